@@ -1,0 +1,27 @@
+# Sets tensorlaws_has_<component>, or tensorlaws_<component>_missing to what it lacks.
+include("${CMAKE_CURRENT_LIST_DIR}/Components.cmake")
+
+# These are needed to build, and not by users of an installed copy.
+list(APPEND tensorlaws_gtest_needs nlohmann_json)
+set(tensorlaws_tool_needs ${tensorlaws_generators_needs} hwy fmt nlohmann_json CLI11)
+
+foreach(component IN LISTS tensorlaws_components)
+  tensorlaws_find(missing ${tensorlaws_${component}_needs})
+  set(tensorlaws_${component}_missing "${missing}")
+  if(NOT missing)
+    set(tensorlaws_has_${component} ON)
+  elseif(component STREQUAL "reference" OR TENSORLAWS_REQUIRE_ALL)
+    message(FATAL_ERROR "tensorlaws::${component} needs ${missing}")
+  else()
+    message(STATUS "tensorlaws::${component} is left out: it needs ${missing}")
+  endif()
+endforeach()
+
+if(tensorlaws_testing AND NOT (tensorlaws_has_gtest AND tensorlaws_has_tool))
+  message(WARNING "The tests are left out: they need the parts above. "
+                  "-DBUILD_TESTING=OFF silences this.")
+  set(tensorlaws_testing OFF)
+endif()
+if(tensorlaws_testing)
+  include(GoogleTest)
+endif()

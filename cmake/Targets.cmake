@@ -1,0 +1,39 @@
+# How our own targets are built. Every flag is private, so none reaches a user's code.
+
+function(tensorlaws_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    # Unoptimised, the reference is too slow for large cases, so only Debug leaves it so.
+    target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
+    if(PROJECT_IS_TOP_LEVEL)
+      target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                             -Wno-sign-conversion $<$<BOOL:${TENSORLAWS_WERROR}>:-Werror>)
+    endif()
+  endif()
+  if(NOT TENSORLAWS_INSTALL AND NOT PROJECT_IS_TOP_LEVEL)
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endfunction()
+
+# tensorlaws::<name>. It sees its own include/ and those of what it links, and no other folder's.
+function(tensorlaws_library name)
+  add_library(tensorlaws_${name} STATIC ${ARGN})
+  add_library(tensorlaws::${name} ALIAS tensorlaws_${name})
+  tensorlaws_configure(tensorlaws_${name})
+  set_target_properties(tensorlaws_${name} PROPERTIES EXPORT_NAME ${name})
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/include")
+    target_include_directories(tensorlaws_${name}
+                               PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+  endif()
+endfunction()
+
+# A GoogleTest binary whose tests ctest lists one by one.
+function(tensorlaws_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK;PROPERTIES")
+  add_executable(${name} ${arg_SOURCES})
+  tensorlaws_configure(${name})
+  target_link_libraries(${name} PRIVATE ${arg_LINK} GTest::gtest_main)
+  target_compile_definitions(${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES TIMEOUT 900 ${arg_PROPERTIES})
+endfunction()

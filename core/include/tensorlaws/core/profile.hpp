@@ -1,0 +1,68 @@
+#pragma once
+
+#include <limits>
+
+#include <tensorlaws/core/limits.hpp>
+
+namespace tensorlaws {
+
+/// Whether a result shares its cells with its input. A step that `may` shares all or none.
+enum class Alias { never, may, always };
+
+/// `Alias`, for each operation that makes a tensor from another.
+struct Aliasing {
+  Alias clone = Alias::never;
+  Alias reshape = Alias::may;
+  Alias permute = Alias::may;
+  Alias transpose = Alias::may;
+  Alias broadcast_to = Alias::may;
+  Alias slice = Alias::may;
+  Alias narrow = Alias::may;
+  Alias select = Alias::may;
+  Alias squeeze = Alias::may;
+  Alias unsqueeze = Alias::may;
+  Alias flip = Alias::may;
+
+  /// `alias` for every operation but `clone`.
+  static Aliasing all(Alias alias);
+
+  friend bool operator==(const Aliasing&, const Aliasing&) = default;
+};
+
+/// A library's conventions: which requests it is sent, and what it owes in return. The defaults
+/// are what an adapter gets when it declares none.
+struct Profile {
+  /// The ranks of the tensors that are made.
+  Int min_rank = 0;
+  Int max_rank = 6;
+  /// The range of every extent, position and step that is sent.
+  Int min_argument = std::numeric_limits<Int>::min();
+  Int max_argument = std::numeric_limits<Int>::max();
+
+  bool empty_tensors = true;
+  bool negative_positions = true;
+  bool negative_steps = true;
+  /// Whether a reshape is sent -1.
+  bool inferred_extent = true;
+  bool invalid_requests = true;
+  /// Whether an `assign` is sent between tensors that might share cells.
+  bool overlapping_assign = false;
+
+  /// Whether a refusal must carry the spec's code.
+  bool error_codes = false;
+  /// The limits that the library enforces. With none, it may refuse to transpose a scalar, and to
+  /// make an empty shape whose other extents multiply past 2^31.
+  Limits limits = no_limits;
+  Aliasing aliasing = {};
+
+  /// The spec's limits and codes, and no sharing.
+  static Profile spec();
+  /// As `spec`, with the wide limits.
+  static Profile wide();
+  /// As `wide`, but `reshape` may share and every other operation except `clone` does.
+  static Profile views();
+
+  friend bool operator==(const Profile&, const Profile&) = default;
+};
+
+}  // namespace tensorlaws

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tensorlaws/core/operations.hpp>
+
+namespace tensorlaws::detail {
+
+/// What a step must give. With nothing set, it must succeed.
+struct Expect {
+  static constexpr int any_code = 0;
+
+  std::optional<Ints> dims = {};
+  std::optional<Values> values = {};
+  /// Set to an empty value, it expects `observe` to give nothing.
+  std::optional<std::optional<F32>> value = {};
+  std::optional<int> refused = {};
+};
+
+struct Step {
+  Op op;
+  /// Unused by a source.
+  Slot in{};
+  /// Unused unless the step makes a tensor.
+  Slot out{};
+  std::optional<Expect> expect = {};
+};
+
+/// A claim that two steps which look see the same cells or value.
+struct Agreement {
+  std::size_t first = 0;
+  std::size_t second = 0;
+};
+
+/// Steps over named tensors: what a law makes, a subject runs and a case file holds.
+struct Program {
+  std::vector<Step> steps;
+  std::vector<Agreement> agreements = {};
+  /// By slot. Generated programs have none.
+  std::vector<std::string> names = {};
+};
+
+/// Whether running `step` reads all the cells of a tensor. Others leave a lazy library lazy.
+bool reads_cells(const Step& step);
+
+/// One more than the highest slot that `program` fills.
+std::size_t slot_count(const Program& program);
+
+/// The name that `program` gives to `slot`, or else "t0", "t1" and so on.
+std::string name_of(const Program& program, Slot slot);
+
+}  // namespace tensorlaws::detail

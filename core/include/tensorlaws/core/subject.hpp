@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tensorlaws/core/error.hpp>
+#include <tensorlaws/core/profile.hpp>
+#include <tensorlaws/core/program.hpp>
+
+namespace tensorlaws::detail {
+
+/// What may be sent to a subject.
+struct Scope {
+  Profile profile = {};
+  OpSet operations = OpSet().set();
+  /// The most cells in one tensor.
+  Int max_cells = 1 << 20;
+};
+
+/// What the reference says of a step before any cell exists. A subject that departs from it is
+/// stopped there, so that nothing reads through a wrong shape.
+struct Forecast {
+  std::optional<Error> refusal = {};
+  /// Of the tensor that the step makes, or else of its input.
+  Ints dims = {};
+  /// The step is valid, but the profile lets a subject refuse it.
+  bool may_refuse = false;
+  /// The extents asked for multiply past the cell budget, so running out of memory is a refusal.
+  bool oversized = false;
+  /// The step may alias, and a later write could show whether it did.
+  bool undecided = false;
+};
+
+/// A forecast for each step of a program.
+using Outline = std::vector<Forecast>;
+
+enum class Outcome {
+  done,
+  refused,
+  unsupported,
+  out_of_memory,
+  /// It broke a rule that no observation shows, such as writing past a buffer.
+  misbehaved,
+};
+
+/// What one step gave.
+struct Observation {
+  Outcome outcome = Outcome::done;
+  int code = Expect::any_code;
+  std::optional<Ints> dims = {};
+  std::optional<Int> numel = {};
+  std::optional<std::vector<F32>> cells = {};
+  std::optional<F32> value = {};
+  std::string message = {};
+};
+
+/// An observation for each step, up to the one where the subject was stopped.
+using Trace = std::vector<Observation>;
+
+/// Where a subject is, in memory that outlives its crash.
+struct Progress {
+  std::atomic<std::uint32_t> step = 0;
+  /// What the subject is doing, if its steps do not say: text that ends in a zero.
+  std::array<char, 508> note = {};
+};
+
+/// Anything that runs programs.
+class Subject {
+ public:
+  virtual ~Subject() = default;
+
+  /// Only a subject with no conventions of its own needs `profile`.
+  virtual Trace run(const Program& program, const Outline& outline, const Profile& profile,
+                    Progress& progress) = 0;
+
+  virtual Profile profile() const = 0;
+  virtual OpSet operations() const = 0;
+};
+
+}  // namespace tensorlaws::detail

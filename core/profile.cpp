@@ -1,0 +1,38 @@
+#include <tensorlaws/core/profile.hpp>
+
+#include <tensorlaws/core/operations.hpp>
+
+namespace tensorlaws {
+namespace {
+
+Profile enforcing(const Limits& limits) {
+  return {.max_rank = limits.rank.value(),
+          .overlapping_assign = true,
+          .error_codes = true,
+          .limits = limits,
+          .aliasing = Aliasing::all(Alias::never)};
+}
+
+}  // namespace
+
+Aliasing Aliasing::all(Alias alias) {
+  Aliasing aliasing;
+  for (const detail::Op& op : detail::blank_ops()) {
+    if (const auto entry = detail::aliasing_entry(op)) aliasing.*entry = alias;
+  }
+  aliasing.clone = Alias::never;
+  return aliasing;
+}
+
+Profile Profile::spec() { return enforcing(spec_limits); }
+
+Profile Profile::wide() { return enforcing(wide_limits); }
+
+Profile Profile::views() {
+  Profile profile = wide();
+  profile.aliasing = Aliasing::all(Alias::always);
+  profile.aliasing.reshape = Alias::may;
+  return profile;
+}
+
+}  // namespace tensorlaws

@@ -1,0 +1,82 @@
+#include <tensorlaws/core/values.hpp>
+
+#include <cstddef>
+
+namespace tensorlaws::detail {
+namespace {
+
+constexpr std::uint32_t sign_mask = 0x8000'0000;
+constexpr std::uint32_t exponent_mask = 0x7f80'0000;
+constexpr std::uint32_t significand_mask = 0x007f'ffff;
+constexpr std::uint32_t quiet_bit = 0x0040'0000;
+
+std::uint32_t low_bits(std::uint64_t noise, std::uint32_t mask) {
+  return static_cast<std::uint32_t>(noise) & mask;
+}
+
+}  // namespace
+
+F32 normal_value(std::uint64_t noise) {
+  const auto exponent = static_cast<std::uint32_t>(1 + (noise >> 32) % 254);
+  return F32::from_bits(low_bits(noise, sign_mask | significand_mask) | exponent << 23);
+}
+
+F32 special_value(std::uint64_t noise) {
+  const std::uint32_t payload = low_bits(noise, quiet_bit - 1) | 1;
+  const std::array<std::uint32_t, 12> magnitudes{
+      0,
+      exponent_mask,                        // infinity
+      exponent_mask | quiet_bit,            // the usual NaN
+      exponent_mask | quiet_bit | payload,  // a quiet NaN
+      exponent_mask | payload,              // a signalling NaN
+      exponent_mask | 1,                    // a NaN that truncates to infinity
+      exponent_mask | significand_mask,     // all ones, a common sentinel
+      payload,                              // a subnormal
+      1,                                    // the least subnormal
+      significand_mask,                     // the greatest subnormal
+      significand_mask + 1,                 // the least normal
+      exponent_mask - 1,                    // the greatest normal
+  };
+  return F32::from_bits(low_bits(noise, sign_mask) | magnitudes[(noise >> 32) % magnitudes.size()]);
+}
+
+bool is_special(F32 value) {
+  const std::uint32_t exponent = value.bits() & exponent_mask;
+  return value.bits() != 0 && (exponent == 0 || exponent == exponent_mask);
+}
+
+F32 cell_of(const Recipe& recipe, Int index) {
+  const std::uint64_t noise =
+      scramble((std::uint64_t{recipe.seed} << 32) + static_cast<std::uint64_t>(index));
+  switch (recipe.pattern) {
+    case Recipe::Pattern::counting:
+      return static_cast<float>(recipe.seed + index + 1);
+    case Recipe::Pattern::constant:
+      return F32::from_bits(recipe.seed);
+    case Recipe::Pattern::normal:
+      return normal_value(noise);
+    case Recipe::Pattern::mixed:
+      return noise >> 62 == 0 ? special_value(noise) : normal_value(noise);
+    case Recipe::Pattern::special:
+      return special_value(noise);
+    case Recipe::Pattern::zeros:
+      return F32::from_bits(low_bits(noise, sign_mask));
+  }
+  return {};
+}
+
+Int count_of(const Values& values) {
+  if (const auto* recipe = std::get_if<Recipe>(&values)) return recipe->count;
+  return std::ssize(std::get<std::vector<F32>>(values));
+}
+
+std::vector<F32> expand(const Values& values) {
+  const auto* recipe = std::get_if<Recipe>(&values);
+  if (!recipe) return std::get<std::vector<F32>>(values);
+  std::vector<F32> cells(static_cast<std::size_t>(recipe->count));
+  Int index = 0;
+  for (F32& cell : cells) cell = cell_of(*recipe, index++);
+  return cells;
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,65 @@
+#include "axes.hpp"
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+namespace tensorlaws::impl::detail {
+namespace {
+
+constexpr std::align_val_t cache_line{64};
+
+}  // namespace
+
+Axes axes_of(const View& v) {
+  Axes axes;
+  for (std::size_t k = 0; k < v.shape().rank(); ++k) axes.push(v.shape()[k], v.strides()[k]);
+  return axes;
+}
+
+Axes dense_axes(const Shape& shape) {
+  Axes axes{.rank = shape.rank()};
+  Int stride = shape.numel() == 0 ? 0 : 1;
+  for (std::size_t k = shape.rank(); k-- > 0;) {
+    axes.extents[k] = shape[k];
+    axes.strides[k] = stride;
+    stride *= shape[k];
+  }
+  return axes;
+}
+
+Result<View> Access::view(const View& parent, const Axes& axes, Int shift, F32 padding) {
+  return Shape::make(axes.dims(), parent.limits_).map([&](const Shape& shape) {
+    View v = parent;
+    v.shape_ = shape;
+    v.padding_ = padding;
+    v.strides_ = {};
+    // An empty view addresses nothing, and its shift may lie outside the buffer.
+    if (shape.numel() == 0) return v;
+    std::ranges::copy(axes.steps(), v.strides_.begin());
+    v.origin_ = std::shared_ptr<F32>(parent.origin_, parent.origin_.get() + shift);
+    return v;
+  });
+}
+
+Tensor Access::allocate(const Shape& shape, F32 padding, const Limits& limits) {
+  View v;
+  v.origin_.reset(static_cast<F32*>(::operator new(shape.numel() * sizeof(F32), cache_line)),
+                  [](F32* cells) { ::operator delete(cells, cache_line); });
+  v.padding_ = padding;
+  v.limits_ = limits;
+  return relabel(Tensor(std::move(v)), shape);
+}
+
+Tensor Access::relabel(Tensor t, const Shape& shape) {
+  const Axes axes = dense_axes(shape);
+  t.shape_ = shape;
+  std::ranges::copy(axes.steps(), t.strides_.begin());
+  return t;
+}
+
+bool Access::same_buffer(const View& a, const View& b) {
+  return !a.origin_.owner_before(b.origin_) && !b.origin_.owner_before(a.origin_);
+}
+
+}  // namespace tensorlaws::impl::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include <tensorlaws/core/cells.hpp>
+#include <tensorlaws/impl/view.hpp>
+
+// Each function means what its namesake in the reference does. Access is a view's, in view.hpp.
+namespace tensorlaws::impl {
+
+/// A dense row-major view of its own buffer, aligned to 64 bytes. `clone` copies one.
+class Tensor : public View {
+ public:
+  Tensor(Tensor&&) = default;
+  Tensor& operator=(Tensor&&) = default;
+
+  /// A view that shares these cells, for the operations that move none.
+  View view() const { return *this; }
+
+ private:
+  friend detail::Access;
+  explicit Tensor(View dense) : View(std::move(dense)) {}
+};
+
+Result<Tensor> filled(const Ints& dims, F32 fill, const Limits& limits = spec_limits);
+Result<Tensor> from_values(const Ints& dims, const Cells& values,
+                           const Limits& limits = spec_limits);
+
+/// A dense copy of a tensor or of any view.
+Tensor clone(const View& v);
+
+/// Takes over the buffer of `t`, and moves no cell. A refusal leaves `t` as it was.
+Result<Tensor> reshape(Tensor&& t, const Ints& dims);
+
+/// These share nothing with `t`.
+Result<Tensor> reshape(const Tensor& t, const Ints& dims);
+Result<Tensor> squeeze(const Tensor& t, Int axis);
+Result<Tensor> unsqueeze(const Tensor& t, Int axis);
+Result<Tensor> permute(const Tensor& t, const Ints& axes);
+Result<Tensor> transpose(const Tensor& t, Int a, Int b);
+Result<Tensor> broadcast_to(const Tensor& t, const Ints& dims);
+Result<Tensor> slice(const Tensor& t, Int axis, std::optional<Int> start, std::optional<Int> stop,
+                     Int step);
+Result<Tensor> narrow(const Tensor& t, Int axis, Int start, Int length);
+Result<Tensor> select(const Tensor& t, Int axis, Int index);
+Result<Tensor> flip(const Tensor& t, Int axis);
+
+std::optional<F32> reshape_written(const Ints& input, U32 index, F32 value, const Ints& dims,
+                                   U32 other, Result<Tensor> created);
+
+}  // namespace tensorlaws::impl

@@ -1,0 +1,84 @@
+#include <tensorlaws/impl/tensor.hpp>
+
+#include <algorithm>
+#include <utility>
+
+#include "axes.hpp"
+
+namespace tensorlaws::impl {
+namespace {
+
+using detail::Access;
+
+Result<Tensor> dense(const Result<View>& v) { return v.map(clone); }
+
+}  // namespace
+
+Result<Tensor> filled(const Ints& dims, F32 fill, const Limits& limits) {
+  return Shape::make(dims, limits).map([&](const Shape& shape) {
+    Tensor t = Access::allocate(shape, fill, limits);
+    std::fill_n(t.data(), shape.numel(), fill);
+    return t;
+  });
+}
+
+Result<Tensor> from_values(const Ints& dims, const Cells& values, const Limits& limits) {
+  const auto shape = Shape::make(dims, limits);
+  if (!shape) return refuse(shape.error());
+  if (values.list.size() != shape->numel()) return refuse(Error::value_count_mismatch);
+  Tensor t = Access::allocate(*shape, F32{}, limits);
+  std::ranges::copy(values.list, t.data());
+  return t;
+}
+
+Tensor clone(const View& v) {
+  Tensor t = Access::allocate(v.shape(), v.padding(), v.limits());
+  copy_to(v, {t.data(), v.shape().numel()});
+  return t;
+}
+
+Result<Tensor> reshape(Tensor&& t, const Ints& dims) {
+  const auto shape = detail::reshape_target(t.shape().numel(), dims, t.limits());
+  if (!shape) return refuse(shape.error());
+  return Access::relabel(std::move(t), *shape);
+}
+
+Result<Tensor> reshape(const Tensor& t, const Ints& dims) { return dense(reshape(t.view(), dims)); }
+
+Result<Tensor> squeeze(const Tensor& t, Int axis) { return dense(squeeze(t.view(), axis)); }
+
+Result<Tensor> unsqueeze(const Tensor& t, Int axis) { return dense(unsqueeze(t.view(), axis)); }
+
+Result<Tensor> permute(const Tensor& t, const Ints& axes) { return dense(permute(t.view(), axes)); }
+
+Result<Tensor> transpose(const Tensor& t, Int a, Int b) { return dense(transpose(t.view(), a, b)); }
+
+Result<Tensor> broadcast_to(const Tensor& t, const Ints& dims) {
+  return dense(broadcast_to(t.view(), dims));
+}
+
+Result<Tensor> slice(const Tensor& t, Int axis, std::optional<Int> start, std::optional<Int> stop,
+                     Int step) {
+  return dense(slice(t.view(), axis, start, stop, step));
+}
+
+Result<Tensor> narrow(const Tensor& t, Int axis, Int start, Int length) {
+  return dense(narrow(t.view(), axis, start, length));
+}
+
+Result<Tensor> select(const Tensor& t, Int axis, Int index) {
+  return dense(select(t.view(), axis, index));
+}
+
+Result<Tensor> flip(const Tensor& t, Int axis) { return dense(flip(t.view(), axis)); }
+
+std::optional<F32> reshape_written(const Ints& input, U32 index, F32 value, const Ints& dims,
+                                   U32 other, Result<Tensor> created) {
+  if (!created || created->shape() != Shape::make(input, created->limits())) return std::nullopt;
+  write_flat(*created, index, value);
+  const auto output = reshape(std::move(*created), dims);
+  if (!output) return std::nullopt;
+  return checked_observe(*output, other);
+}
+
+}  // namespace tensorlaws::impl

@@ -1,0 +1,50 @@
+# shellcheck shell=bash disable=SC2034
+# Sourced by the other scripts: the Debian packages, and how a preset is built.
+# All of it prints to standard error, which leaves standard output to the tool.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cores=$(nproc)
+
+build_packages=(g++ cmake ninja-build ccache libboost-dev libexpected-dev libhwy-dev
+  librapidcheck-dev libfmt-dev nlohmann-json3-dev libcli11-dev libgtest-dev)
+test_packages=(git python3 python3-numpy libxtensor-dev libeigen3-dev libopencv-core-dev)
+
+need_packages() {
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    echo "There is no apt here, so nothing is installed. This needs what Debian calls: $*" >&2
+    for program in c++ cmake ninja; do
+      command -v "$program" >/dev/null || { echo "Missing: $program" >&2 && exit 2; }
+    done
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing: ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || { echo "There is no sudo: install those as root." >&2 && exit 2; }
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq >&2 </dev/null
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# build PRESET [TARGET...]. Further CMake options go in the array `cmake_options`.
+cmake_options=()
+build() {
+  local preset=$1
+  shift
+  if command -v ccache >/dev/null; then
+    export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root
+  fi
+  {
+    cmake -S "$root" --preset "$preset" --log-level=WARNING -DTENSORLAWS_REQUIRE_ALL=ON \
+      "${cmake_options[@]}" >/dev/null &&
+      cmake --build "$root/build/$preset" --parallel "$cores" ${1:+--target "$@"}
+  } >&2 </dev/null || exit 2
+}
