@@ -1,21 +1,68 @@
+// The copy kernel: simplify the axes (axes.hpp), plan blocks (plan.hpp), and walk them (walk.hpp)
+// with the mover that suits their shape and this CPU (runs-inl.hpp, transpose-inl.hpp).
+
 #include <algorithm>
-#include <cstddef>
 
 #include <tensorlaws/impl/copy.hpp>
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernel/copy.cpp"
+#include <hwy/foreach_target.h>  // Includes this file again for each target.
+
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+#include "kernel/runs-inl.hpp"
+#include "kernel/transpose-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensorlaws::impl::kernel::HWY_NAMESPACE {
+
+Mover choose_mover(const Plan& plan) {
+#if HWY_TARGET != HWY_SCALAR
+  const bool pair = plan.channels.extent == 2;
+  switch (plan.path) {
+    case Path::runs:
+      break;
+    case Path::interleave:
+      return pair ? at_each_position<interleave<2>> : at_each_position<interleave<3>>;
+    case Path::deinterleave:
+      return pair ? at_each_position<deinterleave<2>> : at_each_position<deinterleave<3>>;
+    case Path::sweep_down:
+      return plan.streamed ? sweep_down<true> : sweep_down<false>;
+    case Path::sweep_across:
+      return sweep_across;
+    case Path::staged:
+      return plan.streamed ? sweep_staged<true> : sweep_staged<false>;
+  }
+#endif
+  return run_mover(plan.run);
+}
+
+void copy_nest(const Nest& nest) {
+  const Plan plan = make_plan(nest, lanes > 1);
+  walk(plan, choose_mover(plan));
+  if (plan.streamed) hwy::FlushStream();
+}
+
+}  // namespace tensorlaws::impl::kernel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace tensorlaws::impl {
+namespace kernel {
+HWY_EXPORT(copy_nest);
+}  // namespace kernel
 
 void strided_copy(const F32* in, std::span<const std::int64_t> in_strides, F32* out,
                   std::span<const std::int64_t> out_strides, std::span<const std::int64_t> dims) {
+  using namespace kernel;
+  static_assert(sizeof(F32) == sizeof(Cell));
   if (std::ranges::find(dims, 0) != dims.end()) return;
-  if (dims.empty()) {
-    *out = *in;
-    return;
-  }
-  for (std::int64_t i = 0; i < dims[0]; ++i) {
-    strided_copy(in + i * in_strides[0], in_strides.subspan(1), out + i * out_strides[0],
-                 out_strides.subspan(1), dims.subspan(1));
-  }
+  const Nest nest = simplify(reinterpret_cast<const Cell*>(in), in_strides,
+                             reinterpret_cast<Cell*>(out), out_strides, dims);
+  HWY_DYNAMIC_DISPATCH(copy_nest)(nest);
 }
 
 }  // namespace tensorlaws::impl
+#endif

@@ -1,0 +1,144 @@
+// Movers that do one short job at each position of a block. Compiled once per Highway target.
+
+#if defined(TENSORLAWS_KERNEL_RUNS_INL_HPP) == defined(HWY_TARGET_TOGGLE)
+#ifdef TENSORLAWS_KERNEL_RUNS_INL_HPP
+#undef TENSORLAWS_KERNEL_RUNS_INL_HPP
+#else
+#define TENSORLAWS_KERNEL_RUNS_INL_HPP
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "kernel/walk.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensorlaws::impl::kernel::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// The cells of the widest vector in use. Wider ones would leave more shapes too short for them.
+inline constexpr Index lanes =
+    HWY_TARGET == HWY_SCALAR ? 1 : (HWY_ARCH_X86 && HWY_MAX_BYTES >= 32 ? octet : quad);
+template <Index count>
+using Tag = hn::CappedTag<Cell, count>;
+using Wide = Tag<lanes>;
+
+/// From this length the C library's copy, which knows the caches, is worth its call.
+inline constexpr Index long_run = 2048;
+
+using Job = void(const Cell* in, Cell* out, Axis run, Axis channels);
+
+template <Job job>
+void at_each_position(const Plan& plan, const Block& block, const Block&) {
+  // Copies, because a vector store may alias anything and would force a reload of each.
+  const Axis run = plan.run, channels = plan.channels;
+  const auto [in, out, down, across] = block;
+  for (Index j = 0; j < across.count; ++j) {
+    const Cell* const from = in + across.in[j];
+    Cell* const to = out + across.out[j];
+#pragma GCC unroll 4
+    for (Index i = 0; i < down.count; ++i) {
+      job(from + down.in[i], to + down.out[i], run, channels);
+    }
+  }
+}
+
+template <Index count>
+HWY_INLINE void copy_exactly(const Cell* in, Cell* out, Axis, Axis) {
+  std::memcpy(out, in, count * sizeof(Cell));
+}
+
+/// A run of `quad` to `octet` cells, as two moves that may overlap.
+HWY_INLINE void copy_two_quads(const Cell* in, Cell* out, Axis run, Axis) {
+  std::memcpy(out, in, quad * sizeof(Cell));
+  std::memcpy(out + run.extent - quad, in + run.extent - quad, quad * sizeof(Cell));
+}
+
+HWY_INLINE void copy_long(const Cell* in, Cell* out, Axis run, Axis) {
+  std::memcpy(out, in, static_cast<std::size_t>(run.extent) * sizeof(Cell));
+}
+
+HWY_INLINE void copy_gappy(const Cell* in, Cell* out, Axis run, Axis) {
+#pragma GCC unroll 4
+  for (Index k = 0; k < run.extent; ++k) out[k * run.out] = in[k * run.in];
+}
+
+/// The vector at cell `k` of a run whose input stride is `step`.
+template <Index step>
+HWY_INLINE hn::Vec<Wide> load_run(const Cell* in, Index k) {
+  const Wide d;
+  if constexpr (step == 0) {
+    return hn::Set(d, *in);
+  } else if constexpr (step == 1) {
+    return hn::LoadU(d, in + k);
+  } else {
+    return hn::Reverse(d, hn::LoadU(d, in - k - (lanes - 1)));
+  }
+}
+
+/// A run of a vector or more. The first and last vectors overlap the aligned ones between them.
+template <Index step>
+HWY_INLINE void copy_vectors(const Cell* HWY_RESTRICT in, Cell* HWY_RESTRICT out, Axis run, Axis) {
+  const Wide d;
+  const Index last = run.extent - lanes;
+  hn::StoreU(load_run<step>(in, 0), d, out);
+  for (Index k = lanes - misalignment(out, lanes); k < last; k += lanes) {
+    hn::Store(load_run<step>(in, k), d, out + k);
+  }
+  hn::StoreU(load_run<step>(in, last), d, out + last);
+}
+
+/// A run that is not contiguous is one cell, or at least `octet`.
+inline Mover run_mover(Axis run) {
+  if (run.extent == 1) return at_each_position<copy_exactly<1>>;
+  if (run.out == 1 && run.in == 1) {
+    if (run.extent == 2) return at_each_position<copy_exactly<2>>;
+    if (run.extent == 3) return at_each_position<copy_exactly<3>>;
+    if (run.extent <= octet) return at_each_position<copy_two_quads>;
+    if (run.extent >= long_run) return at_each_position<copy_long>;
+    return at_each_position<copy_vectors<1>>;
+  }
+  if (run.out == 1 && run.in == 0) return at_each_position<copy_vectors<0>>;
+  if (run.out == 1 && run.in == -1) return at_each_position<copy_vectors<-1>>;
+  return at_each_position<copy_gappy>;
+}
+
+/// The last vectors of a run of channels overlap those before them.
+template <Index count>
+HWY_INLINE void interleave(const Cell* in, Cell* out, Axis run, Axis channels) {
+  const Wide d;
+  for (Index next = 0; next < run.extent; next += lanes) {
+    const Index k = std::min(next, run.extent - lanes);
+    const auto a = hn::LoadU(d, in + k), b = hn::LoadU(d, in + k + channels.in);
+    if constexpr (count == 2) {
+      hn::StoreInterleaved2(a, b, d, out + 2 * k);
+    } else {
+      hn::StoreInterleaved3(a, b, hn::LoadU(d, in + k + 2 * channels.in), d, out + 3 * k);
+    }
+  }
+}
+
+template <Index count>
+HWY_INLINE void deinterleave(const Cell* in, Cell* out, Axis run, Axis channels) {
+  const Wide d;
+  for (Index next = 0; next < run.extent; next += lanes) {
+    const Index k = std::min(next, run.extent - lanes);
+    hn::Vec<Wide> a, b, c;
+    if constexpr (count == 2) {
+      hn::LoadInterleaved2(d, in + 2 * k, a, b);
+    } else {
+      hn::LoadInterleaved3(d, in + 3 * k, a, b, c);
+      hn::StoreU(c, d, out + k + 2 * channels.out);
+    }
+    hn::StoreU(a, d, out + k);
+    hn::StoreU(b, d, out + k + channels.out);
+  }
+}
+
+}  // namespace tensorlaws::impl::kernel::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
