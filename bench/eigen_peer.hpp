@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "workloads.hpp"
+
+namespace tensorlaws::bench {
+
+/// Does a workload with Eigen's tensor module. A permute has rank 2 to 6, and the rest rank 3.
+void eigen_copy(const Workload& workload, const F32* in, F32* out);
+
+std::string eigen_version();
+
+}  // namespace tensorlaws::bench
