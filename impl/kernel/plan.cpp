@@ -114,14 +114,17 @@ bool take_transpose(Plan& plan) {
   const Index height = down.positions(), width = across.positions();
   if (std::min(height, width) < quad || height * width < octet * octet) return false;
 
-  tabulate(plan.down, down, std::max(length_beside(width), 2 * block_side));
+  // Long output rows touch fewer pages, but need room in the cache and delay the next prefetch.
+  const bool large = plan.outer.axes.positions() >= streamed_cells;
+  tabulate(plan.down, down, longest_side);
+  if (large || rows_collide(plan.down, plan.down.in.data())) plan.down.block /= 2;
   tabulate(plan.across, across, length_beside(height));
   plan.path = choose_sweep(plan);
   if (plan.path == Path::staged) {
     plan.down.block = staged_height;
     plan.across.block = block_side;
   }
-  plan.streamed = plan.path != Path::sweep_across && plan.outer.axes.positions() >= streamed_cells;
+  plan.streamed = large && plan.path != Path::sweep_across;
   plan.outer.axes = rest;
   return true;
 }
@@ -143,7 +146,9 @@ void take_positions(Plan& plan) {
     across.push(rest.take(nearest));
   }
   tabulate(plan.down, down, across.count() == 0 ? longest_side : block_side);
-  const bool collide = across.count() > 0 && rows_collide(plan.down, plan.down.in.data());
+  // A long run shares few of its lines with the next, so its rows may collide.
+  const bool shares_lines = across.count() > 0 && plan.run.extent < block_side;
+  const bool collide = shares_lines && rows_collide(plan.down, plan.down.in.data());
   tabulate(plan.across, across, collide ? longest_side : block_side);
   if (collide) plan.down.block = octet;  // As many rows as a set holds.
 }

@@ -85,6 +85,7 @@ HWY_INLINE void copy_vectors(const Cell* HWY_RESTRICT in, Cell* HWY_RESTRICT out
   const Wide d;
   const Index last = run.extent - lanes;
   hn::StoreU(load_run<step>(in, 0), d, out);
+#pragma GCC unroll 2
   for (Index k = lanes - misalignment(out, lanes); k < last; k += lanes) {
     hn::Store(load_run<step>(in, k), d, out + k);
   }
