@@ -23,11 +23,14 @@ Mover choose_mover(const Plan& plan) {
   const bool pair = plan.channels.extent == 2;
   switch (plan.path) {
     case Path::runs:
+    case Path::gather:
       break;
     case Path::interleave:
       return pair ? at_each_position<interleave<2>> : at_each_position<interleave<3>>;
     case Path::deinterleave:
       return pair ? at_each_position<deinterleave<2>> : at_each_position<deinterleave<3>>;
+    case Path::matrices:
+      return at_each_position<move_matrix>;
     case Path::sweep_down:
       return plan.streamed ? sweep_down<true> : sweep_down<false>;
     case Path::sweep_across:
@@ -36,7 +39,7 @@ Mover choose_mover(const Plan& plan) {
       return plan.streamed ? sweep_staged<true> : sweep_staged<false>;
   }
 #endif
-  return run_mover(plan.run);
+  return plan.path == Path::gather ? gather : run_mover(plan.run);
 }
 
 void copy_nest(const Nest& nest) {

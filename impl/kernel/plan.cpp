@@ -41,7 +41,9 @@ bool rows_collide(const Side& side, const Index* offsets) {
   std::array<std::uint8_t, 64> rows_in_set{};
   for (Index row = 1; row < std::min(side.size, side.block); ++row) {
     const Index at = offsets[row] / line;
+    // Neighbours along the first axis or the last may share a line.
     if (at == offsets[row - 1] / line) continue;
+    if (row >= side.period && at == offsets[row - side.period] / line) continue;
     const std::size_t set = static_cast<std::size_t>(at) % rows_in_set.size();
     if (++rows_in_set[set] > most_in_a_set) return true;
   }
@@ -103,7 +105,7 @@ Path choose_sweep(const Plan& plan) {
 }
 
 /// Takes the axes that are contiguous in either buffer, if they are enough for tiles to pay.
-bool take_transpose(Plan& plan) {
+void take_transpose(Plan& plan) {
   Axes rest = plan.outer.axes, down, across;
   // An axis that could continue both sides goes to the shorter.
   for (bool grew = true; grew;) {
@@ -112,7 +114,15 @@ bool take_transpose(Plan& plan) {
                : extend(across, rest, &Axis::in) || extend(down, rest, &Axis::out);
   }
   const Index height = down.positions(), width = across.positions();
-  if (std::min(height, width) < quad || height * width < octet * octet) return false;
+  if (std::min(height, width) < quad) return;
+  if (height * width <= matrix_cells && down.count() + across.count() == 2) {
+    plan.path = Path::matrices;
+    plan.run = down.back();
+    plan.channels = across.back();
+    plan.outer.axes = rest;
+    return;
+  }
+  if (height * width < octet * octet) return;
 
   // Long output rows touch fewer pages, but need room in the cache and delay the next prefetch.
   const bool large = plan.outer.axes.positions() >= streamed_cells;
@@ -126,6 +136,14 @@ bool take_transpose(Plan& plan) {
   }
   plan.streamed = large && plan.path != Path::sweep_across;
   plan.outer.axes = rest;
+}
+
+bool contiguous_in_output(const Axes& axes) {
+  Index cells = 1;
+  for (const Axis& axis : axes) {
+    if (axis.out != cells) return false;
+    cells *= axis.extent;
+  }
   return true;
 }
 
@@ -151,6 +169,7 @@ void take_positions(Plan& plan) {
   const bool collide = shares_lines && rows_collide(plan.down, plan.down.in.data());
   tabulate(plan.across, across, collide ? longest_side : block_side);
   if (collide) plan.down.block = octet;  // As many rows as a set holds.
+  if (plan.run.extent == 1 && contiguous_in_output(down)) plan.path = Path::gather;
 }
 
 }  // namespace
@@ -158,10 +177,10 @@ void take_positions(Plan& plan) {
 Plan make_plan(const Nest& nest, bool vectors) {
   Plan plan;  // Not zeroed: a small copy fills few entries of the tables.
   plan.outer = nest;
-  if (nest.axes.count() > 0 && !take_run(plan) && vectors) {
-    if (!take_channels(plan) && take_transpose(plan)) return plan;
+  if (nest.axes.count() > 0 && !take_run(plan) && vectors && !take_channels(plan)) {
+    take_transpose(plan);
   }
-  take_positions(plan);
+  if (!plan.sweeps()) take_positions(plan);
   return plan;
 }
 

@@ -27,7 +27,7 @@ using Tag = hn::CappedTag<Cell, count>;
 using Wide = Tag<lanes>;
 
 /// From this length the C library's copy, which knows the caches, is worth its call.
-inline constexpr Index long_run = 2048;
+inline constexpr Index long_run = 1024;
 
 using Job = void(const Cell* in, Cell* out, Axis run, Axis channels);
 
@@ -105,6 +105,22 @@ inline Mover run_mover(Axis run) {
   if (run.out == 1 && run.in == 0) return at_each_position<copy_vectors<0>>;
   if (run.out == 1 && run.in == -1) return at_each_position<copy_vectors<-1>>;
   return at_each_position<copy_gappy>;
+}
+
+/// Stores are scarcer than loads, so four cells share one.
+inline void gather(const Plan&, const Block& block, const Block&) {
+  const auto [in, out, down, across] = block;
+  for (Index j = 0; j < across.count; ++j) {
+    const Cell* const from = in + across.in[j];
+    Cell* const to = out + across.out[j] + *down.out;
+    Index i = 0;
+    for (; i + quad <= down.count; i += quad) {
+      const Index* const at = down.in + i;
+      const Cell cells[quad]{from[at[0]], from[at[1]], from[at[2]], from[at[3]]};
+      std::memcpy(to + i, cells, sizeof cells);
+    }
+    for (; i < down.count; ++i) to[i] = from[down.in[i]];
+  }
 }
 
 /// The last vectors of a run of channels overlap those before them.

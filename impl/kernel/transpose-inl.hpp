@@ -72,6 +72,15 @@ HWY_INLINE void move_strip(EvenRows rows, Index height, const Strip& strip) {
   if (i < height) move_tile<quad>(rows.from(height - quad), 0, strip, height - quad);
 }
 
+/// Transposes a whole matrix, as the job of one position.
+HWY_INLINE void move_matrix(const Cell* in, Cell* out, Axis rows, Axis columns) {
+  for (Index next = 0; next < columns.extent; next += quad) {
+    const Index j = std::min(next, columns.extent - quad), step = columns.out;
+    Cell* const to = out + j * step;
+    move_strip({in + j, rows.in}, rows.extent, {to, to + step, to + 2 * step, to + 3 * step});
+  }
+}
+
 /// Transposes `height` whole rows of a block, from row `top`.
 template <Index height>
 HWY_INLINE void move_band(const Block& block, Index top) {

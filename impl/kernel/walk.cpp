@@ -47,9 +47,9 @@ void walk(const Plan& plan, Mover move) {
   // Each block waits for its successor, so that the mover can prefetch that.
   Block waiting{};
   for_each_position(plan.outer, [&](const Cell* in, Cell* out) {
-    // Blocks of a transpose meet at cache lines, so that no line is fetched for two of them.
-    const Index down_lead = plan.transposes() ? misalignment(out, line) : 0;
-    const Index across_lead = plan.transposes() ? misalignment(in, line) : 0;
+    // Blocks of a sweep meet at cache lines, so that no line is fetched for two of them.
+    const Index down_lead = plan.sweeps() ? misalignment(out, line) : 0;
+    const Index across_lead = plan.sweeps() ? misalignment(in, line) : 0;
     for_each_stretch(plan.down, down_lead, in, out, [&](const Cell* from, Cell* to, Stretch down) {
       for_each_stretch(plan.across, across_lead, from, to,
                        [&](const Cell* block_in, Cell* block_out, Stretch across) {

@@ -22,7 +22,7 @@ struct Block {
 using Mover = void (*)(const Plan& plan, const Block& block, const Block& next);
 
 /// Hands every block of the plan to `move`. A stretch is less than a `line` longer than its
-/// side's `block`. In a transpose it is no shorter than a `line`, unless the whole side is.
+/// side's `block`. In a sweep it is no shorter than a `line`, unless the whole side is.
 void walk(const Plan& plan, Mover move);
 
 /// How many cells `cell` lies past a boundary of `cells` cells, a power of two.

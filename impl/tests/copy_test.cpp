@@ -223,8 +223,8 @@ TEST_P(StridedCopy, TransposesAroundTheEdgesOfBlocks) {
 }
 
 TEST_P(StridedCopy, TransposesRowsThatShareCacheSets) {
-  for (const Index rows : {4, 7, 12, 17, 111, 112, 200}) {
-    for (const Index columns : {4, 15, 16, 19, 79, 80, 130}) {
+  for (const Index rows : {4, 7, 12, 17, 70, 111, 112, 200, 300}) {
+    for (const Index columns : {4, 15, 16, 19, 79, 80, 130, 300}) {
       ASSERT_TRUE(copies({{rows, columns}, {1024, 1}, {1, 512}}));
       ASSERT_TRUE(copies({{rows, columns}, {-1024, 1}, {1, rows}}));
     }
@@ -270,13 +270,22 @@ TEST_P(StridedCopy, TransposesMoreThanTheCacheHolds) {
   EXPECT_TRUE(copies_at(permute({2048, 2048}, {1, 0}), Place::odd));
   EXPECT_TRUE(copies_at(permute({2001, 2111}, {1, 0}), Place::back));
   EXPECT_TRUE(copies_at(permute({30'000, 13, 11}, {0, 2, 1}), Place::front));
+  EXPECT_TRUE(copies_at(permute({6, 700'001}, {1, 0}), Place::odd));
 }
 
 TEST_P(StridedCopy, ReachesOffsetsPast32Bits) {
   constexpr Index far = (Index{1} << 28) + 16;
-  for (const Copy& copy : {Copy{{20, 20}, {far, 1}, {1, far}}, Copy{{20, 20}, {far, 1}, {far, 1}},
-                           Copy{{20, 20}, {far - 16, 1}, {1, far - 16}},
-                           Copy{{2, 20}, {19 * far, 1}, {1, 2}}, Copy{{20}, {far}, {far}}}) {
+  const std::vector<Copy> far_copies{
+      {{20}, {far}, {far}},
+      {{20, 20}, {far, 1}, {far, 1}},
+      {{20, 3}, {far, 2}, {3, 1}},
+      {{2, 20}, {19 * far, 1}, {1, 2}},
+      {{20, 20}, {far, 1}, {1, far}},
+      {{20, 80}, {far, 1}, {1, far / 4}},
+      {{20, 80}, {far - 16, 1}, {1, far / 4}},
+      {{20, 80}, {far - 16, 1}, {1, (far - 16) / 4}},
+  };
+  for (const Copy& copy : far_copies) {
     const GuardedCells in(20 * far), out(20 * far);
     auto fill = [&](Index from, Index) { in.begin()[from] = label(from); };
     for_each_cell(copy, fill);
