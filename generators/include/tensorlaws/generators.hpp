@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iosfwd>
+#include <optional>
+#include <vector>
+
+#include <rapidcheck.h>
+
+#include <tensorlaws/core/f32.hpp>
+#include <tensorlaws/core/limits.hpp>
+
+// RapidCheck generators that are aimed at the places where layout code breaks. Each builds its
+// value and never discards. One that has no value to give throws `std::invalid_argument`.
+namespace tensorlaws::gen {
+
+struct ShapeOptions {
+  Int min_rank = 0;
+  Int max_rank = 4;
+  /// Only an empty shape has extents above `max_cells`.
+  Int max_extent = 0xffff'ffff;
+  Int max_cells = 4096;
+  bool empty = true;
+};
+
+/// Scalars, zero and unit extents, tile edges, one long axis, and huge extents beside a zero.
+/// Shrinks by dropping an axis, then by lowering an extent, and stays within `options`.
+rc::Gen<Ints> shape(ShapeOptions options = {});
+
+/// Every class of bit pattern: full significands, both zeros, subnormals, infinities, and quiet
+/// and signalling NaNs with payloads. Shrinks to +0.0, to 1, then by clearing bits.
+rc::Gen<F32> value();
+
+/// The cells for a tensor of shape `dims`, derived from one seed. Shrinks to 1, 2, 3 and so on.
+rc::Gen<std::vector<F32>> values(const Ints& dims);
+
+/// An index below the count of `dims`, often at an end. Shrinks towards 0.
+rc::Gen<std::uint32_t> flat_index(const Ints& dims);
+
+/// Any `U32`, aimed at the padding of `dims` and at indices that wrap. Shrinks towards 0.
+rc::Gen<std::uint32_t> raw_index(const Ints& dims);
+
+/// A coordinate within `dims`. Shrinks each component towards 0.
+rc::Gen<Ints> coordinate(const Ints& dims);
+
+/// A shape with the count of `dims`. Shrinks by merging neighbouring axes.
+rc::Gen<Ints> equal_count_target(const Ints& dims, ShapeOptions options = {});
+
+/// Seldom the identity. Shrinks by undoing an inversion.
+rc::Gen<Ints> permutation(std::size_t rank);
+
+/// Two shapes of equal count.
+struct Reshape {
+  Ints input;
+  Ints target;
+};
+
+/// Shrinks both together, which a target drawn after its input does not.
+rc::Gen<Reshape> reshape(ShapeOptions options = {});
+
+/// A shape, and a permutation of its axes.
+struct Permute {
+  Ints input;
+  Ints axes;
+};
+
+/// Shrinks by dropping an axis from both, lowering an extent, or undoing an inversion.
+rc::Gen<Permute> permute(ShapeOptions options = {});
+
+struct Slice {
+  std::optional<Int> start;
+  std::optional<Int> stop;
+  Int step = 1;
+};
+
+/// Bounds that are absent, inside, outside or extreme, and a step other than 0. Shrinks by leaving
+/// a bound out, or by moving a number towards 0.
+rc::Gen<Slice> slice(Int extent);
+
+// Requests with one thing broken, such as a product that wraps to the right count. A few are still
+// valid: ask the reference. Each shrinks by dropping an entry, or by moving one towards 0.
+rc::Gen<Ints> nearly_valid_shape(const Limits& limits = spec_limits);
+rc::Gen<Ints> nearly_valid_target(const Ints& dims);
+rc::Gen<Ints> nearly_valid_permutation(std::size_t rank);
+rc::Gen<Ints> nearly_valid_coordinate(const Ints& dims);
+
+std::ostream& operator<<(std::ostream& out, const Reshape& reshape);
+std::ostream& operator<<(std::ostream& out, const Permute& permute);
+std::ostream& operator<<(std::ostream& out, const Slice& slice);
+
+}  // namespace tensorlaws::gen

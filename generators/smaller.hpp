@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include <tensorlaws/core/f32.hpp>
+#include <tensorlaws/core/limits.hpp>
+
+// What each kind of parameter shrinks to, boldest first.
+namespace tensorlaws::detail {
+
+/// Nearer to 0, or positive. Some keep the low bits and some the high, as faults do. No candidate
+/// but the first few is nearer to `number` than `grain`.
+Ints smaller_numbers(Int number, Int grain = 1);
+
+/// With an entry dropped, or smaller.
+std::vector<Ints> smaller_lists(const Ints& list);
+
+/// Of the same product: with two neighbours merged, or a factor moved to even them out.
+std::vector<Ints> smaller_groupings(const Ints& dims);
+
+/// With an inversion undone.
+std::vector<Ints> smaller_permutations(const Ints& axes);
+
+/// +0.0, 1, the plainest value of its class, and then with a bit cleared.
+std::vector<F32> smaller_values(F32 value);
+
+Ints without_entry(Ints list, std::size_t k);
+
+/// `axes` for an input that has lost axis `dropped`.
+Ints without_axis(Ints axes, Int dropped);
+
+}  // namespace tensorlaws::detail

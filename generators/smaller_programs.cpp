@@ -1,0 +1,325 @@
+#include "generators/smaller_programs.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <compare>
+
+#include <tensorlaws/reference/steps.hpp>
+
+#include "generators/draft.hpp"
+#include "generators/draw.hpp"
+#include "generators/smaller.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+/// Up to this many cells are listed and shrunk one by one.
+constexpr Int listed_cells = 16;
+
+/// How hard a program is to read, in order of importance.
+struct Weight {
+  std::size_t steps = 0;
+  double source_cells = 0;
+  double cells = 0;
+  std::size_t integers = 0;
+  std::size_t negatives = 0;
+  long double magnitude = 0;
+  std::size_t inversions = 0;
+  double values = 0;
+
+  friend std::partial_ordering operator<=>(const Weight&, const Weight&) = default;
+};
+
+F32 counting_cell(std::size_t index) { return cell_of({}, static_cast<Int>(index)); }
+
+double weight_of(F32 value) {
+  const auto plainer = smaller_values(value).size();
+  return static_cast<double>(plainer) + (plainer > 3 ? std::popcount(value.bits()) : 0);
+}
+
+double weight_of(const Values& values) {
+  if (const auto* recipe = std::get_if<Recipe>(&values)) {
+    if (recipe->pattern == Recipe::Pattern::counting) return std::log2(1.0 + recipe->seed) / 64;
+    return 1e4 + (recipe->pattern == Recipe::Pattern::constant ? 0 : 1e4);
+  }
+  const auto& cells = std::get<std::vector<F32>>(values);
+  double weight = 1;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (cells[i] != counting_cell(i)) weight += 1 + weight_of(cells[i]);
+  }
+  return weight;
+}
+
+Weight weight_of(const Draft& draft) {
+  Weight weight{draft.lines.size()};
+  for (const Draft::Line& line : draft.lines) {
+    const Op& op = line.step.op;
+    const auto cells = static_cast<double>(cell_count(line.result_was));
+    if (makes_tensor(op)) (role_of(op) == Role::source ? weight.source_cells : weight.cells) += cells;
+    for_each_integer(op, [&](std::string_view, Int integer) {
+      ++weight.integers;
+      weight.negatives += integer < 0 ? 1 : 0;
+      weight.magnitude += std::abs(static_cast<long double>(integer));
+    });
+    for_each_field(op, Overloaded{
+                           [&](std::string_view, std::uint32_t index) { weight.magnitude += index; },
+                           [&](std::string_view, F32 value) { weight.values += weight_of(value); },
+                           [&](std::string_view, const Values& values) {
+                             weight.magnitude += count_of(values);
+                             weight.values += weight_of(values);
+                           },
+                           [](std::string_view, const auto&) {},
+                       });
+    if (const auto* permute = std::get_if<op::Permute>(&op)) {
+      weight.inversions += smaller_permutations(permute->axes).size();
+    }
+  }
+  return weight;
+}
+
+std::vector<Values> smaller_cells(const Values& values, Int line) {
+  using enum Recipe::Pattern;
+  const Int count = count_of(values);
+  // A second source counts from elsewhere, or a copy between the two would not show.
+  std::vector<Values> smaller{Recipe{counting, count, 0},
+                              Recipe{counting, count, static_cast<std::uint32_t>(100 * line)}};
+  if (const auto* recipe = std::get_if<Recipe>(&values)) {
+    if (recipe->pattern == counting) return smaller;
+    if (count <= listed_cells) smaller.emplace_back(expand(values));
+    // A value that matters is easier to keep, as the shape shrinks, when every cell has it.
+    for (Int i = 0; i < std::min<Int>(count, count > 4'096 ? 0 : 48); ++i) {
+      smaller.emplace_back(Recipe{constant, count, cell_of(*recipe, i).bits()});
+    }
+    return smaller;
+  }
+  const auto& cells = std::get<std::vector<F32>>(values);
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    std::vector<F32> choices = smaller_values(cells[i]);
+    choices.insert(choices.begin(), counting_cell(i));
+    for (const F32 cell : choices) std::get<0>(smaller.emplace_back(cells))[i] = cell;
+  }
+  return smaller;
+}
+
+/// Makes each number that follows the extent `from` follow `to` instead: the extent itself, a
+/// position just past either end, and either of those plus a wrap.
+void rename_extent(Draft& draft, Int from, Int to) {
+  for (Draft::Line& line : draft.lines) {
+    for_each_integer(line.step.op, [&](std::string_view name, Int& integer) {
+      if (name == "axis" || name == "axes" || name == "step") return;
+      const bool is_extent = name == "dims";
+      if (integer == from || (!is_extent && ((integer > 0 && integer - 1 == from) || integer == from - 1))) {
+        integer -= from - to;
+      } else if (!is_extent && (integer == -from || integer == -from - 1)) {
+        integer += from - to;
+      } else if (integer > from && (integer - from) % 256 == 0 && !line.was_valid) {
+        integer -= from - to;
+      }
+    });
+  }
+}
+
+class Moves {
+ public:
+  Moves(const Program& program, const Limits& limits)
+      : limits_(limits), base_(program, limits), weight_(weight_of(base_)) {}
+
+  std::vector<Program> all() && {
+    const std::size_t count = base_.lines.size();
+    for (std::size_t keep = 1; keep < count; keep *= 2) only_the_last_looks(keep);
+    for (std::size_t k = count; k-- > 0;) fewer_steps(k);
+    for (std::size_t k = 0; k < count; ++k) fewer_cells(k);
+    for (std::size_t k = 0; k < count; ++k) plainer_arguments(k);
+    return std::move(programs_);
+  }
+
+ private:
+  /// Offers the program as `edit` leaves it, in up to `ways` repairs.
+  void offer(auto&& edit, std::size_t ways = 1) {
+    Draft draft = base_;
+    edit(draft);
+    for (std::size_t way = 0; way < ways; ++way) {
+      Program program = draft.refitted(way);
+      if (!program.steps.empty() && weight_of(Draft(program, limits_)) < weight_) {
+        programs_.push_back(std::move(program));
+      }
+    }
+  }
+
+  void offer_op(std::size_t k, const Op& op, std::size_t ways = 1) {
+    offer([&](Draft& draft) { draft.lines[k].step.op = op; }, ways);
+  }
+
+  void only_the_last_looks(std::size_t keep) {
+    offer([&](Draft& draft) {
+      const auto last = draft.lines.end() - static_cast<std::ptrdiff_t>(keep);
+      draft.lines.erase(std::remove_if(draft.lines.begin(), last,
+                                       [](const Draft::Line& line) {
+                                         return role_of(line.step.op) == Role::look;
+                                       }),
+                        last);
+    });
+  }
+
+  void fewer_steps(std::size_t k) {
+    const Draft::Line& line = base_.lines[k];
+    const auto erase = [&](Draft& draft) { draft.lines.erase(draft.lines.begin() + k); };
+    offer(erase);
+    if (!line.was_valid || !makes_tensor(line.step.op)) return;
+
+    const Ints& dims = line.result_was;
+    for (std::size_t j = 0; j < k; ++j) {
+      const Draft::Line& twin = base_.lines[j];
+      if (!twin.was_valid || !makes_tensor(twin.step.op)) continue;
+      const bool is_input = role_of(line.step.op) == Role::layout && twin.step.out == line.step.in;
+      if (is_input || twin.result_was == dims) {
+        offer([&](Draft& draft) { draft.bypass(k, twin.step.out); }, 2);
+      }
+    }
+    if (role_of(line.step.op) == Role::source) return;
+    for (const auto pattern : {Recipe::Pattern::counting, Recipe::Pattern::mixed}) {
+      offer([&](Draft& draft) {
+        const auto seed = static_cast<std::uint32_t>(100 * k);
+        draft.lines[k].step.op = op::FromValues{dims, Recipe{pattern, cell_count(dims), seed}};
+        draft.drop_unused();
+      });
+    }
+    plainer_views(k);
+  }
+
+  /// One view in place of the chain that leads to step `k`: a fault that needs a strided or an
+  /// offset operand seldom cares how it came to be so.
+  void plainer_views(std::size_t k) {
+    const Draft::Line& line = base_.lines[k];
+    const auto maker = std::ranges::find_if(base_.lines, [&](const Draft::Line& other) {
+      return makes_tensor(other.step.op) && other.step.out == line.step.in;
+    });
+    const Ints& dims = line.result_was;
+    if (role_of(maker->step.op) == Role::source || nonzero_product(dims) > 1 << 24) return;
+    const auto view_of = [&](const Ints& parent, const Op& view) {
+      offer([&](Draft& draft) {
+        draft.lines[maker - base_.lines.begin()].step.op =
+            op::FromValues{parent, Recipe{Recipe::Pattern::mixed, cell_count(parent), 1}};
+        draft.lines[k].step.op = view;
+        draft.drop_unused();
+      });
+    };
+    for (Int axis = 0; axis < std::ssize(dims); ++axis) {
+      Ints parent = dims;
+      ++parent[axis];
+      view_of(parent, op::Slice{axis, 1});
+      parent[axis] = dims[axis] * 2;
+      view_of(parent, op::Slice{axis, {}, {}, 2});
+      view_of(dims, op::Flip{axis});
+      if (axis == 0) continue;
+      parent = dims;
+      std::swap(parent[axis - 1], parent[axis]);
+      view_of(parent, op::Transpose{{axis - 1, axis}});
+    }
+  }
+
+  void fewer_cells(std::size_t k) {
+    const Draft::Line& line = base_.lines[k];
+    const Ints* asked = requested_dims(line.step.op);
+    if (!asked || !line.was_valid) return;
+    const Ints& dims = line.result_was;
+    const auto with_dims = [&](const Ints& smaller, std::size_t ways) {
+      offer([&](Draft& draft) { *requested_dims(draft.lines[k].step.op) = smaller; }, ways);
+    };
+    // A large case is slow to run, and a few percent fewer cells are no easier to read.
+    const bool large = cell_count(dims) > 2'000;
+    const bool free_count = !std::holds_alternative<op::Reshape>(line.step.op);
+    for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+      if (free_count || dims[axis] == 1) {
+        offer([&](Draft& draft) { draft.drop_axis(k, static_cast<Int>(axis)); }, 2);
+      }
+    }
+    for (std::size_t axis = 0; free_count && axis < dims.size(); ++axis) {
+      for (const Int extent : smaller_numbers(dims[axis], large ? dims[axis] / 8 + 1 : 1)) {
+        Ints smaller = dims;
+        smaller[axis] = extent;
+        with_dims(smaller, large ? 2 : 3);
+        offer([&](Draft& draft) { rename_extent(draft, dims[axis], extent); });
+      }
+    }
+    for (const Ints& grouping : smaller_groupings(dims)) with_dims(grouping, 1);
+    with_dims(dims, 1);
+    if (free_count && !large) fewer_cells_at_once(k);
+  }
+
+  /// A fault may need one extent to grow as another shrinks, which no single move does.
+  void fewer_cells_at_once(std::size_t k) {
+    const Ints& dims = base_.lines[k].result_was;
+    if (dims.size() > 4 || cell_count(dims) <= 2) return;
+    std::vector<Ints> shapes{{}};
+    for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+      std::vector<Ints> longer;
+      for (const Ints& shape : shapes) {
+        for (const Int extent : {1, 2, 3}) longer.emplace_back(shape).push_back(extent);
+      }
+      shapes = std::move(longer);
+    }
+    std::erase_if(shapes, [](const Ints& shape) { return cell_count(shape) > 8; });
+    for (const Ints& shape : shapes) {
+      offer([&](Draft& draft) { *requested_dims(draft.lines[k].step.op) = shape; }, 2);
+    }
+  }
+
+  void plainer_arguments(std::size_t k) {
+    const Draft::Line& line = base_.lines[k];
+    const bool large = cell_count(line.input_was) > 2'000 || cell_count(line.result_was) > 2'000;
+    const auto numbers = [&](Int number) {
+      return smaller_numbers(number, large ? std::abs(number / 4) + 1 : 1);
+    };
+    Op op = line.step.op;
+    const auto each = [&](auto& argument, const auto& choices) {
+      const auto original = argument;
+      for (const auto& choice : choices) {
+        argument = static_cast<std::remove_const_t<decltype(original)>>(choice);
+        offer_op(k, op);
+      }
+      argument = original;
+    };
+    for_each_field(op, Overloaded{
+                           [&](std::string_view name, Ints& list) {
+                             if (name == "dims" && line.was_valid) return;
+                             each(list, name == "axes" ? smaller_permutations(list)
+                                                       : smaller_groupings(list));
+                             if (!line.was_valid) each(list, smaller_lists(list));
+                           },
+                           [&](std::string_view, std::optional<Int>& bound) {
+                             each(bound, std::vector<std::optional<Int>>(1));
+                           },
+                           [&](std::string_view, std::uint32_t& index) { each(index, numbers(index)); },
+                           [&](std::string_view, F32& value) { each(value, smaller_values(value)); },
+                           [&](std::string_view, Values& values) {
+                             each(values, smaller_cells(values, static_cast<Int>(k)));
+                             auto* recipe = std::get_if<Recipe>(&values);
+                             if (recipe && !line.was_valid) each(recipe->count, numbers(recipe->count));
+                           },
+                           [](std::string_view, auto&) {},
+                       });
+    for_each_integer(op, [&](std::string_view name, Int& integer) {
+      if (name == "dims") return;
+      Ints choices = numbers(integer);
+      if (integer < 0) {
+        choices.insert(choices.begin(), integer + std::ssize(line.input_was));
+        for (const Int extent : line.input_was) choices.insert(choices.begin(), integer + extent);
+      }
+      each(integer, choices);
+    });
+  }
+
+  const Limits& limits_;
+  Draft base_;
+  Weight weight_;
+  std::vector<Program> programs_;
+};
+
+}  // namespace
+
+std::vector<Program> smaller_programs(const Program& program, const Limits& limits) {
+  return Moves(program, limits).all();
+}
+
+}  // namespace tensorlaws::detail
