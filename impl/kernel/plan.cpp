@@ -158,7 +158,9 @@ void take_positions(Plan& plan) {
     if (enough && fills_gaps(rest.begin())) break;
     down.push(rest.take(rest.begin()));
   }
-  while (rest.count() > 0 && across.positions() < block_side) {
+  // Runs of many lines leave few unfinished, and gain more from writing the output in order.
+  const bool short_runs = plan.run.extent < 2 * block_side;
+  while (short_runs && rest.count() > 0 && across.positions() < block_side) {
     Axis* nearest = innermost_in_input(rest);
     if (!fills_gaps(nearest)) break;
     across.push(rest.take(nearest));

@@ -66,6 +66,17 @@ HWY_INLINE void copy_gappy(const Cell* in, Cell* out, Axis run, Axis) {
   for (Index k = 0; k < run.extent; ++k) out[k * run.out] = in[k * run.in];
 }
 
+/// Reads four cells for each store, as stores are scarcer than loads.
+HWY_INLINE void copy_stepped(const Cell* in, Cell* out, Axis run, Axis) {
+  Index k = 0;
+  for (; k + quad <= run.extent; k += quad) {
+    const Cell* const at = in + k * run.in;
+    const Cell cells[quad]{at[0], at[run.in], at[2 * run.in], at[3 * run.in]};
+    std::memcpy(out + k, cells, sizeof cells);
+  }
+  for (; k < run.extent; ++k) out[k] = in[k * run.in];
+}
+
 /// The vector at cell `k` of a run whose input stride is `step`.
 template <Index step>
 HWY_INLINE hn::Vec<Wide> load_run(const Cell* in, Index k) {
@@ -81,33 +92,38 @@ HWY_INLINE hn::Vec<Wide> load_run(const Cell* in, Index k) {
 
 /// A run of a vector or more. The first and last vectors overlap the aligned ones between them.
 template <Index step>
-HWY_INLINE void copy_vectors(const Cell* HWY_RESTRICT in, Cell* HWY_RESTRICT out, Axis run, Axis) {
+HWY_INLINE void copy_vectors(const Cell* in, Cell* out, Axis run, Axis) {
   const Wide d;
   const Index last = run.extent - lanes;
-  hn::StoreU(load_run<step>(in, 0), d, out);
-#pragma GCC unroll 2
-  for (Index k = lanes - misalignment(out, lanes); k < last; k += lanes) {
-    hn::Store(load_run<step>(in, k), d, out + k);
+  const auto first = load_run<step>(in, 0);
+  const auto at = [&](Index k) HWY_ATTR { return step == 0 ? first : load_run<step>(in, k); };
+  hn::StoreU(first, d, out);
+  Index k = lanes - misalignment(out, lanes);
+  for (; k + lanes < last; k += 2 * lanes) {
+    hn::Store(at(k), d, out + k);
+    hn::Store(at(k + lanes), d, out + k + lanes);
   }
-  hn::StoreU(load_run<step>(in, last), d, out + last);
+  if (k < last) hn::Store(at(k), d, out + k);
+  hn::StoreU(at(last), d, out + last);
 }
 
 /// A run that is not contiguous is one cell, or at least `octet`.
 inline Mover run_mover(Axis run) {
   if (run.extent == 1) return at_each_position<copy_exactly<1>>;
-  if (run.out == 1 && run.in == 1) {
+  if (run.out != 1) return at_each_position<copy_gappy>;
+  if (run.in == 1) {
     if (run.extent == 2) return at_each_position<copy_exactly<2>>;
     if (run.extent == 3) return at_each_position<copy_exactly<3>>;
     if (run.extent <= octet) return at_each_position<copy_two_quads>;
     if (run.extent >= long_run) return at_each_position<copy_long>;
     return at_each_position<copy_vectors<1>>;
   }
-  if (run.out == 1 && run.in == 0) return at_each_position<copy_vectors<0>>;
-  if (run.out == 1 && run.in == -1) return at_each_position<copy_vectors<-1>>;
-  return at_each_position<copy_gappy>;
+  if (run.in == 0) return at_each_position<copy_vectors<0>>;
+  if (run.in == -1) return at_each_position<copy_vectors<-1>>;
+  return at_each_position<copy_stepped>;
 }
 
-/// Stores are scarcer than loads, so four cells share one.
+/// As `copy_stepped`, for cells at any offsets.
 inline void gather(const Plan&, const Block& block, const Block&) {
   const auto [in, out, down, across] = block;
   for (Index j = 0; j < across.count; ++j) {
