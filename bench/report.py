@@ -78,9 +78,9 @@ def chart(group: Group) -> str:
     def dot(x: float, y: float, name: str) -> str:
         return f'<circle cx="{x}" cy="{y}" r="5" fill="{COLOURS[name]}"/>'
 
+    size = f'width="{right + 30}" height="{bottom + 30}"'
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{right + 30}" height="{bottom + 30}"'
-        ' font-family="sans-serif" font-size="13">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">',
         '<rect width="100%" height="100%" fill="white"/>',
         text(left, 22, "start", "Permute time over memcpy time (lower is better)"),
     ]
