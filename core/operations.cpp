@@ -36,6 +36,10 @@ bool makes_tensor(const Op& op) {
   return role_of(op) == Role::source || role_of(op) == Role::layout;
 }
 
+bool gives_value(const Op& op) {
+  return role_of(op) == Role::look && !std::holds_alternative<op::Inspect>(op);
+}
+
 Alias Aliasing::* aliasing_entry(const Op& op) {
   return std::visit(
       []<class One>(const One&) -> Alias Aliasing::* {

@@ -1,6 +1,10 @@
 #include <tensorlaws/core/values.hpp>
 
+#include <algorithm>
 #include <cstddef>
+#include <stdexcept>
+
+#include <tensorlaws/core/cells.hpp>
 
 namespace tensorlaws::detail {
 namespace {
@@ -65,6 +69,12 @@ F32 cell_of(const Recipe& recipe, Int index) {
   return {};
 }
 
+std::optional<Recipe::Pattern> pattern_named(std::string_view name) {
+  const auto* found = std::ranges::find(Recipe::pattern_names, name);
+  if (found == Recipe::pattern_names.end()) return std::nullopt;
+  return static_cast<Recipe::Pattern>(found - Recipe::pattern_names.begin());
+}
+
 Int count_of(const Values& values) {
   if (const auto* recipe = std::get_if<Recipe>(&values)) return recipe->count;
   return std::ssize(std::get<std::vector<F32>>(values));
@@ -80,3 +90,12 @@ std::vector<F32> expand(const Values& values) {
 }
 
 }  // namespace tensorlaws::detail
+
+std::vector<float> tensorlaws::pattern_cells(std::string_view pattern, Int count,
+                                             std::uint32_t seed) {
+  const auto known = detail::pattern_named(pattern);
+  if (!known) throw std::invalid_argument("pattern_cells: unknown pattern");
+  std::vector<float> cells;
+  for (Int i = 0; i < count; ++i) cells.push_back(cell_of(detail::Recipe{*known, count, seed}, i).value());
+  return cells;
+}

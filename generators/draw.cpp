@@ -17,7 +17,7 @@ struct Shares {
 };
 
 Shares shares_of(Heft heft) {
-  constexpr std::array<Shares, 3> shares{{{120, 4, 1}, {300, 20, 3}, {380, 90, 20}}};
+  constexpr std::array<Shares, 4> shares{{{120, 4, 1}, {300, 20, 3}, {380, 80, 16}, {440, 260, 70}}};
   return shares.at(static_cast<std::size_t>(heft));
 }
 

@@ -12,7 +12,7 @@
 namespace tensorlaws::detail {
 
 /// How often a law's cases are large. Large ones take most of a run's time.
-enum class Heft { light, normal, heavy };
+enum class Heft { light, normal, heavy, heaviest };
 
 struct ShapeNeeds {
   Int min_rank = 0;
@@ -42,6 +42,7 @@ class Draw : public Dice {
   const Profile& profile() const { return scope_.profile; }
   /// The most cells that a tensor derived in this case should have.
   Int room() const { return room_; }
+  bool tiny() const { return cells_ == 0; }
   /// How many requests a case can afford: up to `most` when it is small, and one when large.
   Int repeats(Int most);
 

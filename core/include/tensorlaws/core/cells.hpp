@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <initializer_list>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -19,5 +21,9 @@ struct Cells {
 
   std::vector<F32> list;
 };
+
+/// The cells that a case file gives as a pattern, so that a reported program pastes into a test.
+/// Throws `std::invalid_argument` on an unknown pattern.
+std::vector<float> pattern_cells(std::string_view pattern, std::int64_t count, std::uint32_t seed);
 
 }  // namespace tensorlaws

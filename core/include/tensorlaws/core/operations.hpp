@@ -231,6 +231,8 @@ const std::array<Op, op_count>& blank_ops();
 std::string_view name_of(const Op& op);
 Role role_of(const Op& op);
 bool makes_tensor(const Op& op);
+/// Whether `op` gives one value, where every other shows a tensor.
+bool gives_value(const Op& op);
 
 /// Where a profile declares the aliasing of `op`: null, unless it is a layout operation.
 Alias Aliasing::* aliasing_entry(const Op& op);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -26,6 +27,8 @@ struct Recipe {
 
 /// The cells that a program gives to `from_values`.
 using Values = std::variant<std::vector<F32>, Recipe>;
+
+std::optional<Recipe::Pattern> pattern_named(std::string_view name);
 
 Int count_of(const Values& values);
 F32 cell_of(const Recipe& recipe, Int index);

@@ -1,0 +1,199 @@
+#pragma once
+
+#include <concepts>
+#include <limits>
+#include <optional>
+#include <ranges>
+#include <span>
+#include <type_traits>
+
+#include <tensorlaws/core/operations.hpp>
+
+// Finds an adapter's functions by name, and refuses one whose signature is wrong.
+namespace tensorlaws::detail {
+
+/// What a call needs besides the arguments of its step.
+template <class A>
+struct Operands {
+  typename A::Tensor* tensor = nullptr;
+  typename A::Tensor* from = nullptr;
+  std::span<const float> values = {};
+};
+
+inline std::span<const Int> list(const Ints& integers) { return integers; }
+
+template <class... T>
+struct Types {};
+
+template <class... T>
+Types<T...> types_of(T&&...);
+
+template <class R, class... P>
+Types<P...> parameters_of(R (*)(P...));
+template <class R, class C, class... P>
+Types<P...> parameters_of(R (C::*)(P...));
+template <class R, class C, class... P>
+Types<P...> parameters_of(R (C::*)(P...) const);
+
+/// Whether a parameter takes every value of an argument unchanged. C++ would narrow an `int64` to
+/// an `int`, or pass a NaN through a `double`, in silence, and the laws would blame the library.
+template <class Parameter, class Argument>
+constexpr bool keeps() {
+  if constexpr (std::is_arithmetic_v<Parameter> && std::is_arithmetic_v<Argument>) {
+    using To = std::numeric_limits<Parameter>;
+    using From = std::numeric_limits<Argument>;
+    if (!To::is_integer || !From::is_integer) return std::is_same_v<Parameter, Argument>;
+    return To::digits >= From::digits && (To::is_signed || !From::is_signed);
+  } else if constexpr (std::is_same_v<Argument, std::optional<Int>>) {
+    return requires { requires keeps<typename Parameter::value_type, Int>(); };
+  }
+  return true;
+}
+
+template <class... P, class... X>
+constexpr bool keeps_all(Types<P...> /*parameters*/, Types<X...> /*arguments*/) {
+  if constexpr (sizeof...(P) == sizeof...(X)) {
+    return (keeps<std::remove_cvref_t<P>, std::remove_cvref_t<X>>() && ...);
+  }
+  return true;
+}
+
+namespace gives {
+
+template <class R, class A>
+concept tensor = std::convertible_to<R, typename A::Tensor>;
+template <class R, class A>
+concept nothing = std::is_void_v<R>;
+template <class R, class A>
+concept cell = std::same_as<std::remove_cvref_t<R>, float> || std::same_as<std::remove_cvref_t<R>, F32>;
+template <class R, class A>
+concept maybe_cell = cell<typename std::remove_cvref_t<R>::value_type, A> && requires(R r) { r.has_value(); };
+template <class R, class A>
+concept cells = std::ranges::range<R> && cell<std::ranges::range_value_t<R>, A>;
+template <class R, class A>
+concept count = std::integral<std::remove_cvref_t<R>>;
+template <class R, class A>
+concept extents = std::ranges::range<R> && std::integral<std::ranges::range_value_t<R>>;
+
+}  // namespace gives
+
+/// The functions that are not operations.
+struct DimsOf {};
+struct NumelOf {};
+struct ValuesOf {};
+
+/// `Member<Key>::usable<A>()` says whether the adapter has the function, and `call` calls it.
+template <class Key>
+struct Member;
+
+// A member of any signature, even overloaded, clashes with the decoy's of the same name.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define TENSORLAWS_MEMBER(Key, Gives, name, signature, ...)                                       \
+  template <>                                                                                     \
+  struct Member<Key> {                                                                            \
+    struct Decoy {                                                                                \
+      int name;                                                                                   \
+    };                                                                                            \
+    template <class A>                                                                            \
+    struct Both : std::conditional_t<std::is_final_v<A>, Types<>, A>, Decoy {};                   \
+                                                                                                  \
+    template <class A>                                                                            \
+    static constexpr bool named = requires { &A::name; } || !requires { &Both<A>::name; };        \
+                                                                                                  \
+    template <class A>                                                                            \
+    static constexpr bool fits = requires(A& adapter, Operands<A>& in, const Key& o) {            \
+      { adapter.name(__VA_ARGS__) } -> gives::Gives<A>;                                           \
+    } && !requires(Operands<A>& in, const Key& o) {                                               \
+      requires !keeps_all(decltype(parameters_of(&A::name)){}, decltype(types_of(__VA_ARGS__)){}); \
+    };                                                                                            \
+                                                                                                  \
+    template <class A>                                                                            \
+    static constexpr bool usable() {                                                              \
+      constexpr bool signature_is_right = !named<A> || fits<A>;                                   \
+      static_assert(signature_is_right, "tensorlaws: the adapter's " #name " must be public, and declared as: " signature); \
+      return fits<A>;                                                                             \
+    }                                                                                             \
+                                                                                                  \
+    template <class A>                                                                            \
+    static decltype(auto) call(A& adapter, [[maybe_unused]] Operands<A> in,                       \
+                               [[maybe_unused]] const Key& o = {}) {                              \
+      return adapter.name(__VA_ARGS__);                                                           \
+    }                                                                                             \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+// clang-format off
+TENSORLAWS_MEMBER(DimsOf, extents, dims,
+    "std::vector<std::int64_t> dims(const Tensor&)", *in.tensor);
+TENSORLAWS_MEMBER(NumelOf, count, numel,
+    "std::int64_t numel(const Tensor&)", *in.tensor);
+TENSORLAWS_MEMBER(ValuesOf, cells, values,
+    "std::vector<float> values(const Tensor&)", *in.tensor);
+TENSORLAWS_MEMBER(op::Filled, tensor, filled,
+    "Tensor filled(std::span<const std::int64_t> dims, float fill)", list(o.dims), o.value.value());
+TENSORLAWS_MEMBER(op::FromValues, tensor, from_values,
+    "Tensor from_values(std::span<const std::int64_t> dims, std::span<const float> values)",
+    list(o.dims), in.values);
+TENSORLAWS_MEMBER(op::Read, cell, read,
+    "float read(const Tensor&, std::span<const std::int64_t> coordinate)", *in.tensor, list(o.at));
+TENSORLAWS_MEMBER(op::ReadFlat, cell, read_flat,
+    "float read_flat(const Tensor&, std::int64_t index)", *in.tensor, o.index);
+TENSORLAWS_MEMBER(op::Observe, maybe_cell, observe,
+    "std::optional<float> observe(const Tensor&, std::uint32_t index)", *in.tensor, o.index);
+TENSORLAWS_MEMBER(op::Write, nothing, write,
+    "void write(Tensor&, std::span<const std::int64_t> coordinate, float value)",
+    *in.tensor, list(o.at), o.value.value());
+TENSORLAWS_MEMBER(op::WriteFlat, nothing, write_flat,
+    "void write_flat(Tensor&, std::int64_t index, float value)",
+    *in.tensor, o.index, o.value.value());
+TENSORLAWS_MEMBER(op::Assign, nothing, assign,
+    "void assign(Tensor& target, Tensor& source)", *in.tensor, *in.from);
+TENSORLAWS_MEMBER(op::Clone, tensor, clone,
+    "Tensor clone(Tensor&)", *in.tensor);
+TENSORLAWS_MEMBER(op::Reshape, tensor, reshape,
+    "Tensor reshape(Tensor&, std::span<const std::int64_t> dims)", *in.tensor, list(o.dims));
+TENSORLAWS_MEMBER(op::Permute, tensor, permute,
+    "Tensor permute(Tensor&, std::span<const std::int64_t> axes)", *in.tensor, list(o.axes));
+TENSORLAWS_MEMBER(op::Transpose, tensor, transpose,
+    "Tensor transpose(Tensor&, std::int64_t a, std::int64_t b)", *in.tensor, o.axes[0], o.axes[1]);
+TENSORLAWS_MEMBER(op::BroadcastTo, tensor, broadcast_to,
+    "Tensor broadcast_to(Tensor&, std::span<const std::int64_t> dims)", *in.tensor, list(o.dims));
+TENSORLAWS_MEMBER(op::Slice, tensor, slice,
+    "Tensor slice(Tensor&, std::int64_t axis, std::optional<std::int64_t> start, "
+    "std::optional<std::int64_t> stop, std::int64_t step)",
+    *in.tensor, o.axis, o.start, o.stop, o.step);
+TENSORLAWS_MEMBER(op::Narrow, tensor, narrow,
+    "Tensor narrow(Tensor&, std::int64_t axis, std::int64_t start, std::int64_t length)",
+    *in.tensor, o.axis, o.start, o.length);
+TENSORLAWS_MEMBER(op::Select, tensor, select,
+    "Tensor select(Tensor&, std::int64_t axis, std::int64_t index)", *in.tensor, o.axis, o.index);
+TENSORLAWS_MEMBER(op::Squeeze, tensor, squeeze,
+    "Tensor squeeze(Tensor&, std::int64_t axis)", *in.tensor, o.axis);
+TENSORLAWS_MEMBER(op::Unsqueeze, tensor, unsqueeze,
+    "Tensor unsqueeze(Tensor&, std::int64_t axis)", *in.tensor, o.axis);
+TENSORLAWS_MEMBER(op::Flip, tensor, flip,
+    "Tensor flip(Tensor&, std::int64_t axis)", *in.tensor, o.axis);
+// clang-format on
+
+#undef TENSORLAWS_MEMBER
+
+/// Every adapter can be inspected, through `dims` and `read`.
+template <>
+struct Member<op::Inspect> {
+  template <class A>
+  static constexpr bool usable() {
+    return true;
+  }
+};
+
+template <class A>
+Profile profile_of() {
+  constexpr bool declared = requires { { A::profile() } -> std::convertible_to<Profile>; };
+  constexpr bool named = requires { &A::profile; };
+  static_assert(declared || !named,
+                "tensorlaws: the adapter's profile must be declared as: static tensorlaws::Profile profile()");
+  if constexpr (declared) return A::profile();
+  return {};
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,166 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <tensorlaws/adapter.hpp>
+#include <tensorlaws/adapter/members.hpp>
+#include <tensorlaws/core/subject.hpp>
+
+// Turns an adapter into a subject.
+namespace tensorlaws::detail {
+
+/// Thrown by our own adapters, on seeing their library break a rule that no cell shows.
+struct Misbehaved {
+  std::string what;
+};
+
+/// What the exception being handled means.
+Observation observation_of_exception();
+
+/// Whether a step went as forecast, so that the next can safely run.
+bool can_go_on(const Observation& seen, const Forecast& forecast);
+
+std::vector<float> floats_of(const Values& values);
+
+/// `read(coordinate)` for each coordinate of `dims`, in row-major order.
+std::vector<F32> read_each(const Ints& dims, const std::function<F32(const op::Read&)>& read);
+
+/// The tensors of one program, in the hands of one adapter.
+template <class A>
+class Session {
+ public:
+  Session(A& adapter, std::size_t slots) : adapter_(adapter), slots_(slots + 1) {}
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+
+  /// A view may point into its parent, so the last made goes first.
+  ~Session() {
+    while (!made_.empty()) made_.pop_back();
+  }
+
+  Observation perform(const Step& step, const Forecast& forecast) {
+    Observation seen;
+    Operands<A> in{slots_[index_of(step.in)]};
+    std::visit([&](const auto& op) { this->call(op, in, seen); }, step.op);
+    if (gives_value(step.op)) return seen;
+    if (makes_tensor(step.op)) in.tensor = slots_[index_of(step.out)] = &made_.back();
+
+    auto&& dims = Member<DimsOf>::call(adapter_, in);
+    seen.dims.emplace(std::ranges::begin(dims), std::ranges::end(dims));
+    if (!can_go_on(seen, forecast)) return seen;
+    if constexpr (Member<NumelOf>::usable<A>()) {
+      seen.numel = static_cast<Int>(Member<NumelOf>::call(adapter_, in));
+    }
+    if (reads_cells(step)) seen.cells = cells(in, forecast.dims);
+    return seen;
+  }
+
+ private:
+  template <class One>
+  void call(const One& op, Operands<A> in, Observation& seen) {
+    if constexpr (!std::is_same_v<One, op::Inspect> && Member<One>::template usable<A>()) {
+      // A library may wrap the caller's buffer, so it lasts as long as the tensors.
+      if constexpr (std::is_same_v<One, op::FromValues>) in.values = inputs_.emplace_back(floats_of(op.values));
+      if constexpr (std::is_same_v<One, op::Assign>) in.from = slots_[index_of(op.from)];
+
+      if constexpr (One::role == Role::change) {
+        Member<One>::call(adapter_, in, op);
+      } else if constexpr (One::role == Role::look) {
+        seen.value = Member<One>::call(adapter_, in, op);
+      } else {
+        made_.push_back(Member<One>::call(adapter_, in, op));
+      }
+    }
+  }
+
+  std::vector<F32> cells(Operands<A> in, [[maybe_unused]] const Ints& dims) {
+    if constexpr (Member<ValuesOf>::usable<A>()) {
+      auto&& values = Member<ValuesOf>::call(adapter_, in);
+      return {std::ranges::begin(values), std::ranges::end(values)};
+    } else {
+      return read_each(dims, [&](const op::Read& op) -> F32 { return Member<op::Read>::call(adapter_, in, op); });
+    }
+  }
+
+  A& adapter_;
+  std::vector<std::vector<float>> inputs_;
+  std::deque<typename A::Tensor> made_;
+  std::vector<typename A::Tensor*> slots_;
+};
+
+/// Runs a program on `adapter`, up to the first step that departs from its forecast.
+template <class A>
+Trace run_on(A& adapter, const Program& program, const Outline& outline, Progress& progress) {
+  Session<A> session(adapter, slot_count(program));
+  Trace trace;
+  trace.reserve(outline.size());
+  for (std::size_t k = 0; k < outline.size(); ++k) {
+    progress.step.store(static_cast<std::uint32_t>(k), std::memory_order_relaxed);
+    try {
+      trace.push_back(session.perform(program.steps[k], outline[k]));
+    } catch (...) {
+      trace.push_back(observation_of_exception());
+    }
+    if (!can_go_on(trace.back(), outline[k])) break;
+  }
+  return trace;
+}
+
+template <class A>
+OpSet operations_of() {
+  return []<class... Ops>(std::variant<Ops...>*) {
+    return ((Member<Ops>::template usable<A>() ? ops<Ops>() : OpSet()) | ...);
+  }(static_cast<Op*>(nullptr));
+}
+
+/// A subject that makes a new adapter for each program.
+template <class A>
+class AdapterSubject final : public Subject {
+ public:
+  using Make = std::function<std::unique_ptr<A>(const Profile&, Progress&)>;
+
+  explicit AdapterSubject(Make make, std::function<Profile()> profile = profile_of<A>)
+      : make_(std::move(make)), profile_(std::move(profile)) {}
+
+  Trace run(const Program& program, const Outline& outline, const Profile& profile,
+            Progress& progress) override {
+    progress.step = 0;
+    const std::unique_ptr<A> adapter = make_(profile, progress);
+    return run_on(*adapter, program, outline, progress);
+  }
+
+  Profile profile() const override { return profile_(); }
+  OpSet operations() const override { return operations_of<A>(); }
+
+ private:
+  Make make_;
+  std::function<Profile()> profile_;
+};
+
+/// The subject for a user's adapter, or one short compile error for each thing wrong with it.
+template <class A>
+std::shared_ptr<Subject> subject_of() {
+  constexpr bool has_tensor = requires { requires std::move_constructible<typename A::Tensor>; };
+  static_assert(has_tensor, "tensorlaws: the adapter needs `using Tensor = ...;`, for a movable type");
+  static_assert(std::is_default_constructible_v<A>, "tensorlaws: the adapter needs a default constructor");
+  if constexpr (has_tensor && std::is_default_constructible_v<A>) {
+    static_assert(Member<op::FromValues>::named<A>,
+                  "tensorlaws: the adapter needs: Tensor from_values(std::span<const std::int64_t> dims, std::span<const float> values)");
+    static_assert(Member<DimsOf>::named<A>,
+                  "tensorlaws: the adapter needs: std::vector<std::int64_t> dims(const Tensor&)");
+    static_assert(Member<op::Read>::named<A>,
+                  "tensorlaws: the adapter needs: float read(const Tensor&, std::span<const std::int64_t> coordinate)");
+    if constexpr (Member<op::FromValues>::usable<A>() && Member<DimsOf>::usable<A>() &&
+                  Member<op::Read>::usable<A>()) {
+      return std::make_shared<AdapterSubject<A>>([](const Profile&, Progress&) { return std::make_unique<A>(); });
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace tensorlaws::detail

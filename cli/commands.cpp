@@ -1,0 +1,85 @@
+#include "cli/commands.hpp"
+
+#include <unistd.h>
+
+#include <iostream>
+
+#include <fmt/core.h>
+
+#include "properties/laws.hpp"
+#include "runner/expectations.hpp"
+#include "runner/reference_subject.hpp"
+#include "runner/replay.hpp"
+#include "runner/script.hpp"
+#include "runner/text.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+void print_case(const Case& one) {
+  if (!(std::cout << to_json(one, Layout::json_line))) throw UsageError("cannot write to standard output");
+}
+
+}  // namespace
+
+void show_progress(std::string_view text) {
+  static const bool is_terminal = isatty(STDERR_FILENO) != 0;
+  if (is_terminal) std::cerr << "\r\x1b[K" << text << std::flush;
+}
+
+Laws chosen_laws(const Options& options) {
+  Laws laws = matching(all_laws(), options.glob);
+  if (laws.empty()) {
+    throw UsageError(fmt::format("--law: {} matches no law; `tensorlaws laws` lists them", in_quotes(options.glob)));
+  }
+  return laws;
+}
+
+int laws_command(const Options& options) {
+  for (const Law& law : chosen_laws(options)) std::cout << fmt::format("{:<32} {}\n", law.name, law.statement);
+  return all_held;
+}
+
+int replay_command(const Options& options) {
+  Harness harness(target_of(options.choice), options.settings);
+  const ReplayTally tally = replay_files(harness, options.files, std::cout);
+  return tally.failed > 0 ? something_broke : tally.passed > 0 ? all_held : could_not_run;
+}
+
+int eval_command(const Options& options) {
+  Harness reference({.name = "reference", .subject = reference_subject(), .takes_any_profile = true}, options.settings);
+  for (const std::filesystem::path& file : options.files) {
+    read_cases(file, options.settings.max_replayed_cells, [&](Case one) {
+      if (replay(reference, one).verdict.failure) {
+        std::cerr << fmt::format("tensorlaws: {}: a wrong expectation was replaced\n", one.place);
+      }
+      one.program = with_expectations(std::move(one.program), one.profile, Detail::everything);
+      print_case(one);
+      // The caller may be waiting for this answer before it sends the next case.
+      std::cout.flush();
+    });
+  }
+  return all_held;
+}
+
+int export_command(const Options& options) {
+  const Settings& settings = options.settings;
+  const Scope scope{.profile = options.profile, .max_cells = settings.max_cells};
+  bool any = false;
+  for (const Law& law : chosen_laws(options)) {
+    const rc::Gen<Program> programs = law.programs(scope);
+    for (Int index = 0; index < settings.cases; ++index) {
+      try {
+        Program program = case_of(law, programs, settings.seed, index).value();
+        print_case({with_expectations(std::move(program), scope.profile, Detail::what_is_read), scope.profile,
+                    fmt::format("{}, seed {}, case {}", law.name, settings.seed, index + 1), law.name});
+        any = true;
+      } catch (const OutsideScope& outside) {
+        std::cerr << fmt::format("tensorlaws: case {} of {} is left out: {}\n", index + 1, law.name, outside.reason);
+      }
+    }
+  }
+  return any ? all_held : could_not_run;
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/targets.hpp"
+#include "runner/law.hpp"
+
+namespace tensorlaws::detail {
+
+/// The exit statuses.
+inline constexpr int all_held = 0;
+inline constexpr int something_broke = 1;
+inline constexpr int could_not_run = 2;
+
+/// A command line, with the environment's settings beneath it.
+struct Options {
+  Settings settings;
+  SubjectChoice choice = {};
+  std::string glob = "*";
+  std::size_t jobs = 1;
+  /// For the whole run.
+  std::optional<Seconds> time = {};
+  std::optional<std::filesystem::path> json = {};
+  std::vector<std::filesystem::path> files = {};
+  Profile profile = Profile::spec();
+  bool list = false;
+};
+
+/// The laws that `--law` names. Throws a `UsageError` if it names none.
+Laws chosen_laws(const Options& options);
+
+// Each gives its exit status, or throws.
+int check_command(const Options& options);
+int replay_command(const Options& options);
+int eval_command(const Options& options);
+int export_command(const Options& options);
+int laws_command(const Options& options);
+int mutants_command(const Options& options);
+
+/// A line on a terminal that says how far a run has come. Elsewhere it prints nothing.
+void show_progress(std::string_view text);
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "runner/harness.hpp"
+
+namespace tensorlaws::detail {
+
+/// The flags that choose a subject.
+struct SubjectChoice {
+  std::string subject = "impl";
+  std::optional<std::string> python = {};
+  std::optional<std::string> interpreter = {};
+  std::optional<std::string> device = {};
+};
+
+/// Throws a `UsageError` for a name that is not one of ours.
+std::shared_ptr<Subject> builtin_subject(const std::string& name);
+
+Target target_of(const SubjectChoice& choice);
+
+/// The known findings that ship with the tool for that subject, if any do.
+std::optional<std::filesystem::path> shipped_findings(const SubjectChoice& choice);
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,70 @@
+#include "properties/clause.hpp"
+
+#include <algorithm>
+
+namespace tensorlaws::detail {
+
+Named dense(Script& s, Draw& draw, const Ints& dims) {
+  // Only `filled` leaves a padding, and only `observe` sees one.
+  if (s.has<op::Filled>() && draw.one_in(s.has<op::Observe>() ? 16 : 40)) return s.filled(dims, draw.value());
+  return s.from_values(dims, draw.values(dims));
+}
+
+Named follow(Script& s, Draw& draw, const History& history) {
+  Named tensor = dense(s, draw, history.parent);
+  for (const Op& op : history.ops) tensor = s.apply(tensor, op);
+  return tensor;
+}
+
+Named operand(Script& s, Draw& draw, const Ints& dims, Use use) {
+  static const Aliasing no_views = Aliasing::all(Alias::never);
+  if (draw.profile().aliasing == no_views || draw.one_in(2)) return dense(s, draw, dims);
+  return follow(s, draw, draw.history(dims, use));
+}
+
+const Op& some_kind(Draw& draw, OpSet kinds) {
+  const OpSet usable = kinds & draw.scope().operations;
+  if (usable.none()) throw OutsideScope{"the adapter has none of the operations that this law uses"};
+  std::size_t index = draw.index(op_count);
+  while (!usable[index]) index = draw.index(op_count);
+  return blank_ops()[index];
+}
+
+OpSet of_role(Role role) {
+  OpSet kinds;
+  for (const Op& op : blank_ops()) kinds[op.index()] = role_of(op) == role;
+  return kinds;
+}
+
+bool send_near_miss(Script& s, Draw& draw, const Named& tensor, OpSet kinds) {
+  const Op& kind = some_kind(draw, kinds);
+  if (std::holds_alternative<op::Assign>(kind)) {
+    const Ints dims = draw.lookalike(tensor.dims);
+    if (cell_count(dims) > draw.room()) return false;
+    const auto source = s.offer({}, op::FromValues{dims, draw.values(dims)}).made;
+    return source && s.offer(tensor, op::Assign{source->slot}).refused;
+  }
+  const Op request = draw.near_miss(kind, tensor.dims);
+  // One that is still valid may have become huge.
+  const auto dims = dims_after(request, tensor.dims, {}, draw.profile().limits);
+  if (dims && cell_count(*dims) > draw.room()) return false;
+  return s.offer(tensor, request).refused;
+}
+
+void send_invalid(Script& s, Draw& draw, const Named& tensor, OpSet kinds) {
+  for (int tries = 0; tries < 4; ++tries) {
+    if (send_near_miss(s, draw, tensor, kinds)) return;
+  }
+  throw OutsideScope{"the profile has no invalid request of this kind"};
+}
+
+std::function<void(Script&, Draw&)> refusals_of(OpSet kinds) {
+  const Use use = (kinds & of_role(Role::change)).any() ? Use::write : Use::read;
+  return [=](Script& s, Draw& draw) {
+    const Named tensor = operand(s, draw, draw.shape(), use);
+    send_invalid(s, draw, tensor, kinds);
+    for (Int more = draw.repeats(4); more > 1; --more) send_near_miss(s, draw, tensor, kinds);
+  };
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include <tensorlaws/reference/steps.hpp>
+
+#include "generators/draw.hpp"
+#include "runner/script.hpp"
+
+// What the files in laws/ are written with. Besides a law's own claims, every observation is
+// compared with the reference, and every tensor is inspected at the end.
+namespace tensorlaws::detail {
+
+/// One law on tensors.
+struct Clause {
+  std::string_view name;
+  std::string_view statement;
+  /// Draws parameters, and writes the program for them.
+  std::function<void(Script&, Draw&)> write;
+  /// The operations that the law is about. It is skipped for a subject that lacks one.
+  OpSet needs = {};
+  Heft heft = Heft::normal;
+};
+
+using Family = std::vector<Clause>;
+
+/// A fresh tensor, with a different value in nearly every cell.
+Named dense(Script& s, Draw& draw, const Ints& dims);
+
+/// The tensor that `history` leads to.
+Named follow(Script& s, Draw& draw, const History& history);
+
+/// A tensor of shape `dims`. For a subject with views, it often has a history.
+Named operand(Script& s, Draw& draw, const Ints& dims, Use use = Use::read);
+
+/// A blank of one of `kinds` that the subject has. Throws `OutsideScope` if it has none.
+const Op& some_kind(Draw& draw, OpSet kinds);
+
+/// The operations of one role.
+OpSet of_role(Role role);
+
+/// A valid request for a tensor of shape `dims`. Throws `OutsideScope` if there is none.
+template <class One>
+One valid(Draw& draw, const Ints& dims) {
+  const std::optional<Op> request = draw.request(One{}, dims);
+  if (!request) throw OutsideScope{"the profile has no valid request of this kind"};
+  return std::get<One>(*request);
+}
+
+/// Sends `tensor` a nearly valid request of one of `kinds`, and says whether it is to be refused.
+bool send_near_miss(Script& s, Draw& draw, const Named& tensor, OpSet kinds);
+
+/// Sends near misses until one is to be refused. Throws `OutsideScope` if none can be sent.
+void send_invalid(Script& s, Draw& draw, const Named& tensor, OpSet kinds);
+
+/// The body of most `refusals` laws: an operand, and invalid requests of `kinds`.
+std::function<void(Script&, Draw&)> refusals_of(OpSet kinds);
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,61 @@
+#include "properties/laws.hpp"
+
+#include "generators/as_gen.hpp"
+#include "generators/smaller_programs.hpp"
+#include "properties/families.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+/// The draws follow the profile, but two of its rules can still clash in one program.
+constexpr int attempts = 20;
+
+std::optional<std::string> obstacle_to(const Clause& clause, const Scope& scope) {
+  for (const Op& op : blank_ops()) {
+    if (clause.needs[op.index()] && !scope.operations[op.index()]) {
+      return "the adapter has no " + std::string(name_of(op));
+    }
+  }
+  if (clause.name.ends_with(".refusals") && !scope.profile.invalid_requests) {
+    return "the profile has no invalid requests";
+  }
+  return std::nullopt;
+}
+
+Program program_of(const Clause& clause, const Scope& scope, std::uint64_t seed, int size) {
+  for (int attempt = 1;; ++attempt, seed = scramble(seed)) {
+    try {
+      Draw draw(seed, size, scope, clause.heft);
+      Script script(scope);
+      clause.write(script, draw);
+      return std::move(script).finish();
+    } catch (const OutsideScope&) {
+      if (attempt == attempts) throw;
+    }
+  }
+}
+
+}  // namespace
+
+Law law_of(const Clause& clause) {
+  const auto programs = [clause](const Scope& scope) {
+    return as_gen<Program>(
+        [clause, &scope](std::uint64_t seed, int size) { return program_of(clause, scope, seed, size); },
+        [&scope](const Program& program) { return smaller_programs(program, scope.profile.limits); });
+  };
+  return {std::string(clause.name), std::string(clause.statement),
+          [clause](const Scope& scope) { return obstacle_to(clause, scope); }, programs};
+}
+
+const Laws& all_laws() {
+  static const Laws laws = [] {
+    Laws all;
+    for (const auto family : {reshape_output_laws, reshape_write_laws, shape_laws, index_laws, construct_laws, access_laws, clone_laws, reshape_laws, permute_laws, transpose_laws, broadcast_laws, slice_laws, signed_laws, unit_axis_laws, flip_laws, view_laws, program_laws}) {
+      for (const Clause& clause : family()) all.push_back(law_of(clause));
+    }
+    return all;
+  }();
+  return laws;
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,33 @@
+#include "properties/families.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+void step(Script& s, Draw& draw) {
+  const Named input = operand(s, draw, draw.shape({.min_rank = 1}));
+  const auto request = valid<op::Flip>(draw, input.dims);
+  const Named flipped = s.apply(input, request);
+  // The reference checks the cells of a large case, which the twin would make twice as slow.
+  if (!draw.tiny()) return;
+  if (const auto backward = s.offer(input, op::Slice{request.axis, {}, {}, -1}).made) {
+    s.claim_equal(flipped, *backward);
+  }
+}
+
+void twice(Script& s, Draw& draw) {
+  const Named input = operand(s, draw, draw.shape({.min_rank = 1}));
+  const auto request = valid<op::Flip>(draw, input.dims);
+  s.claim_equal(input, s.apply(s.apply(input, request), request));
+}
+
+}  // namespace
+
+Family flip_laws() {
+  return {
+      {"flip.step", "A flip equals the slice with step -1.", step, ops<op::Flip>(), Heft::heavy},
+      {"flip.twice", "Flipping twice restores the dimensions and the cells.", twice, ops<op::Flip>(), Heft::light},
+      {"flip.refusals", "An axis out of range is refused, and a scalar has none.", refusals_of(ops<op::Flip>()), ops<op::Flip>(), Heft::light},
+  };
+}
+
+}  // namespace tensorlaws::detail

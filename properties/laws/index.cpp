@@ -1,0 +1,35 @@
+#include "properties/families.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+void row_major(Script& s, Draw& draw) {
+  const Ints dims = draw.shape({.occupied = true});
+  const Values values = draw.values(dims);
+  const Named tensor = s.from_values(dims, values);
+  for (int sample = 0; sample < 6; ++sample) {
+    const Ints at = draw.coordinate(dims);
+    s.claim(s.read(tensor, at), cell_of(std::get<Recipe>(values), flat_index(dims, at)));
+  }
+}
+
+void round_trip(Script& s, Draw& draw) {
+  const Named tensor = operand(s, draw, draw.shape({.occupied = true}));
+  for (int sample = 0; sample < 6; ++sample) {
+    const Int index = draw.position(cell_count(tensor.dims));
+    const Reading flat = s.read_flat(tensor, index);
+    s.claim_same(flat, s.read(tensor, coordinate_of(tensor.dims, index)));
+  }
+}
+
+}  // namespace
+
+Family index_laws() {
+  return {
+      {"index.row_major", "A coordinate names the cell at its row-major offset.", row_major},
+      {"index.round_trip", "A flat index and its coordinate name the same cell.", round_trip, ops<op::ReadFlat>(), Heft::heavy},
+      {"index.refusals", "A read outside the tensor is refused, even where its offset is inside.", refusals_of(ops<op::Read, op::ReadFlat>()), {}, Heft::light},
+  };
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,53 @@
+#include "properties/families.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+void cells(Script& s, Draw& draw) {
+  const Named input = operand(s, draw, draw.shape({.min_rank = 1}));
+  for (Int slices = draw.repeats(8); slices > 0; --slices) s.apply(input, valid<op::Slice>(draw, input.dims));
+}
+
+void composition(Script& s, Draw& draw) {
+  Named tensor = operand(s, draw, draw.shape({.min_rank = 1}));
+  const std::size_t axis = draw.index(tensor.dims.size());
+  for (Int slices = draw.between(2, 3); slices > 0; --slices) {
+    tensor = s.apply(tensor, draw.one_in(4) ? valid<op::Slice>(draw, tensor.dims) : draw.slice(tensor.dims, axis));
+  }
+}
+
+Int extent_along(const Named& tensor, Int axis) {
+  return tensor.dims[axis < 0 ? axis + std::ssize(tensor.dims) : axis];
+}
+
+void narrow(Script& s, Draw& draw) {
+  const Named input = operand(s, draw, draw.shape({.min_rank = 1}));
+  const auto [axis, start, length] = valid<op::Narrow>(draw, input.dims);
+  const Named window = s.apply(input, op::Narrow{axis, start, length});
+  if (!s.has<op::Slice>()) return;
+  const Int first = start < 0 ? start + extent_along(input, axis) : start;
+  s.claim_equal(window, s.apply(input, op::Slice{axis, first, first + length}));
+}
+
+void select(Script& s, Draw& draw) {
+  const Named input = operand(s, draw, draw.shape({.min_rank = draw.profile().min_rank + 1}));
+  const auto [axis, index] = valid<op::Select>(draw, input.dims);
+  const Named chosen = s.apply(input, op::Select{axis, index});
+  if (!s.has<op::Slice>()) return;
+  const Int first = index < 0 ? index + extent_along(input, axis) : index;
+  s.claim_same_cells(chosen, s.apply(input, op::Slice{axis, first, first + 1}));
+}
+
+}  // namespace
+
+Family slice_laws() {
+  return {
+      {"slice.cells", "A slice has the length and the cells of Python's start:stop:step.", cells, ops<op::Slice>(), Heft::heavy},
+      {"slice.composition", "A slice of a slice has the cells that the two pick in turn.", composition, ops<op::Slice>()},
+      {"slice.narrow", "A narrow equals the slice over the same cells.", narrow, ops<op::Narrow>(), Heft::heavy},
+      {"slice.select", "A select equals the slice of one index, with the axis dropped.", select, ops<op::Select>(), Heft::heavy},
+      {"slice.refusals", "A bad axis, a step of 0, or a window or index out of range is refused.", refusals_of(ops<op::Slice, op::Narrow, op::Select>()), {}, Heft::light},
+  };
+}
+
+}  // namespace tensorlaws::detail

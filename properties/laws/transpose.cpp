@@ -1,0 +1,34 @@
+#include "properties/families.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+void swap(Script& s, Draw& draw) {
+  const Named input = operand(s, draw, draw.shape({.min_rank = draw.tiny() ? 0 : 2}));
+  const auto request = valid<op::Transpose>(draw, input.dims);
+  const Named output = s.apply(input, request);
+  // The reference checks the cells of a large case, which the twin would make twice as slow.
+  if (!s.has<op::Permute>() || !draw.tiny()) return;
+  const Int rank = std::ssize(input.dims);
+  Ints axes = identity(input.dims.size());
+  if (rank > 0) std::swap(axes[(request.axes[0] + rank) % rank], axes[(request.axes[1] + rank) % rank]);
+  s.claim_equal(output, s.apply(input, op::Permute{axes}));
+}
+
+void twice(Script& s, Draw& draw) {
+  const Named input = operand(s, draw, draw.shape());
+  const auto request = valid<op::Transpose>(draw, input.dims);
+  s.claim_equal(input, s.apply(s.apply(input, request), request));
+}
+
+}  // namespace
+
+Family transpose_laws() {
+  return {
+      {"transpose.swap", "A transpose equals the permutation that swaps its two axes.", swap, ops<op::Transpose>(), Heft::heavy},
+      {"transpose.twice", "Transposing twice restores the dimensions and the cells.", twice, ops<op::Transpose>()},
+      {"transpose.refusals", "An axis out of range is refused.", refusals_of(ops<op::Transpose>()), ops<op::Transpose>(), Heft::light},
+  };
+}
+
+}  // namespace tensorlaws::detail

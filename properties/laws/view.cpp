@@ -1,0 +1,88 @@
+#include "properties/families.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+Named view_of(Script& s, Draw& draw, const Ints& dims, Use use) {
+  const History history = draw.history(dims, use);
+  if (history.ops.empty()) throw OutsideScope{"the adapter has no operation that makes a view"};
+  return follow(s, draw, history);
+}
+
+void dense_copy(Script& s, Draw& draw) {
+  const Op& kind = some_kind(draw, of_role(Role::layout));
+  const Ints dims = draw.shape({.unit_axis = std::holds_alternative<op::Squeeze>(kind) || draw.one_in(4)});
+  const std::optional<Op> request = draw.request(kind, dims);
+  if (!request) throw OutsideScope{"the profile has no valid request of this kind"};
+  const Named view = view_of(s, draw, dims, Use::read);
+  const Named on_view = s.apply(view, *request);
+  if (s.has<op::Clone>()) s.claim_equal(on_view, s.apply(s.apply(view, op::Clone{}), *request));
+}
+
+void write(Script& s, Draw& draw) {
+  const History history = draw.history(draw.shape({.occupied = true}), Use::write);
+  std::vector<Named> family{dense(s, draw, history.parent)};
+  for (const Op& op : history.ops) family.push_back(s.apply(family.back(), op));
+  // A sibling, a copy or a broadcast shows the write exactly where it shares the cell.
+  const Named relative = draw.pick_from(family);
+  if (const auto request = draw.request(some_kind(draw, of_role(Role::layout)), relative.dims)) {
+    s.offer(relative, *request);
+  }
+  for (Int writes = draw.between(1, 3); writes > 0; --writes) {
+    const Named through = draw.one_in(2) ? family.back() : draw.pick_from(family);
+    s.perform(through, draw.request(some_kind(draw, ops<op::Write, op::WriteFlat>()), through.dims).value());
+  }
+}
+
+void assign(Script& s, Draw& draw) {
+  const Ints dims = draw.shape();
+  const History target = draw.one_in(4) ? History{dims} : draw.history(dims, Use::write);
+  // Equal strides on both sides are what tempts one copy of the whole span.
+  const History source = draw.one_in(4) ? target : draw.one_in(4) ? History{dims} : draw.history(dims, Use::read);
+  const Named to = follow(s, draw, target);
+  const Named from = follow(s, draw, source);
+  s.assign(to, from);
+  s.claim_equal(to, from);
+  // An assign copies: it does not make the two share.
+  if (const auto later = draw.request(op::Write{}, dims); later && draw.one_in(4)) {
+    s.offer(draw.one_in(2) ? to : from, *later);
+  }
+}
+
+void overlap(Script& s, Draw& draw) {
+  if (!draw.profile().overlapping_assign) throw OutsideScope{"the profile has no overlapping assign"};
+  const Named parent = operand(s, draw, draw.shape({.min_rank = 1, .occupied = true}), Use::write);
+  const Int axis = draw.between(0, std::ssize(parent.dims) - 1);
+  const Int extent = parent.dims[axis];
+  const Int length = draw.between(std::max<Int>(extent / 2, 1), extent);
+  const auto window = [&] {
+    const Int start = draw.between(0, extent - length);
+    return length == extent ? parent : s.apply(parent, op::Slice{axis, start, start + length});
+  };
+  const Named target = window();
+  Named source = window();
+  if (draw.one_in(3)) source = s.offer(source, op::Flip{axis}).made.value_or(source);
+  const Ints axes = draw.permutation(source.dims.size());
+  if (permuted(source.dims, axes) == source.dims) source = s.offer(source, op::Permute{axes}).made.value_or(source);
+  s.assign(target, source);
+}
+
+void refusals(Script& s, Draw& draw) {
+  const Named view = view_of(s, draw, draw.shape(), Use::write);
+  const bool assigns = s.has<op::Assign>() && draw.one_in(2);
+  send_invalid(s, draw, view, assigns ? ops<op::Assign>() : ~of_role(Role::source));
+}
+
+}  // namespace
+
+Family view_laws() {
+  return {
+      {"view.dense_copy", "Every operation gives the same on a view as on its dense copy.", dense_copy},
+      {"view.write", "A write through a view shows in exactly the tensors that share that cell.", write, ops<op::Write>()},
+      {"view.assign", "An assign gives the target the source's cells, and leaves the rest of its parent.", assign, ops<op::Assign>(), Heft::heavy},
+      {"view.overlap", "An assign reads all of its source before it writes.", overlap, ops<op::Assign, op::Slice>()},
+      {"view.refusals", "A request refused on a view leaves the whole parent as it was.", refusals, {}, Heft::light},
+  };
+}
+
+}  // namespace tensorlaws::detail

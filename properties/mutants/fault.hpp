@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "properties/mutants/library.hpp"
+
+namespace tensorlaws::detail::mutants {
+
+/// What a planted fault says of itself.
+struct About {
+  std::string_view name;
+  std::string_view kind;
+  std::string_view description;
+  /// The "steps" of a small case that fails with the fault, and passes without it. The last one
+  /// shows the fault.
+  std::string_view witness;
+  /// Written from the spec and bug reports alone, with no sight of the generators.
+  bool blind = false;
+};
+
+struct Fault {
+  About about;
+  std::function<std::unique_ptr<Library>()> make;
+};
+
+/// Every planted fault, by kind and then by name.
+const std::vector<Fault>& all_faults();
+
+void add_fault(Fault fault);
+
+/// Registers each of `Faulty`, a `Library` with a static `about`.
+template <class... Faulty>
+bool plant() {
+  (add_fault({Faulty::about, [] { return std::make_unique<Faulty>(); }}), ...);
+  return true;
+}
+
+}  // namespace tensorlaws::detail::mutants

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include <tensorlaws/core/subject.hpp>
+
+#include "properties/mutants/fault.hpp"
+#include "runner/case_file.hpp"
+
+namespace tensorlaws::detail::mutants {
+
+/// The library with that fault planted, or with none for "healthy". Null for an unknown name.
+std::shared_ptr<Subject> subject_named(std::string_view name);
+
+Case witness_of(const Fault& fault);
+
+}  // namespace tensorlaws::detail::mutants

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runner/harness.hpp"
+
+namespace tensorlaws::detail {
+
+/// Real defects that their owner has not fixed. A failure with one's signature does not fail a run.
+class Known {
+ public:
+  Known() = default;
+
+  /// Replays each case file that the settings name. Only one that still fails excuses anything.
+  explicit Known(Harness& harness);
+
+  /// The title of the finding that excuses `signature`, or null.
+  const std::string* excuse(const Signature& signature) const;
+
+  /// A sentence for each file that excuses nothing.
+  const std::vector<std::string>& stale() const { return stale_; }
+
+ private:
+  std::map<Signature, std::string> titles_;
+  std::vector<std::string> stale_;
+};
+
+}  // namespace tensorlaws::detail

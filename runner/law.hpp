@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <rapidcheck/Gen.h>
+
+#include <tensorlaws/core/subject.hpp>
+
+namespace tensorlaws::detail {
+
+/// A law on tensors: a statement, and a generator of programs that put it to the test.
+struct Law {
+  /// "family.clause"
+  std::string name;
+  std::string statement;
+  /// Why the law cannot run within a scope, if so.
+  std::function<std::optional<std::string>(const Scope&)> obstacle;
+  /// The generator keeps the scope by reference. It throws `OutsideScope` for a case to skip.
+  std::function<rc::Gen<Program>(const Scope&)> programs;
+};
+
+using Laws = std::vector<Law>;
+
+/// Case `index` of `law`, with its shrinks. It depends on no other case, so that any subset of a
+/// run, in any order, is the same.
+rc::Shrinkable<Program> case_of(const Law& law, const rc::Gen<Program>& programs,
+                                std::uint64_t seed, Int index);
+
+/// The laws whose name, or whose family, matches the shell pattern `glob`.
+Laws matching(Laws laws, const std::string& glob);
+
+}  // namespace tensorlaws::detail

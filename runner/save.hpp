@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+// Each function writes a whole file or none, and throws `std::system_error` when it cannot.
+namespace tensorlaws::detail {
+
+/// Saves `text` as a .json file in `folder`, which is made if need be. The name comes from `stem`
+/// and the text, so saving a case twice gives one file, and no other case is ever overwritten.
+std::filesystem::path save_case(const std::filesystem::path& folder, std::string_view stem,
+                                const std::string& text);
+
+/// Replaces the file at `path`. A device or a pipe is written to.
+void replace_file(const std::filesystem::path& path, const std::string& text);
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runner/oracle.hpp"
+
+namespace tensorlaws::detail {
+
+enum class Kind {
+  crash,
+  hang,
+  wrong_refusal,
+  wrong_acceptance,
+  shape,
+  cells,
+  /// The subject agrees with the reference, and both break what the program claims.
+  claim,
+};
+
+inline constexpr std::array<std::string_view, 7> kind_names{
+    "crash", "hang", "wrong refusal", "wrong acceptance", "shape", "cells", "claim"};
+
+/// What tells one fault from another. Shrinking keeps it.
+struct Signature {
+  /// By `Op::index()`.
+  std::size_t op = 0;
+  Kind kind = Kind::crash;
+  /// The code with which the reference refuses that step, or 0 if it is valid.
+  int verdict = 0;
+
+  friend auto operator<=>(const Signature&, const Signature&) = default;
+};
+
+struct Failure {
+  Signature signature;
+  /// Where it showed.
+  std::size_t step = 0;
+  Observation expected = {};
+  Observation seen = {};
+};
+
+/// A case passed if it was neither skipped nor failed.
+struct Verdict {
+  std::optional<std::string> skipped = {};
+  std::optional<Failure> failure = {};
+};
+
+/// Compares `seen` with each trace that `oracle` allows, and then with the program's own claims.
+Verdict judge(const Trial& trial, const Profile& profile, const Oracle& oracle, Trace seen);
+
+/// The first claim or expectation of `trial` that `seen` breaks.
+std::optional<Failure> broken_claim(const Trial& trial, const Profile& profile, const Trace& seen);
+
+/// A failure of `kind` that showed at `step`.
+Failure failure_at(const Trial& trial, std::size_t step, Kind kind);
+
+/// The step most likely at fault when `step` goes wrong. A step that only looks seldom is.
+std::size_t culprit_of(const Program& program, std::size_t step);
+
+/// `trial` with every tensor inspected after every step, in which `culprit_of` is exact.
+Trial looking_throughout(const Trial& trial);
+
+/// `trial` with every tensor inspected at the end.
+Trial looking_at_the_end(Trial trial);
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "runner/process.hpp"
+#include "runner/wire.hpp"
+
+namespace tensorlaws::detail {
+
+/// A subject in another process, where it can do anything and harm only itself.
+class Worker {
+ public:
+  /// Returns once the subject is ready. Throws a `UsageError` if it would not start.
+  Worker(const Command& command, Int memory_mib);
+
+  const Profile& profile() const { return profile_; }
+  const OpSet& operations() const { return operations_; }
+
+  /// Starts a batch, and returns at once.
+  void send(std::span<const Trial> trials, const Profile& profile);
+
+  struct Death {
+    bool hung = false;
+    std::size_t step = 0;
+    std::string how;
+  };
+
+  struct Reply {
+    /// Fewer than were asked for if the next trial killed the worker, which is then of no more use.
+    std::vector<Trace> traces;
+    std::optional<Death> death;
+  };
+
+  /// Waits for the batch. `deadline` is how long a trial may take, given the step it has reached.
+  Reply receive(const std::function<Seconds(std::size_t trial, std::size_t step)>& deadline);
+
+  /// The subject's note, and the end of what it has printed.
+  std::string last_words();
+
+ private:
+  Descriptor file_;
+  std::shared_ptr<wire::Header> header_;
+  Process process_;
+  Profile profile_;
+  OpSet operations_;
+  wire::Words words_;
+  std::size_t sent_ = 0;
+};
+
+/// Whether this process was started as a worker, and if so with what text from its parent.
+const std::optional<std::string>& worker_brief();
+
+/// The worker's side: runs what the parent sends on `subject`, and exits when the parent has gone.
+[[noreturn]] void serve(Subject& subject);
+
+}  // namespace tensorlaws::detail
