@@ -6,3 +6,7 @@ if(tensorlaws_has_impl)
   tensorlaws_configure(tensorlaws_impl_subject)
   target_link_libraries(tensorlaws_impl_subject PUBLIC tensorlaws::adapters tensorlaws::impl)
 endif()
+
+if(tensorlaws_testing)
+  add_subdirectory(libraries)
+endif()

@@ -24,7 +24,9 @@ class ImplAdapter {
 
   explicit ImplAdapter(const Profile& profile) : profile_(profile) {}
 
-  T filled(List dims, float fill) { return accepted(impl::filled(ints(dims), fill, profile_.limits)); }
+  T filled(List dims, float fill) {
+    return accepted(impl::filled(ints(dims), fill, profile_.limits));
+  }
   T from_values(List dims, std::span<const float> values) {
     return accepted(impl::from_values(ints(dims), values, profile_.limits));
   }
@@ -48,7 +50,9 @@ class ImplAdapter {
   T reshape(T& t, List dims) { return made<op::Reshape>(impl::reshape(t, ints(dims))); }
   T permute(T& t, List axes) { return made<op::Permute>(impl::permute(t, ints(axes))); }
   T transpose(T& t, Int a, Int b) { return made<op::Transpose>(impl::transpose(t, a, b)); }
-  T broadcast_to(T& t, List dims) { return made<op::BroadcastTo>(impl::broadcast_to(t, ints(dims))); }
+  T broadcast_to(T& t, List dims) {
+    return made<op::BroadcastTo>(impl::broadcast_to(t, ints(dims)));
+  }
   T slice(T& t, Int axis, Bound start, Bound stop, Int step) {
     return made<op::Slice>(impl::slice(t, axis, start, stop, step));
   }
@@ -65,7 +69,8 @@ class ImplAdapter {
 
   template <class One>
   T made(Result<T> result) {
-    const bool must_copy = std::is_same_v<T, impl::View> && profile_.aliasing.*One::aliasing == Alias::never;
+    const bool must_copy =
+        std::is_same_v<T, impl::View> && profile_.aliasing.*One::aliasing == Alias::never;
     if (result && must_copy) return impl::clone(*result);
     return accepted(std::move(result));
   }
@@ -79,7 +84,9 @@ class ImplSubject final : public Subject {
 
   Trace run(const Program& program, const Outline& outline, const Profile& profile,
             Progress& progress) override {
-    const auto must_share = [&](const Op& op) { return alias_of(op, profile.aliasing) == Alias::always; };
+    const auto must_share = [&](const Op& op) {
+      return alias_of(op, profile.aliasing) == Alias::always;
+    };
     if (views_ || std::ranges::any_of(blank_ops(), must_share)) {
       ImplAdapter<impl::View> adapter(profile);
       return run_on(adapter, program, outline, progress);

@@ -51,7 +51,8 @@ class Codec {
 
  private:
   static std::byte byte_of(std::uint64_t share, std::size_t k) {
-    return static_cast<std::byte>(k < 4 ? share >> 8 * k : scramble(share + (k / 8 << 32)) >> 8 * (k % 8));
+    return static_cast<std::byte>(k < 4 ? share >> 8 * k
+                                        : scramble(share + (k / 8 << 32)) >> 8 * (k % 8));
   }
 
   const std::vector<std::size_t>& bytes_;
@@ -108,8 +109,8 @@ void note_call(const Kernel& kernel, const Strided& in, const Strided& out,
     return kernel.axes ? "" : fmt::format(", {{{}}}", fmt::join(t.strides, ", "));
   };
   *fmt::format_to_n(progress.note.data(), progress.note.size() - 1,
-                    "kernel(in{}, out{}, {{{}}}) on {}-byte elements\nwith in {}, and out {}", strides(in),
-                    strides(out), fmt::join(in.dims, ", "), kernel.element.size,
+                    "kernel(in{}, out{}, {{{}}}) on {}-byte elements\nwith in {}, and out {}",
+                    strides(in), strides(out), fmt::join(in.dims, ", "), kernel.element.size,
                     describe(placements[0]), describe(placements[1]))
        .out = '\0';
 }
@@ -117,11 +118,15 @@ void note_call(const Kernel& kernel, const Strided& in, const Strided& out,
 std::vector<std::array<Placement, 2>> placements_for(const Kernel& kernel, std::size_t cells) {
   const std::size_t step = std::lcm(kernel.element.size, kernel.options.alignment);
   const Placement aligned;
-  const Placement skewed{Anchor::middle, step * (1 + cells % 3) < 4096 ? step * (1 + cells % 3) : 0};
+  const Placement skewed{Anchor::middle,
+                         step * (1 + cells % 3) < 4096 ? step * (1 + cells % 3) : 0};
   const Placement first{Anchor::after_guard};
   const Placement last{Anchor::before_guard};
   // Large cases are there for their counts, and would take most of the time.
-  if (cells > 4'096) return {cells % 3 == 0 ? std::array{aligned, aligned} : cells % 3 == 1 ? std::array{skewed, last} : std::array{last, skewed}};
+  if (cells > 4'096)
+    return {cells % 3 == 0   ? std::array{aligned, aligned}
+            : cells % 3 == 1 ? std::array{skewed, last}
+                             : std::array{last, skewed}};
   return {{aligned, aligned}, {skewed, aligned}, {aligned, skewed}, {last, last}, {first, first}};
 }
 
@@ -149,7 +154,8 @@ void call_kernel(const Kernel& kernel, const Strided& in, Strided& out, Progress
     note_call(kernel, in, out, placements, progress);
     std::vector<F32> cells(target.offsets.size());
     for (const std::size_t shift : codec.shifts()) {
-      const std::byte* from = source.lay_out(placements[0], kernel.options.alignment, 0, codec, shift);
+      const std::byte* from =
+          source.lay_out(placements[0], kernel.options.alignment, 0, codec, shift);
       std::byte* to = target.lay_out(placements[1], kernel.options.alignment, 1, codec, shift);
       kernel.call(from, in.strides, to, out.strides, in.dims);
 
@@ -162,18 +168,21 @@ void call_kernel(const Kernel& kernel, const Strided& in, Strided& out, Progress
       source.require_untouched("in", "which is its input");
       target.require_untouched("out", "in a gap between the elements");
       if (torn) {
-        throw Misbehaved{fmt::format("the element at {} of the output is no whole element of the input",
-                                     bracketed(coordinate_of(out.dims, *torn)))};
+        throw Misbehaved{
+            fmt::format("the element at {} of the output is no whole element of the input",
+                        bracketed(coordinate_of(out.dims, *torn)))};
       }
     }
     if (!result.empty() && cells != result) {
-      throw Misbehaved{"the result changed with the buffers' alignment: " + first_difference(out.dims, result, cells)};
+      throw Misbehaved{"the result changed with the buffers' alignment: " +
+                       first_difference(out.dims, result, cells)};
     }
     result = std::move(cells);
   }
   // Every placement gave this result, so the note need not name one.
   *std::ranges::find(progress.note.begin(), progress.note.end() - 1, '\n') = '\0';
-  for (std::size_t i = 0; i < result.size(); ++i) (*out.storage)[out.offset + target.offsets[i]] = result[i];
+  for (std::size_t i = 0; i < result.size(); ++i)
+    (*out.storage)[out.offset + target.offsets[i]] = result[i];
 }
 
 }  // namespace tensorlaws::detail

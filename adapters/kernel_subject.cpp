@@ -26,7 +26,8 @@ Strided dense(const Ints& dims, std::vector<F32> cells) {
 /// The view that a map describes: its strides are how far one step along each axis moves.
 Strided view(const Strided& t, const Result<maps::Map>& map) {
   const auto offset_of = [&](const Ints& at) {
-    return std::inner_product(t.strides.begin(), t.strides.end(), map->source(at).begin(), t.offset);
+    return std::inner_product(t.strides.begin(), t.strides.end(), map->source(at).begin(),
+                              t.offset);
   };
   Ints at(map.value().dims.size(), 0);
   Strided result{t.storage, offset_of(at), map->dims, {}};
@@ -69,7 +70,9 @@ class KernelAdapter {
   Tensor slice(Tensor& t, Int axis, std::optional<Int> start, std::optional<Int> stop, Int step) {
     return view(t, maps::slice(t.dims, axis, start, stop, step));
   }
-  Tensor select(Tensor& t, Int axis, Int index) { return view(t, maps::select(t.dims, axis, index)); }
+  Tensor select(Tensor& t, Int axis, Int index) {
+    return view(t, maps::select(t.dims, axis, index));
+  }
   Tensor flip(Tensor& t, Int axis) { return view(t, maps::flip(t.dims, axis)); }
   Tensor broadcast_to(Tensor& t, List dims) {
     return view(t, maps::broadcast_to(t.dims, {dims.begin(), dims.end()}, no_limits));
@@ -92,9 +95,11 @@ class KernelAdapter {
             "the kernel has another rank");
     require_extents(target.dims);
     for (const Ints& strides : {target.strides, source.strides}) {
-      require(!options.positive_strides || std::ranges::all_of(strides, [](Int s) { return s > 0; }),
-              "the kernel takes only positive strides");
-      require(!options.dense_last_axis || strides.back() == 1, "the kernel takes only a dense last axis");
+      require(
+          !options.positive_strides || std::ranges::all_of(strides, [](Int s) { return s > 0; }),
+          "the kernel takes only positive strides");
+      require(!options.dense_last_axis || strides.back() == 1,
+              "the kernel takes only a dense last axis");
     }
     call_kernel(kernel_, source, target, progress_);
   }

@@ -16,7 +16,8 @@ namespace tensorlaws::detail {
 void to_json(Json& json, const CaseId& id) { json = {id.law, id.index}; }
 void from_json(const Json& json, CaseId& id) { id = {json[0], json[1]}; }
 void to_json(Json& json, const Sighting& s) {
-  json = {s.signature.op, s.signature.kind, s.signature.verdict, s.id, s.step, s.summary, s.history};
+  json = {s.signature.op, s.signature.kind, s.signature.verdict, s.id, s.step,
+          s.summary,      s.history};
 }
 void from_json(const Json& json, Sighting& s) {
   s = {{json[0], json[1], json[2]}, json[3], json[4], json[5], json[6]};
@@ -24,12 +25,13 @@ void from_json(const Json& json, Sighting& s) {
 
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 6> class_columns{{{"empty", "empty"},
-                                                                                      {"rank 0", "rank0"},
-                                                                                      {"strided", "strided"},
-                                                                                      {"past a tile", "tiled"},
-                                                                                      {"past 2^16", ">2^16"},
-                                                                                      {"special values", "special"}}};
+constexpr std::array<std::pair<std::string_view, std::string_view>, 6> class_columns{
+    {{"empty", "empty"},
+     {"rank 0", "rank0"},
+     {"strided", "strided"},
+     {"past a tile", "tiled"},
+     {"past 2^16", ">2^16"},
+     {"special values", "special"}}};
 
 Json packed(const LawResult& r) {
   return {r.obstacle.value_or(""), r.passed, r.failed, r.skipped, r.known, r.coverage, r.sightings};
@@ -37,7 +39,13 @@ Json packed(const LawResult& r) {
 
 LawResult unpacked(const Json& json) {
   const std::string obstacle = json[0];
-  return {obstacle.empty() ? std::nullopt : std::optional(obstacle), json[1], json[2], json[3], json[4], json[5], json[6]};
+  return {obstacle.empty() ? std::nullopt : std::optional(obstacle),
+          json[1],
+          json[2],
+          json[3],
+          json[4],
+          json[5],
+          json[6]};
 }
 
 std::string_view status_of(const LawResult& result) {
@@ -46,14 +54,17 @@ std::string_view status_of(const LawResult& result) {
 
 std::string heading() {
   std::string text = fmt::format("{:<40}{:>6}{:>6}{:>6}", "", "run", "skip", "known");
-  for (const auto& [name, title] : class_columns) text += fmt::format(" {:>{}}", title, std::max<std::size_t>(title.size(), 5));
+  for (const auto& [name, title] : class_columns)
+    text += fmt::format(" {:>{}}", title, std::max<std::size_t>(title.size(), 5));
   return text + "  refused, by code\n";
 }
 
 std::string row(const Law& law, const LawResult& result) {
-  std::string text = fmt::format("{:<8}{:<32}", result.failed > 0 ? "FAILED" : status_of(result), law.name);
+  std::string text =
+      fmt::format("{:<8}{:<32}", result.failed > 0 ? "FAILED" : status_of(result), law.name);
   if (result.obstacle) return text + *result.obstacle + '\n';
-  text += fmt::format("{:>6} {:>5} {:>5}", result.run(), result.skipped_cases(), result.known_cases());
+  text +=
+      fmt::format("{:>6} {:>5} {:>5}", result.run(), result.skipped_cases(), result.known_cases());
   for (const auto& [name, title] : class_columns) {
     text += fmt::format(" {:>{}}", share_of(result, name), std::max<std::size_t>(title.size(), 5));
   }
@@ -62,11 +73,16 @@ std::string row(const Law& law, const LawResult& result) {
 }
 
 Json law_report(const Law& law, const LawResult& result) {
-  Json json{{"name", law.name},          {"status", status_of(result)},
-            {"run", result.run()},       {"passed", result.passed},
-            {"failed", result.failed},   {"skipped", result.skipped_cases()},
-            {"known", result.known_cases()}, {"skipped_by_reason", result.skipped},
-            {"known_by_title", result.known}, {"coverage", Json::object()}};
+  Json json{{"name", law.name},
+            {"status", status_of(result)},
+            {"run", result.run()},
+            {"passed", result.passed},
+            {"failed", result.failed},
+            {"skipped", result.skipped_cases()},
+            {"known", result.known_cases()},
+            {"skipped_by_reason", result.skipped},
+            {"known_by_title", result.known},
+            {"coverage", Json::object()}};
   if (result.obstacle) json["reason"] = *result.obstacle;
   for (const auto& [name, count] : result.coverage) {
     json["coverage"][name] = static_cast<double>(count) / static_cast<double>(result.run());
@@ -78,22 +94,27 @@ Json law_report(const Law& law, const LawResult& result) {
 class Check {
  public:
   explicit Check(const Options& options)
-      : options_(options), laws_(chosen_laws(options)), harness_(target_of(options.choice), settings()), known_(harness_) {
+      : options_(options),
+        laws_(chosen_laws(options)),
+        harness_(target_of(options.choice), settings()),
+        known_(harness_) {
     // One job goes on in this process, and can keep a subject that was slow to start.
     if (std::min(options.jobs, laws_.size()) > 1) harness_.stop();
   }
 
   int run() {
-    std::cout << fmt::format("Checking {} with seed {}\n", printable(harness_.target().name), options_.settings.seed);
+    std::cout << fmt::format("Checking {} with seed {}\n", printable(harness_.target().name),
+                             options_.settings.seed);
     for (const std::string& note : known_.stale()) std::cout << note << '\n';
     std::cout << '\n' << heading();
     search();
     std::cout << '\n';
     shrink_each();
     std::cout << skips_and_known(total_)
-              << fmt::format("Cases: {} passed, {} failed, {} skipped, {} known\n", total_.passed, total_.failed,
-                             total_.skipped_cases(), total_.known_cases())
-              << fmt::format("Laws: {} passed, {} failed, {} skipped\n", statuses_["passed"], statuses_["failed"], statuses_["skipped"]);
+              << fmt::format("Cases: {} passed, {} failed, {} skipped, {} known\n", total_.passed,
+                             total_.failed, total_.skipped_cases(), total_.known_cases())
+              << fmt::format("Laws: {} passed, {} failed, {} skipped\n", statuses_["passed"],
+                             statuses_["failed"], statuses_["skipped"]);
     if (options_.json) write_json(*options_.json);
     if (total_.failed > 0) return something_broke;
     if (total_.run() == 0) throw UsageError("nothing ran: every case was skipped");
@@ -112,18 +133,20 @@ class Check {
   void search() {
     Search search(harness_, laws_, known_);
     const auto progress = [&](std::size_t law) {
-      if (law < laws_.size()) show_progress(fmt::format("[{}/{}] {}", law + 1, laws_.size(), laws_[law].name));
+      if (law < laws_.size())
+        show_progress(fmt::format("[{}/{}] {}", law + 1, laws_.size(), laws_[law].name));
     };
     progress(0);
-    run_in_jobs(laws_.size(), options_.jobs, [&](std::size_t law) { return packed(search.check(law)); },
-                [&](std::size_t law, const Json& json) {
-                  const LawResult result = unpacked(json);
-                  show_progress("");
-                  std::cout << row(laws_[law], result) << std::flush;
-                  add(laws_[law], result);
-                  progress(law + 1);
-                  return result.failed == 0 || !options_.settings.fail_fast;
-                });
+    run_in_jobs(
+        laws_.size(), options_.jobs, [&](std::size_t law) { return packed(search.check(law)); },
+        [&](std::size_t law, const Json& json) {
+          const LawResult result = unpacked(json);
+          show_progress("");
+          std::cout << row(laws_[law], result) << std::flush;
+          add(laws_[law], result);
+          progress(law + 1);
+          return result.failed == 0 || !options_.settings.fail_fast;
+        });
     show_progress("");
   }
 
@@ -158,7 +181,8 @@ class Check {
       show_progress("");
       std::cout << failure["report"].get<std::string>();
       if (const std::size_t others = failure["laws"].size() - 1; others > 0) {
-        std::cout << fmt::format("  {} other law{} failed in the same way.\n", others, others == 1 ? "" : "s");
+        std::cout << fmt::format("  {} other law{} failed in the same way.\n", others,
+                                 others == 1 ? "" : "s");
       }
       std::cout << std::endl;
       failure_reports_.push_back(failure);
@@ -182,7 +206,8 @@ class Check {
     try {
       replace_file(path, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
     } catch (const std::system_error& error) {
-      throw UsageError(fmt::format("--json: cannot write {}: {}", in_quotes(path.string()), error.code().message()));
+      throw UsageError(fmt::format("--json: cannot write {}: {}", in_quotes(path.string()),
+                                   error.code().message()));
     }
   }
 

@@ -17,7 +17,8 @@ namespace tensorlaws::detail {
 namespace {
 
 void print_case(const Case& one) {
-  if (!(std::cout << to_json(one, Layout::json_line))) throw UsageError("cannot write to standard output");
+  if (!(std::cout << to_json(one, Layout::json_line)))
+    throw UsageError("cannot write to standard output");
 }
 
 }  // namespace
@@ -30,13 +31,15 @@ void show_progress(std::string_view text) {
 Laws chosen_laws(const Options& options) {
   Laws laws = matching(all_laws(), options.glob);
   if (laws.empty()) {
-    throw UsageError(fmt::format("--law: {} matches no law; `tensorlaws laws` lists them", in_quotes(options.glob)));
+    throw UsageError(fmt::format("--law: {} matches no law; `tensorlaws laws` lists them",
+                                 in_quotes(options.glob)));
   }
   return laws;
 }
 
 int laws_command(const Options& options) {
-  for (const Law& law : chosen_laws(options)) std::cout << fmt::format("{:<32} {}\n", law.name, law.statement);
+  for (const Law& law : chosen_laws(options))
+    std::cout << fmt::format("{:<32} {}\n", law.name, law.statement);
   return all_held;
 }
 
@@ -47,7 +50,9 @@ int replay_command(const Options& options) {
 }
 
 int eval_command(const Options& options) {
-  Harness reference({.name = "reference", .subject = reference_subject(), .takes_any_profile = true}, options.settings);
+  Harness reference(
+      {.name = "reference", .subject = reference_subject(), .takes_any_profile = true},
+      options.settings);
   for (const std::filesystem::path& file : options.files) {
     read_cases(file, options.settings.max_replayed_cells, [&](Case one) {
       if (replay(reference, one).verdict.failure) {
@@ -71,11 +76,14 @@ int export_command(const Options& options) {
     for (Int index = 0; index < settings.cases; ++index) {
       try {
         Program program = case_of(law, programs, settings.seed, index).value();
-        print_case({with_expectations(std::move(program), scope.profile, Detail::what_is_read), scope.profile,
-                    fmt::format("{}, seed {}, case {}", law.name, settings.seed, index + 1), law.name});
+        print_case({with_expectations(std::move(program), scope.profile, Detail::what_is_read),
+                    scope.profile,
+                    fmt::format("{}, seed {}, case {}", law.name, settings.seed, index + 1),
+                    law.name});
         any = true;
       } catch (const OutsideScope& outside) {
-        std::cerr << fmt::format("tensorlaws: case {} of {} is left out: {}\n", index + 1, law.name, outside.reason);
+        std::cerr << fmt::format("tensorlaws: case {} of {} is left out: {}\n", index + 1, law.name,
+                                 outside.reason);
       }
     }
   }

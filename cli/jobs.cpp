@@ -46,7 +46,9 @@ class Job {
       // CBOR carries any bytes, and a path need not be UTF-8.
       const std::vector<std::uint8_t> bytes = Json::to_cbor(message);
       const std::size_t size = bytes.size();
-      if (write(sending.get(), &size, sizeof size) < 0 || write(sending.get(), bytes.data(), size) < 0) break;
+      if (write(sending.get(), &size, sizeof size) < 0 ||
+          write(sending.get(), bytes.data(), size) < 0)
+        break;
     }
     std::_Exit(0);
   }
@@ -96,9 +98,11 @@ void run_in_jobs(std::size_t count, std::size_t jobs, const Work& work,
     for (std::size_t item = 0; item < count && use(item, work(item));) ++item;
     return;
   }
-  void* page = mmap(nullptr, sizeof(Counter), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  void* page =
+      mmap(nullptr, sizeof(Counter), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   checked(page == MAP_FAILED ? -1 : 0, "mmap");
-  const std::shared_ptr<Counter> next(new (page) Counter(0), [](void* mapped) { munmap(mapped, sizeof(Counter)); });
+  const std::shared_ptr<Counter> next(new (page) Counter(0),
+                                      [](void* mapped) { munmap(mapped, sizeof(Counter)); });
   std::cout.flush();
   std::deque<Job> running;
   while (running.size() < std::min(jobs, count)) running.emplace_back(*next, count, work);

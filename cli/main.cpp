@@ -26,12 +26,15 @@ class Flags {
 
   Flags& subject() {
     SubjectChoice& choice = options_.choice;
-    auto* builtin = text("--subject", "NAME", "reference, impl (the default), impl-views or mutant:NAME",
-                         [&](const auto& name) { choice.subject = name; });
-    auto* python = text("--python", "ADAPTER", "numpy, torch or FILE.py:CLASS", [&](const auto& name) { choice.python = name; });
+    auto* builtin =
+        text("--subject", "NAME", "reference, impl (the default), impl-views or mutant:NAME",
+             [&](const auto& name) { choice.subject = name; });
+    auto* python = text("--python", "ADAPTER", "numpy, torch or FILE.py:CLASS",
+                        [&](const auto& name) { choice.python = name; });
     python->excludes(builtin);
-    text("--interpreter", "PATH", "The Python to use (python3 from PATH)", [&](const auto& path) { choice.interpreter = path; })
-        ->needs(python);
+    text("--interpreter", "PATH", "The Python to use (python3 from PATH)", [&](const auto& path) {
+      choice.interpreter = path;
+    })->needs(python);
     text("--device", "NAME", "Given to the adapter as device=NAME, such as cuda for torch",
          [&](const auto& name) { choice.device = name; })
         ->needs(python);
@@ -39,14 +42,17 @@ class Flags {
   }
 
   Flags& law() {
-    text("--law", "GLOB", "Only the laws or families that match", [&o = options_](const auto& glob) { o.glob = glob; });
+    text("--law", "GLOB", "Only the laws or families that match",
+         [&o = options_](const auto& glob) { o.glob = glob; });
     return *this;
   }
 
   Flags& seed_and_cases(const char* cases_help) {
     Settings& settings = options_.settings;
-    text("--seed", "N", "A number (0), or random", [&](const auto& seed) { settings.seed = parse_seed(seed, "--seed"); });
-    text("--cases", "N", cases_help, [&](const auto& cases) { settings.cases = parse_count(cases, "--cases", most); });
+    text("--seed", "N", "A number (0), or random",
+         [&](const auto& seed) { settings.seed = parse_seed(seed, "--seed"); });
+    text("--cases", "N", cases_help,
+         [&](const auto& cases) { settings.cases = parse_count(cases, "--cases", most); });
     return *this;
   }
 
@@ -71,15 +77,18 @@ class Flags {
 void declare_check(CLI::App* command, Options& options) {
   Flags flags(command, options);
   flags.subject().law().seed_and_cases("Cases for each law (1000)");
-  flags.text("--time", "TIME", "Run for this long in all, such as 60s or 5m",
-             [&](const auto& time) { options.time = parse_duration(time, "--time"); })
+  flags
+      .text("--time", "TIME", "Run for this long in all, such as 60s or 5m",
+            [&](const auto& time) { options.time = parse_duration(time, "--time"); })
       ->excludes("--cases");
   flags.max_cells("The most cells in a tensor (1048576)", &Settings::max_cells).jobs();
   command->add_flag("--fail-fast", options.settings.fail_fast, "Stop at the first failure");
-  flags.text("--save", "DIR", "Where failures are saved (tensorlaws-failures)", [&](const auto& dir) { options.settings.save = dir; });
+  flags.text("--save", "DIR", "Where failures are saved (tensorlaws-failures)",
+             [&](const auto& dir) { options.settings.save = dir; });
   flags.text("--known", "DIR|none", "Case files of known findings, which do not fail the run",
              [&](const auto& dir) { options.settings.known = dir; });
-  flags.text("--json", "FILE", "Also write the report as JSON", [&](const auto& file) { options.json = file; });
+  flags.text("--json", "FILE", "Also write the report as JSON",
+             [&](const auto& file) { options.json = file; });
 }
 
 void declare_export(CLI::App* command, Options& options) {
@@ -89,18 +98,23 @@ void declare_export(CLI::App* command, Options& options) {
     options.settings.max_cells = 4096;
   });
   Flags flags(command, options);
-  flags.law().seed_and_cases("Cases for each law (100)").max_cells("The most cells in a tensor (4096)", &Settings::max_cells);
-  flags.text("--profile", "NAME", "spec (the default), wide or views", [&](const auto& name) {
-         options.profile = profile_from_json(name);
-       })->check(CLI::IsMember({"spec", "wide", "views"}).description(""));
+  flags.law()
+      .seed_and_cases("Cases for each law (100)")
+      .max_cells("The most cells in a tensor (4096)", &Settings::max_cells);
+  flags
+      .text("--profile", "NAME", "spec (the default), wide or views",
+            [&](const auto& name) { options.profile = profile_from_json(name); })
+      ->check(CLI::IsMember({"spec", "wide", "views"}).description(""));
 }
 
 int run(int argc, char** argv) {
   Options options{.settings = settings_from_environment(), .jobs = available_cores()};
-  CLI::App app("Checks the laws of tensor layout operations against a reference oracle.", "tensorlaws");
+  CLI::App app("Checks the laws of tensor layout operations against a reference oracle.",
+               "tensorlaws");
   app.set_version_flag("--version", "tensorlaws " TENSORLAWS_VERSION);
-  app.footer("Exit status: 0, everything held; 1, a law or an expectation is broken, or a planted fault\n"
-             "lived; 2, bad usage, a bad file, a subject that would not start, or nothing ran.");
+  app.footer(
+      "Exit status: 0, everything held; 1, a law or an expectation is broken, or a planted fault\n"
+      "lived; 2, bad usage, a bad file, a subject that would not start, or nothing ran.");
   app.require_subcommand(0, 1);
   int (*chosen)(const Options&) = nullptr;
   const auto command = [&](const char* name, const char* help, int (*function)(const Options&)) {
@@ -110,17 +124,27 @@ int run(int argc, char** argv) {
   std::vector<std::string> files;
 
   declare_check(command("check", "Run the laws on a subject", check_command), options);
-  auto* replay = command("replay", "Run saved cases again, against the reference and their own expectations", replay_command);
+  auto* replay =
+      command("replay", "Run saved cases again, against the reference and their own expectations",
+              replay_command);
   Flags(replay, options).subject().max_cells(replay_budget, &Settings::max_replayed_cells);
-  replay->add_option("files", files, "Case files, folders of them, or - for standard input")->required()->allow_extra_args();
-  auto* eval = command("eval", "Print cases with their expectations filled in by the oracle", eval_command);
+  replay->add_option("files", files, "Case files, folders of them, or - for standard input")
+      ->required()
+      ->allow_extra_args();
+  auto* eval =
+      command("eval", "Print cases with their expectations filled in by the oracle", eval_command);
   Flags(eval, options).max_cells(replay_budget, &Settings::max_replayed_cells);
   eval->add_option("files", files, "Case files, or - for standard input")->required();
-  declare_export(command("export", "Print generated cases as JSON Lines, for any language", export_command), options);
+  declare_export(
+      command("export", "Print generated cases as JSON Lines, for any language", export_command),
+      options);
   Flags(command("laws", "List each law with its statement", laws_command), options).law();
   auto* mutants = command("mutants", "Show which planted faults the laws catch", mutants_command);
-  Flags(mutants, options).seed_and_cases("Cases for each law (1000)").jobs()
-      .text("--fault", "GLOB", "Only the faults that match", [&](const auto& glob) { options.glob = glob; });
+  Flags(mutants, options)
+      .seed_and_cases("Cases for each law (1000)")
+      .jobs()
+      .text("--fault", "GLOB", "Only the faults that match",
+            [&](const auto& glob) { options.glob = glob; });
   mutants->add_flag("--list", options.list, "Describe the faults, and run nothing");
 
   try {

@@ -26,7 +26,8 @@ Json size_of(std::span<const Trial> trials, const Failure& failure) {
   Int cells = 0;
   for (const Trial& trial : trials) {
     if (&trial != &trials.back()) steps += trial.outline.size();
-    for (const Forecast& forecast : trial.outline) cells = std::max(cells, cell_count(forecast.dims));
+    for (const Forecast& forecast : trial.outline)
+      cells = std::max(cells, cell_count(forecast.dims));
   }
   return {{"steps", steps}, {"cells", cells}};
 }
@@ -36,7 +37,8 @@ Json hunt(const Fault& fault, Settings settings) {
   settings.fail_fast = true;
   Harness harness(target_of({"mutant:" + std::string(fault.about.name)}), settings);
   const auto [trial, profile, verdict] = replay(harness, mutants::witness_of(fault));
-  if (!verdict.failure) throw UsageError(fmt::format("the witness of {} does not show it", fault.about.name));
+  if (!verdict.failure)
+    throw UsageError(fmt::format("the witness of {} does not show it", fault.about.name));
   Json outcome{{"witness", size_of({&trial, 1}, *verdict.failure)}};
   harness.restart();
 
@@ -52,7 +54,8 @@ Json hunt(const Fault& fault, Settings settings) {
       const Counterexample found = shrink(harness, laws, result.sightings.front());
       outcome["law"] = laws[law].name;
       outcome["case"] = found.sighting.id.index + 1;
-      outcome["shrunk"] = size_of(found.trials, found.failure.value_or(Failure{{}, found.sighting.step}));
+      outcome["shrunk"] =
+          size_of(found.trials, found.failure.value_or(Failure{{}, found.sighting.step}));
       return outcome;
     }
     first = last;
@@ -71,7 +74,8 @@ int mutants_command(const Options& options) {
   std::erase_if(faults, [&](const Fault& fault) {
     return fnmatch(options.glob.c_str(), std::string(fault.about.name).c_str(), 0) != 0;
   });
-  if (faults.empty()) throw UsageError("--fault: " + in_quotes(options.glob) + " matches no planted fault");
+  if (faults.empty())
+    throw UsageError("--fault: " + in_quotes(options.glob) + " matches no planted fault");
   if (options.list) {
     for (const auto& [about, make] : faults) {
       std::cout << fmt::format("{:<44} {:<24} {}\n", about.name, about.kind, about.description);
@@ -80,27 +84,36 @@ int mutants_command(const Options& options) {
   }
 
   constexpr std::string_view columns = "{:<44} {:<24} {:<31} {:>5}  {:>13}  {:>13}\n";
-  std::cout << fmt::format(columns, fmt::format("seed {}", options.settings.seed), "", "", "", "shrunk", "witness")
-            << fmt::format(columns, "fault", "kind", "caught by", "case", "steps   cells", "steps   cells");
+  std::cout << fmt::format(columns, fmt::format("seed {}", options.settings.seed), "", "", "",
+                           "shrunk", "witness")
+            << fmt::format(columns, "fault", "kind", "caught by", "case", "steps   cells",
+                           "steps   cells");
   std::size_t caught = 0;
   std::size_t small = 0;
   const auto use = [&](std::size_t k, const Json& outcome) {
     const bool lived = !outcome.contains("law");
     const Json& witness = outcome["witness"];
     show_progress("");
-    std::cout << fmt::format(columns, faults[k].about.name, faults[k].about.kind, outcome.value("law", "LIVED"),
-                             lived ? "" : outcome["case"].dump(), lived ? "" : size_text(outcome["shrunk"]), size_text(witness))
+    std::cout << fmt::format(columns, faults[k].about.name, faults[k].about.kind,
+                             outcome.value("law", "LIVED"), lived ? "" : outcome["case"].dump(),
+                             lived ? "" : size_text(outcome["shrunk"]), size_text(witness))
               << std::flush;
     show_progress(fmt::format("[{}/{}]", k + 1, faults.size()));
     if (lived) return true;
     ++caught;
-    small += outcome["shrunk"]["steps"] <= witness["steps"] && outcome["shrunk"]["cells"] <= 2 * witness["cells"].get<Int>();
+    small += outcome["shrunk"]["steps"] <= witness["steps"] &&
+             outcome["shrunk"]["cells"] <= 2 * witness["cells"].get<Int>();
     return true;
   };
-  run_in_jobs(faults.size(), options.jobs, [&](std::size_t k) { return hunt(faults[k], options.settings); }, use);
+  run_in_jobs(
+      faults.size(), options.jobs, [&](std::size_t k) { return hunt(faults[k], options.settings); },
+      use);
   show_progress("");
-  std::cout << fmt::format("\n{} of {} shrank to no more steps than the witness, and at most twice its cells\n", small, faults.size())
-            << fmt::format("{} of {} caught\n", caught, faults.size());
+  std::cout
+      << fmt::format(
+             "\n{} of {} shrank to no more steps than the witness, and at most twice its cells\n",
+             small, faults.size())
+      << fmt::format("{} of {} caught\n", caught, faults.size());
   return caught == faults.size() ? all_held : something_broke;
 }
 

@@ -96,6 +96,7 @@ std::vector<float> tensorlaws::pattern_cells(std::string_view pattern, Int count
   const auto known = detail::pattern_named(pattern);
   if (!known) throw std::invalid_argument("pattern_cells: unknown pattern");
   std::vector<float> cells;
-  for (Int i = 0; i < count; ++i) cells.push_back(cell_of(detail::Recipe{*known, count, seed}, i).value());
+  for (Int i = 0; i < count; ++i)
+    cells.push_back(cell_of(detail::Recipe{*known, count, seed}, i).value());
   return cells;
 }

@@ -88,7 +88,8 @@ void spoil_shape(Draw& draw, Ints& dims) {
       for (Int& each : dims) each = times(each, -1);
       break;
     case 3:
-      extent = draw.pick({Int{1} << 32, plus(extent, Int{1} << 32), std::numeric_limits<Int>::max()});
+      extent =
+          draw.pick({Int{1} << 32, plus(extent, Int{1} << 32), std::numeric_limits<Int>::max()});
       break;
     case 4:
       while (std::ssize(dims) <= limits.rank.value_or(0)) insert_anywhere(draw, dims, 1);

@@ -97,7 +97,9 @@ Draft::Draft(const Program& program, const Limits& limits)
   Shapes shapes(slots_);
   for (const Step& step : program.steps) {
     const auto result = result_of(step, shapes, limits);
-    lines.push_back({{step.op, step.in, step.out}, result.has_value(), input_of(step, shapes),
+    lines.push_back({{step.op, step.in, step.out},
+                     result.has_value(),
+                     input_of(step, shapes),
                      result.value_or(Ints{})});
     if (result && makes_tensor(step.op)) shapes[index_of(step.out)] = *result;
   }

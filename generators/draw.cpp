@@ -16,28 +16,29 @@ struct Shares {
   std::size_t large;
 };
 
-Shares shares_of(Heft heft) {
-  constexpr std::array<Shares, 4> shares{{{120, 4, 1}, {300, 20, 3}, {380, 80, 16}, {440, 260, 70}}};
-  return shares.at(static_cast<std::size_t>(heft));
+Int some_size(Dice dice, Heft heft, Int max_cells) {
+  constexpr std::array<Shares, 4> by_heft{
+      {{120, 4, 1}, {300, 20, 3}, {380, 80, 16}, {440, 260, 70}}};
+  const auto [tiled, medium, large] = by_heft.at(static_cast<std::size_t>(heft));
+  const std::size_t roll = dice.index(1000);
+  if (roll < large) {
+    const Int most = std::max<Int>(500'000, max_cells / 2);
+    return dice.one_in(4) ? dice.log_between(131'072, most) : dice.between(65'537, 100'000);
+  }
+  if (roll < large + medium) return dice.log_between(3'600, dice.one_in(3) ? 65'536 : 20'000);
+  return roll < large + medium + tiled ? dice.log_between(24, 3'600) : 0;
 }
 
 }  // namespace
 
 Draw::Draw(std::uint64_t seed, int size, const Scope& scope, Heft heft)
-    : Dice(seed), scope_(scope) {
-  const Shares shares = shares_of(heft);
-  const std::size_t roll = size < 10 ? 1000 : index(1000);
-  if (roll < shares.large) {
-    const Int most = std::max<Int>(500'000, scope.max_cells / 2);
-    cells_ = one_in(4) ? log_between(131'072, most) : between(65'537, 100'000);
-  } else if (roll < shares.large + shares.medium) {
-    cells_ = log_between(3'600, one_in(3) ? 65'536 : 20'000);
-  } else if (roll < shares.large + shares.medium + shares.tiled) {
-    cells_ = log_between(24, 3'600);
-  }
-  cells_ = std::min(cells_, scope.max_cells);
-  room_ = std::min(scope.max_cells, cells_ * (cells_ > 3'600 ? 3 : 6) + 1'500);
-}
+    : Draw(seed, scope, size < 10 ? 0 : some_size(Dice(~seed), heft, scope.max_cells)) {}
+
+Draw::Draw(std::uint64_t seed, const Scope& scope, Int cells)
+    : Dice(seed),
+      scope_(scope),
+      cells_(std::min(cells, scope.max_cells)),
+      room_(std::min(scope.max_cells, cells_ * (cells_ > 3'600 ? 3 : 6) + 1'500)) {}
 
 Int Draw::repeats(Int most) { return cells_ > 1'000 ? 1 : between(1, most); }
 

@@ -38,6 +38,9 @@ class Draw : public Dice {
   /// `size` is RapidCheck's, from 0 to 100. The lowest give only tiny shapes.
   Draw(std::uint64_t seed, int size, const Scope& scope, Heft heft);
 
+  /// For a case whose shapes have about `cells` cells, or are tiny for 0.
+  Draw(std::uint64_t seed, const Scope& scope, Int cells);
+
   const Scope& scope() const { return scope_; }
   const Profile& profile() const { return scope_.profile; }
   /// The most cells that a tensor derived in this case should have.

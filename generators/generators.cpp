@@ -111,7 +111,8 @@ rc::Gen<std::uint32_t> flat_index(const Ints& dims) {
 
 rc::Gen<std::uint32_t> raw_index(const Ints& dims) {
   const Int count = std::min(cell_count(dims), Int{1} << 32);
-  return drawn<std::uint32_t>({}, [=](Draw& draw) { return draw.raw_index(count); }, smaller_indices);
+  return drawn<std::uint32_t>(
+      {}, [=](Draw& draw) { return draw.raw_index(count); }, smaller_indices);
 }
 
 rc::Gen<Ints> coordinate(const Ints& dims) {
@@ -188,7 +189,8 @@ rc::Gen<Slice> slice(Int extent) {
       const std::optional<Int>& present = bounds.*bound;
       if (!present) continue;
       slices.emplace_back(bounds).*bound = std::nullopt;
-      for (const Int number : smaller_numbers(*present)) slices.emplace_back(bounds).*bound = number;
+      for (const Int number : smaller_numbers(*present))
+        slices.emplace_back(bounds).*bound = number;
     }
     for (const Int step : smaller_numbers(bounds.step)) {
       if (step != 0) slices.emplace_back(bounds).step = step;
@@ -200,7 +202,9 @@ rc::Gen<Slice> slice(Int extent) {
 rc::Gen<Ints> nearly_valid_shape(const Limits& limits) {
   return drawn<Ints>(
       {.profile = {.max_rank = limits.rank.value_or(6), .limits = limits}},
-      [](Draw& draw) { return std::get<op::Filled>(draw.near_miss(op::Filled{}, draw.shape())).dims; },
+      [](Draw& draw) {
+        return std::get<op::Filled>(draw.near_miss(op::Filled{}, draw.shape())).dims;
+      },
       smaller_lists);
 }
 

@@ -18,8 +18,8 @@ Int margin(Draw& draw) { return draw.pick({0, 1, 1, 1, 2, 3, 5, 8}); }
 /// The cells `[lead, lead + length)` of an axis of `extent`.
 Op window(Draw& draw, Int axis, Int lead, Int length, Int extent) {
   const OpSet& known = draw.scope().operations;
-  const bool by_narrow = (known & ops<op::Narrow>()).any() &&
-                         ((known & ops<op::Slice>()).none() || draw.one_in(3));
+  const bool by_narrow =
+      (known & ops<op::Narrow>()).any() && ((known & ops<op::Slice>()).none() || draw.one_in(3));
   if (by_narrow) return op::Narrow{axis, lead, length};
   if (lead + length == extent) return op::Slice{axis, lead};
   return op::Slice{axis, lead, draw.spelled(lead + length, extent)};
@@ -99,8 +99,8 @@ Ops broadcast(Draw& draw, Ints& dims) {
 }
 
 /// `broadcast` comes last, so that a history for writing can leave it out.
-constexpr std::array moves{transposed, transposed, transposed, windowed, windowed,  windowed,
-                           gappy,      gappy,      reversed,   reversed, selected,  shifted,
+constexpr std::array moves{transposed, transposed, transposed, windowed, windowed, windowed,
+                           gappy,      gappy,      reversed,   reversed, selected, shifted,
                            reshaped,   unit_axis,  broadcast,  broadcast};
 
 }  // namespace

@@ -28,7 +28,8 @@ struct Break {
       case 2:
         return -count - 1;
       case 3:  // In range, if it is wrapped once too often.
-        return draw.pick({count + 1, draw.between(count, 2 * count), draw.between(-2 * count - 1, -count - 1)});
+        return draw.pick(
+            {count + 1, draw.between(count, 2 * count), draw.between(-2 * count - 1, -count - 1)});
       case 4:
         return draw.pick({least, least + 1, most, 0x7fff'ffff, -0x8000'0000L, 0xffff'ffff});
       default:
@@ -148,8 +149,8 @@ struct Break {
         o.length = draw.pick({-1, -1, -first, -extent, least});
         break;
       case 4:  // The end of the window wraps.
-        o.length = draw.pick({most, 0xffff'ffff, (Int{1} << 32) - first, 0x7fff'ffff,
-                              plus_a_wrap(draw, o.length)});
+        o.length = draw.pick(
+            {most, 0xffff'ffff, (Int{1} << 32) - first, 0x7fff'ffff, plus_a_wrap(draw, o.length)});
         break;
       default:
         o.length = extent - first + 1;

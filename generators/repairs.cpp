@@ -53,46 +53,46 @@ void make_valid(Op& op, const Ints& input, std::size_t way) {
         }
       },
       op);
-  std::visit(
-      Overloaded{
-          [&](op::FromValues& o) {
-            if (auto* recipe = std::get_if<Recipe>(&o.values)) {
-              recipe->count = cell_count(o.dims);
-            } else if (cell_count(o.dims) < count_of(o.values)) {
-              auto& cells = std::get<std::vector<F32>>(o.values);
-              const Int extra = std::ssize(cells) - cell_count(o.dims);
-              const auto first = way == 0 ? cells.end() - extra : cells.begin();
-              cells.erase(first, first + extra);
-            }
-          },
-          [&](op::ReadFlat& o) { clamp_position(o.index, cell_count(input)); },
-          [&](op::WriteFlat& o) { clamp_position(o.index, cell_count(input)); },
-          [&](op::Reshape& o) { o.dims = with_count(o.dims, cell_count(input), way); },
-          [&](op::Permute& o) {
-            for (Int& axis : o.axes) axis = from_front(axis, std::ssize(o.axes));
-            std::erase_if(o.axes, [&](Int axis) { return axis >= rank; });
-            while (std::ssize(o.axes) < rank) o.axes.push_back(std::ssize(o.axes));
-          },
-          [&](op::Transpose& o) {
-            for (Int& axis : o.axes) clamp_position(axis, std::max<Int>(rank, 1));
-          },
-          [&](op::BroadcastTo& o) {
-            while (o.dims.size() < input.size()) o.dims.insert(o.dims.begin(), 1);
-            for (Int back = 1; back <= rank; ++back) {
-              if (input.end()[-back] != 1) o.dims.end()[-back] = input.end()[-back];
-            }
-          },
-          [&](op::Narrow& o) {
-            const Int extent = extent_of(o.axis);
-            const Int start = std::clamp<Int>(o.start < 0 ? o.start + extent : o.start, 0, extent);
-            o.length = std::min(o.length, way == 0 ? extent - start : extent);
-            o.start = std::min(start, extent - std::max<Int>(o.length, 0));
-          },
-          [&](op::Select& o) { clamp_position(o.index, extent_of(o.axis)); },
-          [&](op::Squeeze& o) { o.axis = std::ranges::find(input, 1) - input.begin(); },
-          [](auto&) {},
-      },
-      op);
+  std::visit(Overloaded{
+                 [&](op::FromValues& o) {
+                   if (auto* recipe = std::get_if<Recipe>(&o.values)) {
+                     recipe->count = cell_count(o.dims);
+                   } else if (cell_count(o.dims) < count_of(o.values)) {
+                     auto& cells = std::get<std::vector<F32>>(o.values);
+                     const Int extra = std::ssize(cells) - cell_count(o.dims);
+                     const auto first = way == 0 ? cells.end() - extra : cells.begin();
+                     cells.erase(first, first + extra);
+                   }
+                 },
+                 [&](op::ReadFlat& o) { clamp_position(o.index, cell_count(input)); },
+                 [&](op::WriteFlat& o) { clamp_position(o.index, cell_count(input)); },
+                 [&](op::Reshape& o) { o.dims = with_count(o.dims, cell_count(input), way); },
+                 [&](op::Permute& o) {
+                   for (Int& axis : o.axes) axis = from_front(axis, std::ssize(o.axes));
+                   std::erase_if(o.axes, [&](Int axis) { return axis >= rank; });
+                   while (std::ssize(o.axes) < rank) o.axes.push_back(std::ssize(o.axes));
+                 },
+                 [&](op::Transpose& o) {
+                   for (Int& axis : o.axes) clamp_position(axis, std::max<Int>(rank, 1));
+                 },
+                 [&](op::BroadcastTo& o) {
+                   while (o.dims.size() < input.size()) o.dims.insert(o.dims.begin(), 1);
+                   for (Int back = 1; back <= rank; ++back) {
+                     if (input.end()[-back] != 1) o.dims.end()[-back] = input.end()[-back];
+                   }
+                 },
+                 [&](op::Narrow& o) {
+                   const Int extent = extent_of(o.axis);
+                   const Int start =
+                       std::clamp<Int>(o.start < 0 ? o.start + extent : o.start, 0, extent);
+                   o.length = std::min(o.length, way == 0 ? extent - start : extent);
+                   o.start = std::min(start, extent - std::max<Int>(o.length, 0));
+                 },
+                 [&](op::Select& o) { clamp_position(o.index, extent_of(o.axis)); },
+                 [&](op::Squeeze& o) { o.axis = std::ranges::find(input, 1) - input.begin(); },
+                 [](auto&) {},
+             },
+             op);
 }
 
 void keep_invalid(Op& op, const Ints& input_was, const Ints& input) {
@@ -121,46 +121,47 @@ std::optional<Int> forget_axis(Op& op, Int axis, Int rank) {
     if (axis < std::ssize(at)) at = without_entry(at, axis);
     return {};
   };
-  const Lost lost = std::visit(
-      Overloaded{
-          [&](op::Read& o) { return drop_component(o.at); },
-          [&](op::Write& o) { return drop_component(o.at); },
-          [&](op::Clone&) -> Lost { return axis; },
-          [&](op::Permute& o) -> Lost {
-            for (Int& each : o.axes) each = from_front(each, rank);
-            const Int place = std::ranges::find(o.axes, axis) - o.axes.begin();
-            o.axes = without_axis(o.axes, axis);
-            return place;
-          },
-          [&](op::Transpose& o) -> Lost {
-            const Int a = from_front(o.axes[0], rank);
-            const Int b = from_front(o.axes[1], rank);
-            for (Int& each : o.axes) renumber(each, rank);
-            return axis == a ? b : axis == b ? a : axis;
-          },
-          [&](op::BroadcastTo& o) -> Lost {
-            const Int place = axis + std::ssize(o.dims) - rank;
-            if (place < 0 || place >= std::ssize(o.dims)) return {};
-            o.dims = without_entry(o.dims, place);
-            return place;
-          },
-          [&](op::Unsqueeze& o) -> Lost {
-            const bool before = from_front(o.axis, rank + 1) <= axis;
-            renumber(o.axis, rank + 1);
-            return before ? axis + 1 : axis;
-          },
-          [&]<class One>(One& o) -> Lost {
-            if constexpr (requires { o.axis; }) {
-              constexpr bool drops = std::is_same_v<One, op::Select> || std::is_same_v<One, op::Squeeze>;
-              const Int own = from_front(o.axis, rank);
-              renumber(o.axis, rank);
-              if (drops && own == axis) return {};
-              return drops && own < axis ? axis - 1 : axis;
-            }
-            return {};
-          },
-      },
-      op);
+  const Lost lost =
+      std::visit(Overloaded{
+                     [&](op::Read& o) { return drop_component(o.at); },
+                     [&](op::Write& o) { return drop_component(o.at); },
+                     [&](op::Clone&) -> Lost { return axis; },
+                     [&](op::Permute& o) -> Lost {
+                       for (Int& each : o.axes) each = from_front(each, rank);
+                       const Int place = std::ranges::find(o.axes, axis) - o.axes.begin();
+                       o.axes = without_axis(o.axes, axis);
+                       return place;
+                     },
+                     [&](op::Transpose& o) -> Lost {
+                       const Int a = from_front(o.axes[0], rank);
+                       const Int b = from_front(o.axes[1], rank);
+                       for (Int& each : o.axes) renumber(each, rank);
+                       return axis == a ? b : axis == b ? a : axis;
+                     },
+                     [&](op::BroadcastTo& o) -> Lost {
+                       const Int place = axis + std::ssize(o.dims) - rank;
+                       if (place < 0 || place >= std::ssize(o.dims)) return {};
+                       o.dims = without_entry(o.dims, place);
+                       return place;
+                     },
+                     [&](op::Unsqueeze& o) -> Lost {
+                       const bool before = from_front(o.axis, rank + 1) <= axis;
+                       renumber(o.axis, rank + 1);
+                       return before ? axis + 1 : axis;
+                     },
+                     [&]<class One>(One& o) -> Lost {
+                       if constexpr (requires { o.axis; }) {
+                         constexpr bool drops =
+                             std::is_same_v<One, op::Select> || std::is_same_v<One, op::Squeeze>;
+                         const Int own = from_front(o.axis, rank);
+                         renumber(o.axis, rank);
+                         if (drops && own == axis) return {};
+                         return drops && own < axis ? axis - 1 : axis;
+                       }
+                       return {};
+                     },
+                 },
+                 op);
   return lost && *lost >= 0 ? lost : std::nullopt;
 }
 

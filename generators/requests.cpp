@@ -132,7 +132,8 @@ struct Valid {
     const std::size_t k = any_axis();
     const Int least = dims[k] == 0 || (draw.profile().empty_tensors && draw.one_in(8)) ? 0 : 1;
     const Int last = dims[k] - least;
-    const Int start = draw.pick({0, std::min<Int>(1, last), draw.between(0, last), draw.between(0, last), last});
+    const Int start =
+        draw.pick({0, std::min<Int>(1, last), draw.between(0, last), draw.between(0, last), last});
     const Int length = draw.one_in(3) ? dims[k] - start : draw.between(least, dims[k] - start);
     return op::Narrow{spelled_axis(k), draw.spelled(start, dims[k]), least == 0 ? 0 : length};
   }

@@ -94,8 +94,8 @@ Int Draw::rank(Int at_least) {
   const Int low = std::max(at_least, profile().min_rank);
   const Int high = profile().max_rank;
   if (one_in(4)) return between(low, high);
-  const Int usual = cells_ == 0 ? pick({0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4})
-                                : pick({1, 2, 2, 2, 3, 3, 3, 4, 4, 4});
+  const Int usual =
+      cells_ == 0 ? pick({0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4}) : pick({1, 2, 2, 2, 3, 3, 3, 4, 4, 4});
   return std::max(low, std::min(usual, high));
 }
 
@@ -142,7 +142,8 @@ Ints Draw::sized_shape(Int at_least) {
   using enum Edge;
   const Int axes = rank(std::max<Int>(at_least, 1));
   const Edge edge = pick<Edge>({free, multiple, multiple, beside, odd, power, mixed, mixed});
-  if (one_in(cells_ > 65'536 ? 4 : 8)) return long_axis(*this, std::max<Int>(cells_, 2), axes, edge);
+  if (one_in(cells_ > 65'536 ? 4 : 8))
+    return long_axis(*this, std::max<Int>(cells_, 2), axes, edge);
   if ((axes == 3 || axes == 4) && one_in(3)) return model_layout(*this, cells_, axes, edge);
   return split(*this, cells_, axes, edge);
 }

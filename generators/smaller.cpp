@@ -79,7 +79,8 @@ std::vector<F32> smaller_values(F32 value) {
     values.push_back(plain);
   }
   for (const std::uint32_t keep : {0x7fff'ffffU, 0xff80'0000U, 0xffc0'0001U, 0xffff'0000U}) {
-    if ((value.bits() & keep) != value.bits()) values.push_back(F32::from_bits(value.bits() & keep));
+    if ((value.bits() & keep) != value.bits())
+      values.push_back(F32::from_bits(value.bits() & keep));
   }
   return values;
 }

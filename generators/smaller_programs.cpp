@@ -55,21 +55,23 @@ Weight weight_of(const Draft& draft) {
   for (const Draft::Line& line : draft.lines) {
     const Op& op = line.step.op;
     const auto cells = static_cast<double>(cell_count(line.result_was));
-    if (makes_tensor(op)) (role_of(op) == Role::source ? weight.source_cells : weight.cells) += cells;
+    if (makes_tensor(op))
+      (role_of(op) == Role::source ? weight.source_cells : weight.cells) += cells;
     for_each_integer(op, [&](std::string_view, Int integer) {
       ++weight.integers;
       weight.negatives += integer < 0 ? 1 : 0;
       weight.magnitude += std::abs(static_cast<long double>(integer));
     });
-    for_each_field(op, Overloaded{
-                           [&](std::string_view, std::uint32_t index) { weight.magnitude += index; },
-                           [&](std::string_view, F32 value) { weight.values += weight_of(value); },
-                           [&](std::string_view, const Values& values) {
-                             weight.magnitude += count_of(values);
-                             weight.values += weight_of(values);
-                           },
-                           [](std::string_view, const auto&) {},
-                       });
+    for_each_field(op,
+                   Overloaded{
+                       [&](std::string_view, std::uint32_t index) { weight.magnitude += index; },
+                       [&](std::string_view, F32 value) { weight.values += weight_of(value); },
+                       [&](std::string_view, const Values& values) {
+                         weight.magnitude += count_of(values);
+                         weight.values += weight_of(values);
+                       },
+                       [](std::string_view, const auto&) {},
+                   });
     if (const auto* permute = std::get_if<op::Permute>(&op)) {
       weight.inversions += smaller_permutations(permute->axes).size();
     }
@@ -108,7 +110,8 @@ void rename_extent(Draft& draft, Int from, Int to) {
     for_each_integer(line.step.op, [&](std::string_view name, Int& integer) {
       if (name == "axis" || name == "axes" || name == "step") return;
       const bool is_extent = name == "dims";
-      if (integer == from || (!is_extent && ((integer > 0 && integer - 1 == from) || integer == from - 1))) {
+      if (integer == from ||
+          (!is_extent && ((integer > 0 && integer - 1 == from) || integer == from - 1))) {
         integer -= from - to;
       } else if (!is_extent && (integer == -from || integer == -from - 1)) {
         integer += from - to;
@@ -280,25 +283,25 @@ class Moves {
       }
       argument = original;
     };
-    for_each_field(op, Overloaded{
-                           [&](std::string_view name, Ints& list) {
-                             if (name == "dims" && line.was_valid) return;
-                             each(list, name == "axes" ? smaller_permutations(list)
-                                                       : smaller_groupings(list));
-                             if (!line.was_valid) each(list, smaller_lists(list));
-                           },
-                           [&](std::string_view, std::optional<Int>& bound) {
-                             each(bound, std::vector<std::optional<Int>>(1));
-                           },
-                           [&](std::string_view, std::uint32_t& index) { each(index, numbers(index)); },
-                           [&](std::string_view, F32& value) { each(value, smaller_values(value)); },
-                           [&](std::string_view, Values& values) {
-                             each(values, smaller_cells(values, static_cast<Int>(k)));
-                             auto* recipe = std::get_if<Recipe>(&values);
-                             if (recipe && !line.was_valid) each(recipe->count, numbers(recipe->count));
-                           },
-                           [](std::string_view, auto&) {},
-                       });
+    for_each_field(
+        op, Overloaded{
+                [&](std::string_view name, Ints& list) {
+                  if (name == "dims" && line.was_valid) return;
+                  each(list, name == "axes" ? smaller_permutations(list) : smaller_groupings(list));
+                  if (!line.was_valid) each(list, smaller_lists(list));
+                },
+                [&](std::string_view, std::optional<Int>& bound) {
+                  each(bound, std::vector<std::optional<Int>>(1));
+                },
+                [&](std::string_view, std::uint32_t& index) { each(index, numbers(index)); },
+                [&](std::string_view, F32& value) { each(value, smaller_values(value)); },
+                [&](std::string_view, Values& values) {
+                  each(values, smaller_cells(values, static_cast<Int>(k)));
+                  auto* recipe = std::get_if<Recipe>(&values);
+                  if (recipe && !line.was_valid) each(recipe->count, numbers(recipe->count));
+                },
+                [](std::string_view, auto&) {},
+            });
     for_each_integer(op, [&](std::string_view name, Int& integer) {
       if (name == "dims") return;
       Ints choices = numbers(integer);

@@ -7,3 +7,9 @@ file(GLOB mutants CONFIGURE_DEPENDS mutants/*.cpp)
 add_library(tensorlaws_mutants OBJECT ${mutants})
 tensorlaws_configure(tensorlaws_mutants)
 target_link_libraries(tensorlaws_mutants PUBLIC tensorlaws::adapters)
+
+if(tensorlaws_has_gtest)
+  tensorlaws_library(gtest
+    gtest/kernels.cpp gtest/matchers.cpp gtest/suite.cpp gtest/test_run.cpp kernel_laws.cpp)
+  target_link_libraries(tensorlaws_gtest PUBLIC tensorlaws::laws tensorlaws::adapters GTest::gtest)
+endif()

@@ -6,7 +6,8 @@ namespace tensorlaws::detail {
 
 Named dense(Script& s, Draw& draw, const Ints& dims) {
   // Only `filled` leaves a padding, and only `observe` sees one.
-  if (s.has<op::Filled>() && draw.one_in(s.has<op::Observe>() ? 16 : 40)) return s.filled(dims, draw.value());
+  if (s.has<op::Filled>() && draw.one_in(s.has<op::Observe>() ? 16 : 40))
+    return s.filled(dims, draw.value());
   return s.from_values(dims, draw.values(dims));
 }
 
@@ -24,7 +25,8 @@ Named operand(Script& s, Draw& draw, const Ints& dims, Use use) {
 
 const Op& some_kind(Draw& draw, OpSet kinds) {
   const OpSet usable = kinds & draw.scope().operations;
-  if (usable.none()) throw OutsideScope{"the adapter has none of the operations that this law uses"};
+  if (usable.none())
+    throw OutsideScope{"the adapter has none of the operations that this law uses"};
   std::size_t index = draw.index(op_count);
   while (!usable[index]) index = draw.index(op_count);
   return blank_ops()[index];

@@ -40,8 +40,12 @@ Program program_of(const Clause& clause, const Scope& scope, std::uint64_t seed,
 Law law_of(const Clause& clause) {
   const auto programs = [clause](const Scope& scope) {
     return as_gen<Program>(
-        [clause, &scope](std::uint64_t seed, int size) { return program_of(clause, scope, seed, size); },
-        [&scope](const Program& program) { return smaller_programs(program, scope.profile.limits); });
+        [clause, &scope](std::uint64_t seed, int size) {
+          return program_of(clause, scope, seed, size);
+        },
+        [&scope](const Program& program) {
+          return smaller_programs(program, scope.profile.limits);
+        });
   };
   return {std::string(clause.name), std::string(clause.statement),
           [clause](const Scope& scope) { return obstacle_to(clause, scope); }, programs};
@@ -50,7 +54,10 @@ Law law_of(const Clause& clause) {
 const Laws& all_laws() {
   static const Laws laws = [] {
     Laws all;
-    for (const auto family : {reshape_output_laws, reshape_write_laws, shape_laws, index_laws, construct_laws, access_laws, clone_laws, reshape_laws, permute_laws, transpose_laws, broadcast_laws, slice_laws, signed_laws, unit_axis_laws, flip_laws, view_laws, program_laws}) {
+    for (const auto family :
+         {reshape_output_laws, reshape_write_laws, shape_laws, index_laws, construct_laws,
+          access_laws, clone_laws, reshape_laws, permute_laws, transpose_laws, broadcast_laws,
+          slice_laws, signed_laws, unit_axis_laws, flip_laws, view_laws, program_laws}) {
       for (const Clause& clause : family()) all.push_back(law_of(clause));
     }
     return all;

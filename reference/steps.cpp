@@ -50,7 +50,9 @@ Result<Ints> dims_after(const Op& op, const Ints& input, const Ints& from, const
           [&](const op::Permute& o) { return of(maps::permute(input, o.axes)); },
           [&](const op::Transpose& o) { return of(maps::transpose(input, o.axes[0], o.axes[1])); },
           [&](const op::BroadcastTo& o) { return of(maps::broadcast_to(input, o.dims, limits)); },
-          [&](const op::Slice& o) { return of(maps::slice(input, o.axis, o.start, o.stop, o.step)); },
+          [&](const op::Slice& o) {
+            return of(maps::slice(input, o.axis, o.start, o.stop, o.step));
+          },
           [&](const op::Narrow& o) {
             return of(maps::narrow(input, o.axis, o.start, o.length, limits));
           },

@@ -46,8 +46,8 @@ struct Argument {
   std::string operator()(const Values& values) const {
     const auto* recipe = std::get_if<Recipe>(&values);
     if (python && recipe && recipe->pattern == Recipe::Pattern::counting) {
-      return fmt::format(R"(array("I", array("f", range({}, {})).tobytes()))", recipe->seed + Int{1},
-                         recipe->seed + recipe->count + 1);
+      return fmt::format(R"(array("I", array("f", range({}, {})).tobytes()))",
+                         recipe->seed + Int{1}, recipe->seed + recipe->count + 1);
     }
     if (python && recipe && recipe->pattern == Recipe::Pattern::constant) {
       return fmt::format(R"(array("I", [0x{:08x}] * {}))", recipe->seed, recipe->count);
@@ -82,9 +82,11 @@ std::string float_literal(F32 value) {
 
 std::string variable_of(const Program& program, Slot slot) {
   std::string name = name_of(program, slot);
-  const auto in_identifier = [](unsigned char c) { return c < 0x80 && (std::isalnum(c) || c == '_'); };
-  const bool usable = !name.empty() && name.size() <= 40 && std::ranges::all_of(name, in_identifier) &&
-                      !std::isdigit(name.front());
+  const auto in_identifier = [](unsigned char c) {
+    return c < 0x80 && (std::isalnum(c) || c == '_');
+  };
+  const bool usable = !name.empty() && name.size() <= 40 &&
+                      std::ranges::all_of(name, in_identifier) && !std::isdigit(name.front());
   return usable ? name : fmt::format("tensor_{}", index_of(slot));
 }
 
@@ -96,9 +98,11 @@ std::string call_of(const Step& step, const Program& program, Language language)
   }
   std::vector<std::string> arguments;
   if (role_of(step.op) != Role::source) arguments.push_back(argument(step.in));
-  for_each_field(step.op, [&](std::string_view, const auto& field) { arguments.push_back(argument(field)); });
-  const std::string result =
-      makes_tensor(step.op) ? fmt::format("{}{} = ", python ? "" : "auto ", argument(step.out)) : "";
+  for_each_field(
+      step.op, [&](std::string_view, const auto& field) { arguments.push_back(argument(field)); });
+  const std::string result = makes_tensor(step.op)
+                                 ? fmt::format("{}{} = ", python ? "" : "auto ", argument(step.out))
+                                 : "";
   return fmt::format("{}lib.{}({}){}", result, name_of(step.op), fmt::join(arguments, ", "),
                      python ? "" : ";");
 }

@@ -52,7 +52,8 @@ Values to_values(const Json& json, Int max_cells) {
   fields.required("pattern", [&](const Json& j) {
     const auto pattern = pattern_named(to_text(j));
     if (!pattern) {
-      throw BadValue(fmt::format("{} is not one of {}", excerpt(j), fmt::join(Recipe::pattern_names, ", ")));
+      throw BadValue(
+          fmt::format("{} is not one of {}", excerpt(j), fmt::join(Recipe::pattern_names, ", ")));
     }
     recipe.pattern = *pattern;
   });
@@ -108,8 +109,8 @@ class StepReader {
   void read(const Json& json) {
     Step step = parse(json);
     if (const auto missing = outliner_.missing_input(step)) {
-      throw BadValue(fmt::format("no step has made the tensor {}",
-                                 in_quotes(name_of(program_, *missing))));
+      throw BadValue(
+          fmt::format("no step has made the tensor {}", in_quotes(name_of(program_, *missing))));
     }
     Forecast forecast = outliner_.forecast(step);
     spend(step, forecast);
@@ -130,7 +131,9 @@ class StepReader {
         [&](std::optional<Int>& bound) {
           if (!json.is_null()) bound = to_integer(json);
         },
-        [&](std::uint32_t& index) { index = static_cast<std::uint32_t>(to_integer(json, 0, u32_max)); },
+        [&](std::uint32_t& index) {
+          index = static_cast<std::uint32_t>(to_integer(json, 0, u32_max));
+        },
         [&](Ints& integers) { integers = to_integers(json); },
         [&](AxisPair& axes) {
           const Ints both = to_integers(json);
@@ -164,7 +167,8 @@ class StepReader {
         fields.required(name, read_it);
       }
     });
-    fields.optional("expect", [&](const Json& j) { step.expect = to_expect(j, step.op, scope_.max_cells); });
+    fields.optional("expect",
+                    [&](const Json& j) { step.expect = to_expect(j, step.op, scope_.max_cells); });
     fields.finish();
     return step;
   }
@@ -179,14 +183,17 @@ class StepReader {
       spent_ += count_of(source->values);
     }
     // The reference numbers the cells of a step's input, unless the step before it had the same.
-    const bool new_input = role_of(step.op) != Role::source && std::exchange(last_input_, step.in) != step.in;
+    const bool new_input =
+        role_of(step.op) != Role::source && std::exchange(last_input_, step.in) != step.in;
     if (new_input) spent_ += sizes_[step.in] / tensors_per_case;
     if (makes_tensor(step.op) && !forecast.refusal) sizes_[step.out] = cells;
     if (moves_every_cell(step)) spent_ += cells;
     const Int most = tensors_per_case * std::max(scope_.max_cells, replayed_cells);
     if (spent_ > most) {
-      throw BadValue(fmt::format("the steps so far make or read more than the limit of {} cells "
-                                 "(see --max-cells)", most));
+      throw BadValue(
+          fmt::format("the steps so far make or read more than the limit of {} cells "
+                      "(see --max-cells)",
+                      most));
     }
   }
 
@@ -214,7 +221,8 @@ Finding to_finding(const Json& json) {
     for (const Json& kind : to_array(kinds, longest_list)) {
       const auto* name = std::ranges::find(kind_names, to_text(kind));
       if (name == kind_names.end()) {
-        throw BadValue(fmt::format("{} is not one of {}", excerpt(kind), fmt::join(kind_names, ", ")));
+        throw BadValue(
+            fmt::format("{} is not one of {}", excerpt(kind), fmt::join(kind_names, ", ")));
       }
       finding.kinds.push_back(static_cast<Kind>(name - kind_names.begin()));
     }
@@ -275,7 +283,8 @@ void read_cases(std::istream& in, const std::string& name, Int max_cells,
       if (!document) return std::nullopt;
       return to_case(*document, name, max_cells);
     } catch (const BadValue& error) {
-      throw UsageError(fmt::format("{}:{}:{}: {}", name, stream.line(), stream.column(), error.what()));
+      throw UsageError(
+          fmt::format("{}:{}:{}: {}", name, stream.line(), stream.column(), error.what()));
     } catch (const std::ios::failure& error) {
       throw UsageError(fmt::format("{}: cannot be read: {}", name, error.code().message()));
     }
@@ -299,8 +308,8 @@ std::vector<std::filesystem::path> case_files_in(const std::filesystem::path& pa
   std::vector<std::filesystem::path> files;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
     const std::string extension = entry.path().extension();
-    const bool is_case = strcasecmp(extension.c_str(), ".json") == 0 ||
-                         strcasecmp(extension.c_str(), ".jsonl") == 0;
+    const bool is_case =
+        strcasecmp(extension.c_str(), ".json") == 0 || strcasecmp(extension.c_str(), ".jsonl") == 0;
     if (is_case && !entry.is_directory()) files.push_back(entry.path());
   }
   std::ranges::sort(files);

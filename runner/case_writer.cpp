@@ -40,7 +40,8 @@ class Object {
     const auto* recipe = std::get_if<Recipe>(&values);
     if (recipe && layout_ == Layout::readable && recipe->count > longest_readable_list) {
       Object pattern(layout_);
-      pattern.add("pattern", std::string(Recipe::pattern_names.at(static_cast<std::size_t>(recipe->pattern))));
+      pattern.add("pattern",
+                  std::string(Recipe::pattern_names.at(static_cast<std::size_t>(recipe->pattern))));
       pattern.add("count", recipe->count);
       pattern.add("seed", recipe->seed);
       return add_json(name, pattern.text());
@@ -75,7 +76,8 @@ std::string to_json(const Expect& expect, Layout layout) {
   if (expect.value && !*expect.value) object.add_json("value", "null");
   object.add("value", expect.value);
   if (expect.refused) {
-    object.add_json("refused", expect.refused == Expect::any_code ? "true" : fmt::to_string(*expect.refused));
+    object.add_json("refused",
+                    expect.refused == Expect::any_code ? "true" : fmt::to_string(*expect.refused));
   }
   return object.text();
 }
@@ -85,10 +87,12 @@ std::string to_json(const Step& step, const Program& program, Layout layout) {
   object.add("op", std::string(name_of(step.op)));
   if (role_of(step.op) != Role::source) object.add("in", name_of(program, step.in));
   if (makes_tensor(step.op)) object.add("out", name_of(program, step.out));
-  for_each_field(step.op, Overloaded{
-                              [&](std::string_view name, Slot slot) { object.add(name, name_of(program, slot)); },
-                              [&](std::string_view name, const auto& argument) { object.add(name, argument); },
-                          });
+  for_each_field(
+      step.op,
+      Overloaded{
+          [&](std::string_view name, Slot slot) { object.add(name, name_of(program, slot)); },
+          [&](std::string_view name, const auto& argument) { object.add(name, argument); },
+      });
   if (step.expect) object.add_json("expect", to_json(*step.expect, layout));
   return object.text();
 }

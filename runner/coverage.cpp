@@ -45,7 +45,9 @@ void count_classes(const Trial& trial, const Profile& profile, Coverage& coverag
     });
     for_each_field(step.op, Overloaded{
                                 [&](std::string_view, F32 value) { special |= is_special(value); },
-                                [&](std::string_view, const Values& values) { special |= has_special(values); },
+                                [&](std::string_view, const Values& values) {
+                                  special |= has_special(values);
+                                },
                                 [](std::string_view, const auto&) {},
                             });
     if (forecast.refusal) codes.insert(*forecast.refusal);

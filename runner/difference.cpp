@@ -21,7 +21,9 @@ std::string short_form(F32 value) {
 
 }  // namespace
 
-std::string bracketed(const Ints& integers) { return fmt::format("[{}]", fmt::join(integers, ", ")); }
+std::string bracketed(const Ints& integers) {
+  return fmt::format("[{}]", fmt::join(integers, ", "));
+}
 
 std::string first_difference(const Ints& dims, std::span<const F32> expected,
                              std::span<const F32> seen) {
@@ -38,7 +40,8 @@ std::string first_difference(const Ints& dims, std::span<const F32> expected,
 }
 
 std::string grids(const Ints& dims, std::span<const F32> expected, std::span<const F32> seen) {
-  if (seen.size() < 2 || seen.size() != expected.size() || std::ssize(seen) != cell_count(dims)) return {};
+  if (seen.size() < 2 || seen.size() != expected.size() || std::ssize(seen) != cell_count(dims))
+    return {};
   const auto columns = static_cast<std::size_t>(dims.back());
   if (columns > most_columns || seen.size() / columns > most_rows) return {};
 
@@ -54,7 +57,8 @@ std::string grids(const Ints& dims, std::span<const F32> expected, std::span<con
     left.resize(left.size() + new_rows);
     right.resize(left.size());
     left.back() += fmt::format(" {:>{}} ", short_form(expected[i]), width);
-    right.back() += fmt::format(" {:>{}}{}", short_form(seen[i]), width, seen[i] == expected[i] ? ' ' : '*');
+    right.back() +=
+        fmt::format(" {:>{}}{}", short_form(seen[i]), width, seen[i] == expected[i] ? ' ' : '*');
   }
 
   const std::size_t half = std::max(left.front().size(), left.back().size()) + 4;

@@ -10,13 +10,15 @@ namespace {
 constexpr std::size_t brief_cells = 256;
 
 /// The trace of the first choice, less whatever another choice gives differently.
-Trace common_to_all_choices(const Trial& trial, const Profile& profile, std::vector<bool>& settled) {
+Trace common_to_all_choices(const Trial& trial, const Profile& profile,
+                            std::vector<bool>& settled) {
   const Oracle oracle(trial, profile);
   Trace common = oracle.trace(0);
   for (std::size_t choice = 1; choice < oracle.choices(); ++choice) {
     const Trace other = oracle.trace(choice);
     for (std::size_t k = 0; k < common.size(); ++k) {
-      if (other[k].cells != common[k].cells || other[k].value != common[k].value) settled[k] = false;
+      if (other[k].cells != common[k].cells || other[k].value != common[k].value)
+        settled[k] = false;
     }
   }
   return common;

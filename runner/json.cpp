@@ -55,8 +55,8 @@ Fields::Fields(const Json& json) : json_(json) {
 void Fields::finish() const {
   for (const auto& field : json_.items()) {
     if (std::ranges::count(asked_, field.key()) == 0) {
-      throw BadValue(fmt::format("unknown field {}; the fields here are {}",
-                                 in_quotes(field.key()), fmt::join(asked_, ", ")));
+      throw BadValue(fmt::format("unknown field {}; the fields here are {}", in_quotes(field.key()),
+                                 fmt::join(asked_, ", ")));
     }
   }
   if (!missing_.empty()) throw BadValue(fmt::format("the field \"{}\" is missing", missing_));

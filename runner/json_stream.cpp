@@ -60,7 +60,9 @@ class JsonStream::Bytes {
     return *this;
   }
   /// Only ever compared with the end.
-  bool operator==(const Bytes& /*end*/) const { return stream_->ran_out_ = stream_->peek() == end_of_file; }
+  bool operator==(const Bytes& /*end*/) const {
+    return stream_->ran_out_ = stream_->peek() == end_of_file;
+  }
 
  private:
   JsonStream* stream_;
@@ -83,7 +85,8 @@ class JsonStream::Builder : public Json::json_sax_t {
   bool binary(Json::binary_t& /*bytes*/) override { return false; }
 
   bool start_object(std::size_t /*size*/) override {
-    if (open_.size() == 2 && open_.back()->is_array()) document_.item_lines.push_back(stream_.line_);
+    if (open_.size() == 2 && open_.back()->is_array())
+      document_.item_lines.push_back(stream_.line_);
     return open(Json::object());
   }
   bool start_array(std::size_t /*size*/) override { return open(Json::array()); }
@@ -159,7 +162,8 @@ class JsonStream::Builder : public Json::json_sax_t {
 
 void JsonStream::advance() {
   if (bytes_left_-- == 0) {
-    throw BadValue(fmt::format("a string, number or gap is past the limit of {} bytes", longest_token));
+    throw BadValue(
+        fmt::format("a string, number or gap is past the limit of {} bytes", longest_token));
   }
   last_byte_ = bytes_.sbumpc();
   ++column_;

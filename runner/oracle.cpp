@@ -124,7 +124,8 @@ Trace Oracle::trace(std::size_t choice) const {
             const ref::Tensor made = ref::filled(o.dims, o.value, profile_.limits).value();
             out = memory.allocate(made.cells, made.padding);
           } else if constexpr (std::is_same_v<One, op::FromValues>) {
-            const ref::Tensor made = ref::from_values(o.dims, expand(o.values), profile_.limits).value();
+            const ref::Tensor made =
+                ref::from_values(o.dims, expand(o.values), profile_.limits).value();
             out = memory.allocate(made.cells, made.padding);
           } else if constexpr (One::role == Role::layout) {
             bool shares = profile_.aliasing.*One::aliasing == Alias::always;

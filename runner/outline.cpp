@@ -39,7 +39,8 @@ const char* objection_to_shape(const Step& step, const Forecast& forecast, const
   if (!dims) return nullptr;
   // A library that enforces a rank limit is sent requests past it, to see them refused.
   const bool tests_limit = forecast.refusal && profile.limits.rank;
-  if (std::ssize(*dims) < profile.min_rank || (std::ssize(*dims) > profile.max_rank && !tests_limit)) {
+  if (std::ssize(*dims) < profile.min_rank ||
+      (std::ssize(*dims) > profile.max_rank && !tests_limit)) {
     return "a rank is outside the profile's range";
   }
   if (!profile.empty_tensors && is_empty(*dims)) return "the profile has no empty tensors";
@@ -103,12 +104,13 @@ std::optional<std::string> Outliner::objection(const Step& step, const Forecast&
   return indeterminacy(step, forecast);
 }
 
-std::optional<std::string> Outliner::indeterminacy(const Step& step, const Forecast& forecast) const {
+std::optional<std::string> Outliner::indeterminacy(const Step& step,
+                                                   const Forecast& forecast) const {
   if (role_of(step.op) != Role::change) return std::nullopt;
   const Made& target = made(step.in);
   if (target.broadcast) return "a write goes through a broadcast view";
-  const std::size_t exposed = std::ranges::count(unsettled_, target.family,
-                                                 &std::pair<std::size_t, std::size_t>::second);
+  const std::size_t exposed =
+      std::ranges::count(unsettled_, target.family, &std::pair<std::size_t, std::size_t>::second);
   if (!forecast.refusal && undecided_ + exposed > undecided_limit_) {
     return "a write follows too many steps that may alias";
   }
@@ -122,7 +124,8 @@ void Outliner::add(const Step& step, Forecast forecast) {
     const Alias alias = alias_of(step.op, scope_.profile.aliasing);
     if (alias != Alias::never) {
       tensor.family = made(step.in).family;
-      tensor.broadcast = made(step.in).broadcast || std::holds_alternative<op::BroadcastTo>(step.op);
+      tensor.broadcast =
+          made(step.in).broadcast || std::holds_alternative<op::BroadcastTo>(step.op);
     }
     if (alias == Alias::may) unsettled_.emplace_back(here, tensor.family);
     tensors_.resize(std::max(tensors_.size(), index_of(step.out) + 1));
@@ -132,7 +135,8 @@ void Outliner::add(const Step& step, Forecast forecast) {
     for (const auto& [earlier, its_family] : unsettled_) {
       if (its_family == family) outline_[earlier].undecided = true;
     }
-    undecided_ += std::erase_if(unsettled_, [&](const auto& entry) { return entry.second == family; });
+    undecided_ +=
+        std::erase_if(unsettled_, [&](const auto& entry) { return entry.second == family; });
   }
   outline_.push_back(std::move(forecast));
 }

@@ -98,7 +98,8 @@ Process::Process(const Command& command, int shared_file) {
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
   if (error != 0) {
-    throw UsageError(fmt::format("cannot run {}: {}", in_quotes(command.program), std::strerror(error)));
+    throw UsageError(
+        fmt::format("cannot run {}: {}", in_quotes(command.program), std::strerror(error)));
   }
 
   // When our end of the lifeline closes, the kernel sends SIGKILL to the child's whole group. That

@@ -88,7 +88,8 @@ Profile profile_from_json(const Json& json) {
   fields.optional("limits", [&](const Json& j) { profile.limits = limits_from_json(j); });
   fields.optional("aliasing", [&](const Json& j) { profile.aliasing = aliasing_from_json(j); });
   fields.finish();
-  if (profile.min_rank < 0 || profile.min_rank > profile.max_rank || profile.max_rank > highest_rank) {
+  if (profile.min_rank < 0 || profile.min_rank > profile.max_rank ||
+      profile.max_rank > highest_rank) {
     throw BadValue("the ranks must satisfy 0 <= min_rank <= max_rank <= 64");
   }
   if (profile.min_argument > 0 || profile.max_argument < 1) {

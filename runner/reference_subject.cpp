@@ -12,7 +12,8 @@ namespace {
 namespace ref = reference;
 
 /// One step as the call that a user of the oracle would make. A write replaces its tensor.
-Result<Observation> perform(const Step& step, std::vector<ref::Tensor>& tensors, const Limits& limits) {
+Result<Observation> perform(const Step& step, std::vector<ref::Tensor>& tensors,
+                            const Limits& limits) {
   const ref::Tensor& in = tensors[index_of(step.in)];
   const auto tensor = [&](Result<ref::Tensor> result) -> Result<Observation> {
     if (!result) return refuse(result.error());
@@ -30,16 +31,23 @@ Result<Observation> perform(const Step& step, std::vector<ref::Tensor>& tensors,
   return std::visit(
       Overloaded{
           [&](const op::Filled& o) { return tensor(ref::filled(o.dims, o.value, limits)); },
-          [&](const op::FromValues& o) { return tensor(ref::from_values(o.dims, expand(o.values), limits)); },
+          [&](const op::FromValues& o) {
+            return tensor(ref::from_values(o.dims, expand(o.values), limits));
+          },
           [&](const op::Inspect&) { return tensor(in); },
           [&](const op::Read& o) { return value(ref::read(in, o.at)); },
           [&](const op::ReadFlat& o) { return value(ref::read_flat(in, o.index)); },
-          [&](const op::Observe& o) { return Result<Observation>(Observation{.value = ref::observe(in, o.index)}); },
+          [&](const op::Observe& o) {
+            return Result<Observation>(Observation{.value = ref::observe(in, o.index)});
+          },
           [&](const op::Write& o) {
-            return write(ref::read(in, o.at), [&](ref::Tensor t) { return ref::write(std::move(t), o.at, o.value); });
+            return write(ref::read(in, o.at),
+                         [&](ref::Tensor t) { return ref::write(std::move(t), o.at, o.value); });
           },
           [&](const op::WriteFlat& o) {
-            return write(ref::read_flat(in, o.index), [&](ref::Tensor t) { return ref::write_flat(std::move(t), o.index, o.value); });
+            return write(ref::read_flat(in, o.index), [&](ref::Tensor t) {
+              return ref::write_flat(std::move(t), o.index, o.value);
+            });
           },
           [&](const op::Assign& o) { return tensor(ref::assign(in, tensors[index_of(o.from)])); },
           [&](const auto&) { return tensor(apply_layout(step.op, in)); },
@@ -51,12 +59,14 @@ class ReferenceSubject final : public Subject {
  public:
   Trace run(const Program& program, const Outline& outline, const Profile& profile,
             Progress& /*progress*/) override {
-    if (profile.aliasing != Aliasing::all(Alias::never)) return with_aliasing({program, outline}, profile);
+    if (profile.aliasing != Aliasing::all(Alias::never))
+      return with_aliasing({program, outline}, profile);
     std::vector<ref::Tensor> tensors(slot_count(program) + 1);
     Trace trace;
     for (const Step& step : program.steps) {
       auto seen = perform(step, tensors, profile.limits);
-      trace.push_back(seen ? std::move(*seen) : Observation{Outcome::refused, static_cast<int>(seen.error())});
+      trace.push_back(seen ? std::move(*seen)
+                           : Observation{Outcome::refused, static_cast<int>(seen.error())});
     }
     return trace;
   }

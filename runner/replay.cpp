@@ -20,7 +20,8 @@ bool holds_under_its_own_profile(const Case& one, Int max_cells) {
   const auto trial = admit_case(one, {.profile = one.profile, .max_cells = max_cells});
   if (!trial) return false;
   Progress progress;
-  const Trace trace = reference_subject()->run(trial->program, trial->outline, one.profile, progress);
+  const Trace trace =
+      reference_subject()->run(trial->program, trial->outline, one.profile, progress);
   return !broken_claim(*trial, one.profile, trace);
 }
 
@@ -62,15 +63,18 @@ ReplayTally replay_files(Harness& harness, std::span<const std::filesystem::path
   };
   for (const std::filesystem::path& path : paths) {
     const auto files = case_files_in(path);
-    if (files.empty()) throw UsageError(printable(path.string()) + ": holds no .json or .jsonl file");
+    if (files.empty())
+      throw UsageError(printable(path.string()) + ": holds no .json or .jsonl file");
     for (const std::filesystem::path& file : files) {
       harness.restart();
       harness.forget_hangs();
       read_cases(file, harness.settings().max_replayed_cells, run);
     }
   }
-  for (const auto& [reason, count] : skips) out << fmt::format("skipped {}: {}\n", count, printable(reason));
-  out << fmt::format("{} passed, {} failed, {} skipped\n", tally.passed, tally.failed, tally.skipped);
+  for (const auto& [reason, count] : skips)
+    out << fmt::format("skipped {}: {}\n", count, printable(reason));
+  out << fmt::format("{} passed, {} failed, {} skipped\n", tally.passed, tally.failed,
+                     tally.skipped);
   return tally;
 }
 

@@ -19,7 +19,8 @@ namespace {
 namespace fs = std::filesystem;
 
 void write_all(const Descriptor& file, std::string_view text) {
-  while (!text.empty()) text.remove_prefix(checked(write(file.get(), text.data(), text.size()), "write"));
+  while (!text.empty())
+    text.remove_prefix(checked(write(file.get(), text.data(), text.size()), "write"));
 }
 
 /// A complete file under a hidden name, which is removed unless it is renamed.
@@ -27,7 +28,8 @@ class Staged {
  public:
   Staged(const fs::path& folder, const std::string& text)
       : path_(folder / fmt::format(".tensorlaws-{:08x}.tmp", std::random_device()())) {
-    const Descriptor file(checked(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), "open"));
+    const Descriptor file(
+        checked(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), "open"));
     try {
       write_all(file, text);
       checked(fsync(file.get()), "write");

@@ -27,7 +27,8 @@ void Script::require(Slot in, Op op) {
       refusal == Error::extent_too_large) {
     throw OutsideScope{"a shape is past the profile's limits"};
   }
-  throw std::logic_error("a law took for valid a " + std::string(name_of(program_.steps.back().op)) +
+  throw std::logic_error("a law took for valid a " +
+                         std::string(name_of(program_.steps.back().op)) +
                          " that the reference refuses with " + std::string(to_string(*refusal)));
 }
 

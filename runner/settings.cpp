@@ -50,7 +50,8 @@ Int parse_count(std::string_view text, std::string_view origin, Int most) {
 }
 
 Seconds parse_duration(std::string_view text, std::string_view origin) {
-  const std::map<std::string_view, double> units{{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}};
+  const std::map<std::string_view, double> units{
+      {"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}};
   std::string_view unit = text;
   const auto amount = take<double>(unit);
   if (!amount || !units.contains(unit) || !(*amount > 0 && *amount < 1e9)) {
@@ -66,13 +67,16 @@ Settings settings_from_environment() {
   };
   constexpr Int most = std::numeric_limits<int>::max();
   with("TENSORLAWS_SEED", [&](auto text, auto name) { settings.seed = parse_seed(text, name); });
-  with("TENSORLAWS_CASES", [&](auto text, auto name) { settings.cases = parse_count(text, name, most); });
+  with("TENSORLAWS_CASES",
+       [&](auto text, auto name) { settings.cases = parse_count(text, name, most); });
   with("TENSORLAWS_MAX_CELLS", [&](auto text, auto name) {
     settings.max_cells = parse_count(text, name, most);
     settings.max_replayed_cells = std::max(settings.max_cells, replayed_cells);
   });
-  with("TENSORLAWS_MEMORY_MIB", [&](auto text, auto name) { settings.memory_mib = parse_count(text, name, most); });
-  with("TENSORLAWS_DEADLINE", [&](auto text, auto name) { settings.deadline = parse_duration(text, name); });
+  with("TENSORLAWS_MEMORY_MIB",
+       [&](auto text, auto name) { settings.memory_mib = parse_count(text, name, most); });
+  with("TENSORLAWS_DEADLINE",
+       [&](auto text, auto name) { settings.deadline = parse_duration(text, name); });
   with("TENSORLAWS_ISOLATE", [&](auto text, auto name) {
     if (text != "0" && text != "1") reject(name, text, "0 or 1");
     settings.isolate = text == "1";

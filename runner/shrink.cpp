@@ -76,7 +76,8 @@ class Shrinker {
     auto& failure = verdicts.back().failure;
     if (verdicts.size() < sequence.trials.size() || !failure) return std::nullopt;
     const Signature& wanted = sighting_.signature;
-    const bool looks = role_of(sequence.trials.back().program.steps[failure->step].op) == Role::look;
+    const bool looks =
+        role_of(sequence.trials.back().program.steps[failure->step].op) == Role::look;
     const bool same = looks ? failure->signature.kind == wanted.kind : failure->signature == wanted;
     return same ? std::move(failure) : std::nullopt;
   }

@@ -18,7 +18,8 @@ std::optional<Kind> difference(const Observation& expected, const Observation& s
     return std::nullopt;
   }
   if (seen.outcome != Outcome::done) return Kind::wrong_refusal;
-  if (seen.dims != expected.dims || (seen.numel && seen.numel != expected.numel)) return Kind::shape;
+  if (seen.dims != expected.dims || (seen.numel && seen.numel != expected.numel))
+    return Kind::shape;
   if (seen.value != expected.value || seen.cells != expected.cells) return Kind::cells;
   return std::nullopt;
 }
@@ -37,7 +38,8 @@ std::pair<std::size_t, std::size_t> explained(const Failure& failure, const Obse
   std::size_t same = 0;
   if (failure.expected.cells && seen.cells) {
     const std::size_t count = std::min(failure.expected.cells->size(), seen.cells->size());
-    for (std::size_t i = 0; i < count; ++i) same += (*failure.expected.cells)[i] == (*seen.cells)[i];
+    for (std::size_t i = 0; i < count; ++i)
+      same += (*failure.expected.cells)[i] == (*seen.cells)[i];
   }
   return {failure.step, same};
 }
@@ -71,7 +73,8 @@ Verdict judge(const Trial& trial, const Profile& profile, const Oracle& oracle, 
     Trace expected = oracle.trace(choice);
     std::optional<Failure> failure;
     for (std::size_t k = 0; k < judged && !failure; ++k) {
-      if (const auto kind = difference(expected[k], seen[k], trial.outline[k], profile.error_codes)) {
+      if (const auto kind =
+              difference(expected[k], seen[k], trial.outline[k], profile.error_codes)) {
         failure = failure_at(trial, k, *kind);
         failure->expected = std::move(expected[k]);
       }
@@ -92,7 +95,8 @@ Verdict judge(const Trial& trial, const Profile& profile, const Oracle& oracle, 
 
 std::optional<Failure> broken_claim(const Trial& trial, const Profile& profile, const Trace& seen) {
   const auto broken = [&](std::size_t k, Observation expected) -> std::optional<Failure> {
-    if (!difference(expected, seen.at(k), trial.outline[k], profile.error_codes)) return std::nullopt;
+    if (!difference(expected, seen.at(k), trial.outline[k], profile.error_codes))
+      return std::nullopt;
     Failure failure = failure_at(trial, k, Kind::claim);
     failure.expected = std::move(expected);
     failure.seen = seen[k];
@@ -157,7 +161,8 @@ Trial looking_at_the_end(Trial trial) {
     if (makes_tensor(step.op) && !trial.outline[k].refusal) live[step.out] = trial.outline[k].dims;
   }
   const auto& steps = trial.program.steps;
-  for (auto last = steps.rbegin(); last != steps.rend() && role_of(last->op) == Role::look; ++last) {
+  for (auto last = steps.rbegin(); last != steps.rend() && role_of(last->op) == Role::look;
+       ++last) {
     if (reads_cells(*last)) live.erase(last->in);
   }
   inspect_all(trial, live);

@@ -30,7 +30,8 @@ Descriptor make_shared_file() {
 std::shared_ptr<wire::Header> map_header(int fd) {
   void* page = mmap(nullptr, wire::batch_offset, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
   checked(page == MAP_FAILED ? -1 : 0, "mmap");
-  return {static_cast<wire::Header*>(page), [](void* mapped) { munmap(mapped, wire::batch_offset); }};
+  return {static_cast<wire::Header*>(page),
+          [](void* mapped) { munmap(mapped, wire::batch_offset); }};
 }
 
 std::string first_line_from(Process& process) {
@@ -85,7 +86,8 @@ Worker::Reply Worker::receive(const std::function<Seconds(std::size_t, std::size
       timed = running();
       since = Clock::now();
     } else if (const Seconds allowed = deadline(timed, step); Clock::now() - since > allowed) {
-      reply.death = {true, step, fmt::format("it was still running after {:.3g} s", allowed.count())};
+      reply.death = {true, step,
+                     fmt::format("it was still running after {:.3g} s", allowed.count())};
     }
   }
 
@@ -93,7 +95,8 @@ Worker::Reply Worker::receive(const std::function<Seconds(std::size_t, std::size
   try {
     const std::size_t traces_at = wire::batch_offset + std::span(words_).size_bytes();
     const auto size = static_cast<std::size_t>(lseek(file_.get(), 0, SEEK_END));
-    wire::read_at(file_.get(), traces_at, std::min<std::size_t>(header_->trace_bytes, size), words_);
+    wire::read_at(file_.get(), traces_at, std::min<std::size_t>(header_->trace_bytes, size),
+                  words_);
     wire::Cursor cursor = words_;
     while (reply.traces.size() < done) reply.traces.push_back(wire::take_trace(cursor));
   } catch (const std::exception&) {

@@ -74,11 +74,18 @@ void last_write(Script& s, Draw& draw) {
 Family access_laws() {
   return {
       {"access.read", "A read changes nothing.", read},
-      {"access.write", "A write is read back, and touches no other cell.", write, ops<op::Write>(), Heft::heavy},
-      {"access.coordinate_and_flat", "Access by coordinate and by flat index agree.", coordinate_and_flat, ops<op::WriteFlat>()},
-      {"access.raw_and_checked", "Raw and checked reads agree in range, and past it a raw one sees the padding.", raw_and_checked, ops<op::Observe>()},
-      {"access.last_write", "After any history, refused writes included, a cell holds its last write.", last_write, ops<op::Write>(), Heft::light},
-      {"access.refusals", "A write outside the tensor is refused, and changes nothing.", refusals_of(ops<op::Write, op::WriteFlat>()), ops<op::Write>(), Heft::light},
+      {"access.write", "A write is read back, and touches no other cell.", write, ops<op::Write>(),
+       Heft::heavy},
+      {"access.coordinate_and_flat", "Access by coordinate and by flat index agree.",
+       coordinate_and_flat, ops<op::WriteFlat>()},
+      {"access.raw_and_checked",
+       "Raw and checked reads agree in range, and past it a raw one sees the padding.",
+       raw_and_checked, ops<op::Observe>()},
+      {"access.last_write",
+       "After any history, refused writes included, a cell holds its last write.", last_write,
+       ops<op::Write>(), Heft::light},
+      {"access.refusals", "A write outside the tensor is refused, and changes nothing.",
+       refusals_of(ops<op::Write, op::WriteFlat>()), ops<op::Write>(), Heft::light},
   };
 }
 

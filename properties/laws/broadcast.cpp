@@ -27,9 +27,13 @@ void cells(Script& s, Draw& draw) {
 
 Family broadcast_laws() {
   return {
-      {"broadcast.symmetric", "Either of two compatible shapes broadcasts to one that they have in common.", symmetric, ops<op::BroadcastTo>(), Heft::light},
-      {"broadcast.cells", "Each cell reads the right-aligned coordinate, with 0 along unit axes.", cells, ops<op::BroadcastTo>(), Heft::heavy},
-      {"broadcast.refusals", "A target that the shape does not broadcast to is refused.", refusals_of(ops<op::BroadcastTo>()), ops<op::BroadcastTo>(), Heft::light},
+      {"broadcast.symmetric",
+       "Either of two compatible shapes broadcasts to one that they have in common.", symmetric,
+       ops<op::BroadcastTo>(), Heft::light},
+      {"broadcast.cells", "Each cell reads the right-aligned coordinate, with 0 along unit axes.",
+       cells, ops<op::BroadcastTo>(), Heft::heavy},
+      {"broadcast.refusals", "A target that the shape does not broadcast to is refused.",
+       refusals_of(ops<op::BroadcastTo>()), ops<op::BroadcastTo>(), Heft::light},
   };
 }
 

@@ -29,22 +29,27 @@ void independent(Script& s, Draw& draw) {
   } else {
     s.write(written, at, value);
   }
-  if (before && draw.profile().aliasing.clone == Alias::never) s.claim_same(*before, s.read(other, at));
+  if (before && draw.profile().aliasing.clone == Alias::never)
+    s.claim_same(*before, s.read(other, at));
 }
 
 void refusals(Script& s, Draw& draw) {
   const Named original = operand(s, draw, draw.shape());
   const Named copy = s.apply(original, op::Clone{});
-  send_invalid(s, draw, draw.one_in(2) ? original : copy, ~ops<op::Inspect, op::Observe, op::Clone>());
+  send_invalid(s, draw, draw.one_in(2) ? original : copy,
+               ~ops<op::Inspect, op::Observe, op::Clone>());
 }
 
 }  // namespace
 
 Family clone_laws() {
   return {
-      {"clone.equal", "A clone equals its original, padding included.", equal, ops<op::Clone>(), Heft::heavy},
-      {"clone.independent", "A write to a clone or its original never shows in the other.", independent, ops<op::Clone, op::Write>()},
-      {"clone.refusals", "A request refused on a clone or its original leaves both as they were.", refusals, ops<op::Clone>(), Heft::light},
+      {"clone.equal", "A clone equals its original, padding included.", equal, ops<op::Clone>(),
+       Heft::heavy},
+      {"clone.independent", "A write to a clone or its original never shows in the other.",
+       independent, ops<op::Clone, op::Write>()},
+      {"clone.refusals", "A request refused on a clone or its original leaves both as they were.",
+       refusals, ops<op::Clone>(), Heft::light},
   };
 }
 

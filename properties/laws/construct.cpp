@@ -6,7 +6,8 @@ namespace {
 void filled(Script& s, Draw& draw) {
   const Ints dims = draw.shape();
   const F32 fill = draw.value();
-  s.claim_cells(s.filled(dims, fill), Recipe{Recipe::Pattern::constant, cell_count(dims), fill.bits()});
+  s.claim_cells(s.filled(dims, fill),
+                Recipe{Recipe::Pattern::constant, cell_count(dims), fill.bits()});
 }
 
 void from_values(Script& s, Draw& draw) {
@@ -19,9 +20,18 @@ void from_values(Script& s, Draw& draw) {
 
 Family construct_laws() {
   return {
-      {"construct.filled", "A filled tensor reads as its fill everywhere.", filled, ops<op::Filled>(), Heft::heavy},
-      {"construct.from_values", "A tensor reads as the values that it was made from, bit for bit.", from_values, {}, Heft::heavy},
-      {"construct.refusals", "A bad shape, or the wrong number of values, is refused.", refusals_of(ops<op::FromValues>()), {}, Heft::light},
+      {"construct.filled", "A filled tensor reads as its fill everywhere.", filled,
+       ops<op::Filled>(), Heft::heavy},
+      {"construct.from_values",
+       "A tensor reads as the values that it was made from, bit for bit.",
+       from_values,
+       {},
+       Heft::heavy},
+      {"construct.refusals",
+       "A bad shape, or the wrong number of values, is refused.",
+       refusals_of(ops<op::FromValues>()),
+       {},
+       Heft::light},
   };
 }
 

@@ -41,11 +41,16 @@ void composition(Script& s, Draw& draw) {
 
 Family permute_laws() {
   return {
-      {"permute.dimensions", "Output axis k has the extent of input axis axes[k].", dimensions, ops<op::Permute>()},
-      {"permute.cells", "Every cell moves to its permuted coordinate, bit for bit.", cells, ops<op::Permute>(), Heft::heaviest},
-      {"permute.inverse", "The inverse permutation restores the dimensions and the cells.", inverse_restores, ops<op::Permute>()},
-      {"permute.composition", "Two permutes equal their composition.", composition, ops<op::Permute>(), Heft::light},
-      {"permute.refusals", "Axes that are too few, too many, out of range or repeated are refused.", refusals_of(ops<op::Permute>()), ops<op::Permute>(), Heft::light},
+      {"permute.dimensions", "Output axis k has the extent of input axis axes[k].", dimensions,
+       ops<op::Permute>()},
+      {"permute.cells", "Every cell moves to its permuted coordinate, bit for bit.", cells,
+       ops<op::Permute>(), Heft::heaviest},
+      {"permute.inverse", "The inverse permutation restores the dimensions and the cells.",
+       inverse_restores, ops<op::Permute>()},
+      {"permute.composition", "Two permutes equal their composition.", composition,
+       ops<op::Permute>(), Heft::light},
+      {"permute.refusals", "Axes that are too few, too many, out of range or repeated are refused.",
+       refusals_of(ops<op::Permute>()), ops<op::Permute>(), Heft::light},
   };
 }
 

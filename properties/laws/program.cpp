@@ -30,7 +30,9 @@ class Chain {
 
   void near_miss() { send_near_miss(s_, draw_, some_tensor(), kinds_); }
 
-  void invalid() { send_invalid(s_, draw_, some_tensor(), ~ops<op::Inspect, op::Observe, op::Clone>()); }
+  void invalid() {
+    send_invalid(s_, draw_, some_tensor(), ~ops<op::Inspect, op::Observe, op::Clone>());
+  }
 
   /// The newest tensor, and one other: a cached answer for either may go stale.
   void look() {
@@ -71,12 +73,14 @@ void at_end(Script& s, Draw& draw) { run_chain(s, draw, false); }
 /// Calls that differ in one thing from the one before, which is what a cache's key leaves out.
 void repeated(Script& s, Draw& draw) {
   const Op& kind = some_kind(draw, ~ops<op::Inspect, op::Assign>());
-  Named input = operand(s, draw, draw.shape({.unit_axis = std::holds_alternative<op::Squeeze>(kind)}), Use::write);
+  Named input = operand(
+      s, draw, draw.shape({.unit_axis = std::holds_alternative<op::Squeeze>(kind)}), Use::write);
   std::optional<Op> request = draw.request(kind, input.dims);
   if (!request) throw OutsideScope{"the profile has no valid request of this kind"};
   const bool look = draw.one_in(2);
   for (Int calls = 1 + draw.repeats(5); calls > 0 && request; --calls) {
-    if (!dims_after(*request, input.dims, {}, draw.profile().limits)) request = draw.request(kind, input.dims);
+    if (!dims_after(*request, input.dims, {}, draw.profile().limits))
+      request = draw.request(kind, input.dims);
     const auto output = request ? s.offer(input, *request).made : std::nullopt;
     if (look) s.inspect(output.value_or(input));
     switch (draw.index(6)) {
@@ -85,7 +89,8 @@ void repeated(Script& s, Draw& draw) {
         input = operand(s, draw, input.dims, Use::write);
         break;
       case 2:
-        input = dense(s, draw, draw.one_in(2) ? draw.equal_count(input.dims) : draw.lookalike(input.dims));
+        input = dense(s, draw,
+                      draw.one_in(2) ? draw.equal_count(input.dims) : draw.lookalike(input.dims));
         break;
       case 3:
         request = draw.request(kind, input.dims);
@@ -111,10 +116,16 @@ void refusals(Script& s, Draw& draw) {
 
 Family program_laws() {
   return {
-      {"program.each_step", "Any chain over several live tensors agrees with the reference after each step.", each_step},
-      {"program.at_end", "Any chain agrees with the reference when it is read only at the end.", at_end},
+      {"program.each_step",
+       "Any chain over several live tensors agrees with the reference after each step.", each_step},
+      {"program.at_end", "Any chain agrees with the reference when it is read only at the end.",
+       at_end},
       {"program.repeated", "A result does not depend on the calls that came before it.", repeated},
-      {"program.refusals", "A chain goes on after a refused step as if it had not been asked.", refusals, {}, Heft::light},
+      {"program.refusals",
+       "A chain goes on after a refused step as if it had not been asked.",
+       refusals,
+       {},
+       Heft::light},
   };
 }
 

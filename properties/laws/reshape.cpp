@@ -42,11 +42,17 @@ void inferred(Script& s, Draw& draw) {
 
 Family reshape_laws() {
   return {
-      {"reshape.accepted", "A target of equal count is always accepted, and keeps the cells in order.", accepted, ops<op::Reshape>(), Heft::heavy},
-      {"reshape.round_trip", "There and back restores the tensor, padding included.", round_trip, ops<op::Reshape>(), Heft::light},
-      {"reshape.composition", "Two reshapes equal the last.", composition, ops<op::Reshape>(), Heft::light},
-      {"reshape.inferred", "An extent of -1 equals the explicit one.", inferred, ops<op::Reshape>()},
-      {"reshape.refusals", "A target of another count is refused, however large its extents.", refusals_of(ops<op::Reshape>()), ops<op::Reshape>(), Heft::light},
+      {"reshape.accepted",
+       "A target of equal count is always accepted, and keeps the cells in order.", accepted,
+       ops<op::Reshape>(), Heft::heavy},
+      {"reshape.round_trip", "There and back restores the tensor, padding included.", round_trip,
+       ops<op::Reshape>(), Heft::light},
+      {"reshape.composition", "Two reshapes equal the last.", composition, ops<op::Reshape>(),
+       Heft::light},
+      {"reshape.inferred", "An extent of -1 equals the explicit one.", inferred,
+       ops<op::Reshape>()},
+      {"reshape.refusals", "A target of another count is refused, however large its extents.",
+       refusals_of(ops<op::Reshape>()), ops<op::Reshape>(), Heft::light},
   };
 }
 

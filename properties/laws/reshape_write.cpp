@@ -29,7 +29,8 @@ void frame(Script& s, Draw& draw) {
   const Written w = write_then_reshape(s, draw);
   const Int count = cell_count(w.output.dims);
   for (const Int other : {w.index - 1, w.index + 1, draw.position(count)}) {
-    if (other >= 0 && other < count && other != w.index) s.claim(s.read_flat(w.output, other), w.fill);
+    if (other >= 0 && other < count && other != w.index)
+      s.claim(s.read_flat(w.output, other), w.fill);
   }
 }
 
@@ -45,9 +46,13 @@ void refusals(Script& s, Draw& draw) {
 
 Family reshape_write_laws() {
   return {
-      {"reshape_write.written", "A write made before a reshape is read back after it.", written, ops<op::Write, op::Reshape>()},
-      {"reshape_write.frame", "A write made before a reshape changes no other cell.", frame, ops<op::Write, op::Reshape>()},
-      {"reshape_write.refusals", "A write or read out of range is refused, and no reshape brings it to light.", refusals, ops<op::Write, op::Reshape>(), Heft::light},
+      {"reshape_write.written", "A write made before a reshape is read back after it.", written,
+       ops<op::Write, op::Reshape>()},
+      {"reshape_write.frame", "A write made before a reshape changes no other cell.", frame,
+       ops<op::Write, op::Reshape>()},
+      {"reshape_write.refusals",
+       "A write or read out of range is refused, and no reshape brings it to light.", refusals,
+       ops<op::Write, op::Reshape>(), Heft::light},
   };
 }
 

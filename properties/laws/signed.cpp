@@ -23,10 +23,14 @@ Op respelled(Op op, const Ints& dims, bool from_end) {
   return op;
 }
 
-OpSet with_positions() { return ops<op::Read, op::ReadFlat, op::Write, op::WriteFlat, op::Permute, op::Transpose, op::Slice, op::Narrow, op::Select, op::Squeeze, op::Unsqueeze, op::Flip>(); }
+OpSet with_positions() {
+  return ops<op::Read, op::ReadFlat, op::Write, op::WriteFlat, op::Permute, op::Transpose,
+             op::Slice, op::Narrow, op::Select, op::Squeeze, op::Unsqueeze, op::Flip>();
+}
 
 void positions(Script& s, Draw& draw) {
-  if (!draw.profile().negative_positions) throw OutsideScope{"the profile has no negative positions"};
+  if (!draw.profile().negative_positions)
+    throw OutsideScope{"the profile has no negative positions"};
   const Op& kind = some_kind(draw, with_positions());
   const Ints dims = draw.shape({.unit_axis = std::holds_alternative<op::Squeeze>(kind)});
   const std::optional<Op> request = draw.request(kind, dims);
@@ -55,8 +59,13 @@ void positions(Script& s, Draw& draw) {
 
 Family signed_laws() {
   return {
-      {"signed.positions", "A negative position equals its wrapped one, in every operation.", positions},
-      {"signed.refusals", "A position is wrapped once, and never narrowed.", refusals_of(with_positions()), {}, Heft::light},
+      {"signed.positions", "A negative position equals its wrapped one, in every operation.",
+       positions},
+      {"signed.refusals",
+       "A position is wrapped once, and never narrowed.",
+       refusals_of(with_positions()),
+       {},
+       Heft::light},
   };
 }
 

@@ -5,14 +5,16 @@ namespace {
 
 void cells(Script& s, Draw& draw) {
   const Named input = operand(s, draw, draw.shape({.min_rank = 1}));
-  for (Int slices = draw.repeats(8); slices > 0; --slices) s.apply(input, valid<op::Slice>(draw, input.dims));
+  for (Int slices = draw.repeats(8); slices > 0; --slices)
+    s.apply(input, valid<op::Slice>(draw, input.dims));
 }
 
 void composition(Script& s, Draw& draw) {
   Named tensor = operand(s, draw, draw.shape({.min_rank = 1}));
   const std::size_t axis = draw.index(tensor.dims.size());
   for (Int slices = draw.between(2, 3); slices > 0; --slices) {
-    tensor = s.apply(tensor, draw.one_in(4) ? valid<op::Slice>(draw, tensor.dims) : draw.slice(tensor.dims, axis));
+    tensor = s.apply(tensor, draw.one_in(4) ? valid<op::Slice>(draw, tensor.dims)
+                                            : draw.slice(tensor.dims, axis));
   }
 }
 
@@ -42,11 +44,19 @@ void select(Script& s, Draw& draw) {
 
 Family slice_laws() {
   return {
-      {"slice.cells", "A slice has the length and the cells of Python's start:stop:step.", cells, ops<op::Slice>(), Heft::heavy},
-      {"slice.composition", "A slice of a slice has the cells that the two pick in turn.", composition, ops<op::Slice>()},
-      {"slice.narrow", "A narrow equals the slice over the same cells.", narrow, ops<op::Narrow>(), Heft::heavy},
-      {"slice.select", "A select equals the slice of one index, with the axis dropped.", select, ops<op::Select>(), Heft::heavy},
-      {"slice.refusals", "A bad axis, a step of 0, or a window or index out of range is refused.", refusals_of(ops<op::Slice, op::Narrow, op::Select>()), {}, Heft::light},
+      {"slice.cells", "A slice has the length and the cells of Python's start:stop:step.", cells,
+       ops<op::Slice>(), Heft::heavy},
+      {"slice.composition", "A slice of a slice has the cells that the two pick in turn.",
+       composition, ops<op::Slice>()},
+      {"slice.narrow", "A narrow equals the slice over the same cells.", narrow, ops<op::Narrow>(),
+       Heft::heavy},
+      {"slice.select", "A select equals the slice of one index, with the axis dropped.", select,
+       ops<op::Select>(), Heft::heavy},
+      {"slice.refusals",
+       "A bad axis, a step of 0, or a window or index out of range is refused.",
+       refusals_of(ops<op::Slice, op::Narrow, op::Select>()),
+       {},
+       Heft::light},
   };
 }
 

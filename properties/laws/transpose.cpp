@@ -11,7 +11,8 @@ void swap(Script& s, Draw& draw) {
   if (!s.has<op::Permute>() || !draw.tiny()) return;
   const Int rank = std::ssize(input.dims);
   Ints axes = identity(input.dims.size());
-  if (rank > 0) std::swap(axes[(request.axes[0] + rank) % rank], axes[(request.axes[1] + rank) % rank]);
+  if (rank > 0)
+    std::swap(axes[(request.axes[0] + rank) % rank], axes[(request.axes[1] + rank) % rank]);
   s.claim_equal(output, s.apply(input, op::Permute{axes}));
 }
 
@@ -25,9 +26,12 @@ void twice(Script& s, Draw& draw) {
 
 Family transpose_laws() {
   return {
-      {"transpose.swap", "A transpose equals the permutation that swaps its two axes.", swap, ops<op::Transpose>(), Heft::heavy},
-      {"transpose.twice", "Transposing twice restores the dimensions and the cells.", twice, ops<op::Transpose>()},
-      {"transpose.refusals", "An axis out of range is refused.", refusals_of(ops<op::Transpose>()), ops<op::Transpose>(), Heft::light},
+      {"transpose.swap", "A transpose equals the permutation that swaps its two axes.", swap,
+       ops<op::Transpose>(), Heft::heavy},
+      {"transpose.twice", "Transposing twice restores the dimensions and the cells.", twice,
+       ops<op::Transpose>()},
+      {"transpose.refusals", "An axis out of range is refused.", refusals_of(ops<op::Transpose>()),
+       ops<op::Transpose>(), Heft::light},
   };
 }
 

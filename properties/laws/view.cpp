@@ -11,7 +11,8 @@ Named view_of(Script& s, Draw& draw, const Ints& dims, Use use) {
 
 void dense_copy(Script& s, Draw& draw) {
   const Op& kind = some_kind(draw, of_role(Role::layout));
-  const Ints dims = draw.shape({.unit_axis = std::holds_alternative<op::Squeeze>(kind) || draw.one_in(4)});
+  const Ints dims =
+      draw.shape({.unit_axis = std::holds_alternative<op::Squeeze>(kind) || draw.one_in(4)});
   const std::optional<Op> request = draw.request(kind, dims);
   if (!request) throw OutsideScope{"the profile has no valid request of this kind"};
   const Named view = view_of(s, draw, dims, Use::read);
@@ -30,7 +31,8 @@ void write(Script& s, Draw& draw) {
   }
   for (Int writes = draw.between(1, 3); writes > 0; --writes) {
     const Named through = draw.one_in(2) ? family.back() : draw.pick_from(family);
-    s.perform(through, draw.request(some_kind(draw, ops<op::Write, op::WriteFlat>()), through.dims).value());
+    s.perform(through,
+              draw.request(some_kind(draw, ops<op::Write, op::WriteFlat>()), through.dims).value());
   }
 }
 
@@ -38,7 +40,9 @@ void assign(Script& s, Draw& draw) {
   const Ints dims = draw.shape();
   const History target = draw.one_in(4) ? History{dims} : draw.history(dims, Use::write);
   // Equal strides on both sides are what tempts one copy of the whole span.
-  const History source = draw.one_in(4) ? target : draw.one_in(4) ? History{dims} : draw.history(dims, Use::read);
+  const History source = draw.one_in(4)   ? target
+                         : draw.one_in(4) ? History{dims}
+                                          : draw.history(dims, Use::read);
   const Named to = follow(s, draw, target);
   const Named from = follow(s, draw, source);
   s.assign(to, from);
@@ -50,7 +54,8 @@ void assign(Script& s, Draw& draw) {
 }
 
 void overlap(Script& s, Draw& draw) {
-  if (!draw.profile().overlapping_assign) throw OutsideScope{"the profile has no overlapping assign"};
+  if (!draw.profile().overlapping_assign)
+    throw OutsideScope{"the profile has no overlapping assign"};
   const Named parent = operand(s, draw, draw.shape({.min_rank = 1, .occupied = true}), Use::write);
   const Int axis = draw.between(0, std::ssize(parent.dims) - 1);
   const Int extent = parent.dims[axis];
@@ -63,7 +68,8 @@ void overlap(Script& s, Draw& draw) {
   Named source = window();
   if (draw.one_in(3)) source = s.offer(source, op::Flip{axis}).made.value_or(source);
   const Ints axes = draw.permutation(source.dims.size());
-  if (permuted(source.dims, axes) == source.dims) source = s.offer(source, op::Permute{axes}).made.value_or(source);
+  if (permuted(source.dims, axes) == source.dims)
+    source = s.offer(source, op::Permute{axes}).made.value_or(source);
   s.assign(target, source);
 }
 
@@ -77,11 +83,20 @@ void refusals(Script& s, Draw& draw) {
 
 Family view_laws() {
   return {
-      {"view.dense_copy", "Every operation gives the same on a view as on its dense copy.", dense_copy},
-      {"view.write", "A write through a view shows in exactly the tensors that share that cell.", write, ops<op::Write>()},
-      {"view.assign", "An assign gives the target the source's cells, and leaves the rest of its parent.", assign, ops<op::Assign>(), Heft::heavy},
-      {"view.overlap", "An assign reads all of its source before it writes.", overlap, ops<op::Assign, op::Slice>()},
-      {"view.refusals", "A request refused on a view leaves the whole parent as it was.", refusals, {}, Heft::light},
+      {"view.dense_copy", "Every operation gives the same on a view as on its dense copy.",
+       dense_copy},
+      {"view.write", "A write through a view shows in exactly the tensors that share that cell.",
+       write, ops<op::Write>()},
+      {"view.assign",
+       "An assign gives the target the source's cells, and leaves the rest of its parent.", assign,
+       ops<op::Assign>(), Heft::heavy},
+      {"view.overlap", "An assign reads all of its source before it writes.", overlap,
+       ops<op::Assign, op::Slice>()},
+      {"view.refusals",
+       "A request refused on a view leaves the whole parent as it was.",
+       refusals,
+       {},
+       Heft::light},
   };
 }
 

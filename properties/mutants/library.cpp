@@ -57,7 +57,8 @@ Tensor Library::as_dense(Tensor t, List dims) {
   t.strides.assign(dims.size(), 0);
   // Unsigned, since a planted fault may let through extents that overflow.
   std::uint64_t stride = is_empty(dims) ? 0 : 1;
-  for (std::size_t k = dims.size(); k-- > 0; stride *= dims[k]) t.strides[k] = static_cast<Int>(stride);
+  for (std::size_t k = dims.size(); k-- > 0; stride *= dims[k])
+    t.strides[k] = static_cast<Int>(stride);
   return t;
 }
 
@@ -67,7 +68,8 @@ Tensor Library::allocate(List dims) {
 
 Int Library::count_of(List dims) {
   Int count = is_empty(dims) ? 0 : 1;
-  for (const Int extent : dims) require(extent >= 0 && !__builtin_mul_overflow(count, extent, &count));
+  for (const Int extent : dims)
+    require(extent >= 0 && !__builtin_mul_overflow(count, extent, &count));
   return count;
 }
 
@@ -199,7 +201,9 @@ Tensor Library::slice(Tensor& t, Int axis, Bound start, Bound stop, Int step) {
   require(step != 0);
   const Int extent = t.dims[axis];
   const Int back = step < 0 ? 1 : 0;
-  const auto clamped = [&](Int bound) { return std::clamp(bound < 0 ? bound + extent : bound, -back, extent - back); };
+  const auto clamped = [&](Int bound) {
+    return std::clamp(bound < 0 ? bound + extent : bound, -back, extent - back);
+  };
   const Int first = start ? clamped(*start) : step < 0 ? extent - 1 : 0;
   const Int span = (stop ? clamped(*stop) : step < 0 ? -1 : extent) - first;
   const bool forward = span != 0 && (span < 0) == (step < 0);

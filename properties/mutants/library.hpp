@@ -42,7 +42,9 @@ class Library {
   virtual F32 read_flat(const Tensor& t, Int index) { return cell(t, locate_flat(t, index)); }
   virtual std::optional<F32> observe(const Tensor& t, std::uint32_t index);
   virtual void write(Tensor& t, List at, float value) { cell(t, locate(t, at)) = value; }
-  virtual void write_flat(Tensor& t, Int index, float value) { cell(t, locate_flat(t, index)) = value; }
+  virtual void write_flat(Tensor& t, Int index, float value) {
+    cell(t, locate_flat(t, index)) = value;
+  }
   virtual void assign(Tensor& target, Tensor& source);
 
   virtual Tensor clone(Tensor& t);

@@ -32,15 +32,18 @@ std::shared_ptr<Subject> subject_named(std::string_view name) {
   if (name == "healthy") return subject_of<Library>();
   for (const Fault& fault : all_faults()) {
     if (fault.about.name != name) continue;
-    return std::make_shared<AdapterSubject<Library>>([&fault](const Profile&, Progress&) { return fault.make(); });
+    return std::make_shared<AdapterSubject<Library>>(
+        [&fault](const Profile&, Progress&) { return fault.make(); });
   }
   return nullptr;
 }
 
 Case witness_of(const Fault& fault) {
-  std::istringstream text(fmt::format(R"({{"format": "{}", "profile": {{}}, "steps": [{}]}})", case_format, fault.about.witness));
+  std::istringstream text(fmt::format(R"({{"format": "{}", "profile": {{}}, "steps": [{}]}})",
+                                      case_format, fault.about.witness));
   Case witness;
-  read_cases(text, "the witness of " + std::string(fault.about.name), replayed_cells, [&](Case one) { witness = std::move(one); });
+  read_cases(text, "the witness of " + std::string(fault.about.name), replayed_cells,
+             [&](Case one) { witness = std::move(one); });
   return witness;
 }
 

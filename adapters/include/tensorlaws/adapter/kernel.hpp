@@ -40,7 +40,8 @@ struct Element {
 
 template <class T>
 Element element_of() {
-  static_assert(std::is_trivially_copyable_v<T>, "tensorlaws: a kernel's elements must be trivially copyable");
+  static_assert(std::is_trivially_copyable_v<T>,
+                "tensorlaws: a kernel's elements must be trivially copyable");
   alignas(T) unsigned char bytes[sizeof(T)];
   std::memset(bytes, 0xff, sizeof(T));
 #if __has_builtin(__builtin_clear_padding)

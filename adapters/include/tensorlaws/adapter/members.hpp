@@ -65,9 +65,11 @@ concept tensor = std::convertible_to<R, typename A::Tensor>;
 template <class R, class A>
 concept nothing = std::is_void_v<R>;
 template <class R, class A>
-concept cell = std::same_as<std::remove_cvref_t<R>, float> || std::same_as<std::remove_cvref_t<R>, F32>;
+concept cell =
+    std::same_as<std::remove_cvref_t<R>, float> || std::same_as<std::remove_cvref_t<R>, F32>;
 template <class R, class A>
-concept maybe_cell = cell<typename std::remove_cvref_t<R>::value_type, A> && requires(R r) { r.has_value(); };
+concept maybe_cell =
+    cell<typename std::remove_cvref_t<R>::value_type, A> && requires(R r) { r.has_value(); };
 template <class R, class A>
 concept cells = std::ranges::range<R> && cell<std::ranges::range_value_t<R>, A>;
 template <class R, class A>
@@ -88,37 +90,38 @@ struct Member;
 
 // A member of any signature, even overloaded, clashes with the decoy's of the same name.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define TENSORLAWS_MEMBER(Key, Gives, name, signature, ...)                                       \
-  template <>                                                                                     \
-  struct Member<Key> {                                                                            \
-    struct Decoy {                                                                                \
-      int name;                                                                                   \
-    };                                                                                            \
-    template <class A>                                                                            \
-    struct Both : std::conditional_t<std::is_final_v<A>, Types<>, A>, Decoy {};                   \
-                                                                                                  \
-    template <class A>                                                                            \
-    static constexpr bool named = requires { &A::name; } || !requires { &Both<A>::name; };        \
-                                                                                                  \
-    template <class A>                                                                            \
-    static constexpr bool fits = requires(A& adapter, Operands<A>& in, const Key& o) {            \
-      { adapter.name(__VA_ARGS__) } -> gives::Gives<A>;                                           \
-    } && !requires(Operands<A>& in, const Key& o) {                                               \
+#define TENSORLAWS_MEMBER(Key, Gives, name, signature, ...)                                        \
+  template <>                                                                                      \
+  struct Member<Key> {                                                                             \
+    struct Decoy {                                                                                 \
+      int name;                                                                                    \
+    };                                                                                             \
+    template <class A>                                                                             \
+    struct Both : std::conditional_t<std::is_final_v<A>, Types<>, A>, Decoy {};                    \
+                                                                                                   \
+    template <class A>                                                                             \
+    static constexpr bool named = requires { &A::name; } || !requires { &Both<A>::name; };         \
+                                                                                                   \
+    template <class A>                                                                             \
+    static constexpr bool fits = requires(A& adapter, Operands<A>& in, const Key& o) {             \
+      { adapter.name(__VA_ARGS__) } -> gives::Gives<A>;                                            \
+    } && !requires(Operands<A>& in, const Key& o) {                                                \
       requires !keeps_all(decltype(parameters_of(&A::name)){}, decltype(types_of(__VA_ARGS__)){}); \
-    };                                                                                            \
-                                                                                                  \
-    template <class A>                                                                            \
-    static constexpr bool usable() {                                                              \
-      constexpr bool signature_is_right = !named<A> || fits<A>;                                   \
-      static_assert(signature_is_right, "tensorlaws: the adapter's " #name " must be public, and declared as: " signature); \
-      return fits<A>;                                                                             \
-    }                                                                                             \
-                                                                                                  \
-    template <class A>                                                                            \
-    static decltype(auto) call(A& adapter, [[maybe_unused]] Operands<A> in,                       \
-                               [[maybe_unused]] const Key& o = {}) {                              \
-      return adapter.name(__VA_ARGS__);                                                           \
-    }                                                                                             \
+    };                                                                                             \
+                                                                                                   \
+    template <class A>                                                                             \
+    static constexpr bool usable() {                                                               \
+      constexpr bool signature_is_right = !named<A> || fits<A>;                                    \
+      static_assert(signature_is_right, "tensorlaws: the adapter's " #name                         \
+                                        " must be public, and declared as: " signature);           \
+      return fits<A>;                                                                              \
+    }                                                                                              \
+                                                                                                   \
+    template <class A>                                                                             \
+    static decltype(auto) call(A& adapter, [[maybe_unused]] Operands<A> in,                        \
+                               [[maybe_unused]] const Key& o = {}) {                               \
+      return adapter.name(__VA_ARGS__);                                                            \
+    }                                                                                              \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -188,10 +191,13 @@ struct Member<op::Inspect> {
 
 template <class A>
 Profile profile_of() {
-  constexpr bool declared = requires { { A::profile() } -> std::convertible_to<Profile>; };
+  constexpr bool declared = requires {
+    { A::profile() } -> std::convertible_to<Profile>;
+  };
   constexpr bool named = requires { &A::profile; };
   static_assert(declared || !named,
-                "tensorlaws: the adapter's profile must be declared as: static tensorlaws::Profile profile()");
+                "tensorlaws: the adapter's profile must be declared as: static tensorlaws::Profile "
+                "profile()");
   if constexpr (declared) return A::profile();
   return {};
 }

@@ -65,7 +65,8 @@ class Session {
   void call(const One& op, Operands<A> in, Observation& seen) {
     if constexpr (!std::is_same_v<One, op::Inspect> && Member<One>::template usable<A>()) {
       // A library may wrap the caller's buffer, so it lasts as long as the tensors.
-      if constexpr (std::is_same_v<One, op::FromValues>) in.values = inputs_.emplace_back(floats_of(op.values));
+      if constexpr (std::is_same_v<One, op::FromValues>)
+        in.values = inputs_.emplace_back(floats_of(op.values));
       if constexpr (std::is_same_v<One, op::Assign>) in.from = slots_[index_of(op.from)];
 
       if constexpr (One::role == Role::change) {
@@ -83,7 +84,9 @@ class Session {
       auto&& values = Member<ValuesOf>::call(adapter_, in);
       return {std::ranges::begin(values), std::ranges::end(values)};
     } else {
-      return read_each(dims, [&](const op::Read& op) -> F32 { return Member<op::Read>::call(adapter_, in, op); });
+      return read_each(dims, [&](const op::Read& op) -> F32 {
+        return Member<op::Read>::call(adapter_, in, op);
+      });
     }
   }
 
@@ -146,18 +149,23 @@ class AdapterSubject final : public Subject {
 template <class A>
 std::shared_ptr<Subject> subject_of() {
   constexpr bool has_tensor = requires { requires std::move_constructible<typename A::Tensor>; };
-  static_assert(has_tensor, "tensorlaws: the adapter needs `using Tensor = ...;`, for a movable type");
-  static_assert(std::is_default_constructible_v<A>, "tensorlaws: the adapter needs a default constructor");
+  static_assert(has_tensor,
+                "tensorlaws: the adapter needs `using Tensor = ...;`, for a movable type");
+  static_assert(std::is_default_constructible_v<A>,
+                "tensorlaws: the adapter needs a default constructor");
   if constexpr (has_tensor && std::is_default_constructible_v<A>) {
     static_assert(Member<op::FromValues>::named<A>,
-                  "tensorlaws: the adapter needs: Tensor from_values(std::span<const std::int64_t> dims, std::span<const float> values)");
+                  "tensorlaws: the adapter needs: Tensor from_values(std::span<const std::int64_t> "
+                  "dims, std::span<const float> values)");
     static_assert(Member<DimsOf>::named<A>,
                   "tensorlaws: the adapter needs: std::vector<std::int64_t> dims(const Tensor&)");
     static_assert(Member<op::Read>::named<A>,
-                  "tensorlaws: the adapter needs: float read(const Tensor&, std::span<const std::int64_t> coordinate)");
+                  "tensorlaws: the adapter needs: float read(const Tensor&, std::span<const "
+                  "std::int64_t> coordinate)");
     if constexpr (Member<op::FromValues>::usable<A>() && Member<DimsOf>::usable<A>() &&
                   Member<op::Read>::usable<A>()) {
-      return std::make_shared<AdapterSubject<A>>([](const Profile&, Progress&) { return std::make_unique<A>(); });
+      return std::make_shared<AdapterSubject<A>>(
+          [](const Profile&, Progress&) { return std::make_unique<A>(); });
     }
   }
   return nullptr;

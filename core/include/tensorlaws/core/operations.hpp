@@ -124,7 +124,7 @@ struct Reshape {
   static constexpr Role role = Role::layout;
   static constexpr auto aliasing = &Aliasing::reshape;
   Ints dims;
-  static void fields(auto& op, auto&& field) {field("dims", op.dims);}
+  static void fields(auto& op, auto&& field) { field("dims", op.dims); }
 };
 
 struct Permute {
@@ -132,7 +132,7 @@ struct Permute {
   static constexpr Role role = Role::layout;
   static constexpr auto aliasing = &Aliasing::permute;
   Ints axes;
-  static void fields(auto& op, auto&& field) {field("axes", op.axes);}
+  static void fields(auto& op, auto&& field) { field("axes", op.axes); }
 };
 
 struct Transpose {
@@ -140,7 +140,7 @@ struct Transpose {
   static constexpr Role role = Role::layout;
   static constexpr auto aliasing = &Aliasing::transpose;
   AxisPair axes{};
-  static void fields(auto& op, auto&& field) {field("axes", op.axes);}
+  static void fields(auto& op, auto&& field) { field("axes", op.axes); }
 };
 
 struct BroadcastTo {
@@ -148,7 +148,7 @@ struct BroadcastTo {
   static constexpr Role role = Role::layout;
   static constexpr auto aliasing = &Aliasing::broadcast_to;
   Ints dims;
-  static void fields(auto& op, auto&& field) {field("dims", op.dims);}
+  static void fields(auto& op, auto&& field) { field("dims", op.dims); }
 };
 
 struct Slice {
@@ -159,7 +159,12 @@ struct Slice {
   std::optional<Int> start = {};
   std::optional<Int> stop = {};
   Int step = 1;
-  static void fields(auto& op, auto&& field) {field("axis", op.axis); field("start", op.start); field("stop", op.stop); field("step", op.step);}
+  static void fields(auto& op, auto&& field) {
+    field("axis", op.axis);
+    field("start", op.start);
+    field("stop", op.stop);
+    field("step", op.step);
+  }
 };
 
 struct Narrow {
@@ -169,7 +174,11 @@ struct Narrow {
   Int axis = 0;
   Int start = 0;
   Int length = 0;
-  static void fields(auto& op, auto&& field) {field("axis", op.axis); field("start", op.start); field("length", op.length);}
+  static void fields(auto& op, auto&& field) {
+    field("axis", op.axis);
+    field("start", op.start);
+    field("length", op.length);
+  }
 };
 
 struct Select {
@@ -178,7 +187,10 @@ struct Select {
   static constexpr auto aliasing = &Aliasing::select;
   Int axis = 0;
   Int index = 0;
-  static void fields(auto& op, auto&& field) {field("axis", op.axis); field("index", op.index);}
+  static void fields(auto& op, auto&& field) {
+    field("axis", op.axis);
+    field("index", op.index);
+  }
 };
 
 struct Squeeze {
@@ -186,7 +198,7 @@ struct Squeeze {
   static constexpr Role role = Role::layout;
   static constexpr auto aliasing = &Aliasing::squeeze;
   Int axis = 0;
-  static void fields(auto& op, auto&& field) {field("axis", op.axis);}
+  static void fields(auto& op, auto&& field) { field("axis", op.axis); }
 };
 
 struct Unsqueeze {
@@ -194,7 +206,7 @@ struct Unsqueeze {
   static constexpr Role role = Role::layout;
   static constexpr auto aliasing = &Aliasing::unsqueeze;
   Int axis = 0;
-  static void fields(auto& op, auto&& field) {field("axis", op.axis);}
+  static void fields(auto& op, auto&& field) { field("axis", op.axis); }
 };
 
 struct Flip {
@@ -202,7 +214,7 @@ struct Flip {
   static constexpr Role role = Role::layout;
   static constexpr auto aliasing = &Aliasing::flip;
   Int axis = 0;
-  static void fields(auto& op, auto&& field) {field("axis", op.axis);}
+  static void fields(auto& op, auto&& field) { field("axis", op.axis); }
 };
 
 }  // namespace op

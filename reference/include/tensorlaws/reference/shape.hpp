@@ -7,9 +7,10 @@
 
 namespace tensorlaws::reference {
 
-/// An unbounded number. Expression templates are off, because they dangle when a lambda returns one.
-using Nat =
-    boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
+/// An unbounded number. Expression templates are off, because they dangle when a lambda returns
+/// one.
+using Nat = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>,
+                                          boost::multiprecision::et_off>;
 
 /// The product of the extents: 1 for rank 0. Throws `std::invalid_argument` on a negative extent.
 Nat logical_numel(const Ints& dims);

@@ -1,0 +1,31 @@
+# Each library is checked where it is installed, with its known findings.
+function(tensorlaws_check_library name target debian)
+  if(NOT TARGET ${target})
+    message(STATUS "${name} is not checked: it needs ${debian}")
+    return()
+  endif()
+  set(known "${CMAKE_CURRENT_SOURCE_DIR}/known/${name}")
+  if(NOT EXISTS "${known}")
+    set(known none)
+  endif()
+  tensorlaws_test(${name}_test SOURCES ${name}_test.cpp LINK tensorlaws::gtest ${target}
+                  PROPERTIES LABELS libraries ENVIRONMENT "TENSORLAWS_KNOWN=${known}")
+  # As their users ship them, and without the half of the build time that -O2 would add.
+  target_compile_definitions(${name}_test PRIVATE NDEBUG)
+  target_compile_options(${name}_test PRIVATE -O1)
+endfunction()
+
+find_package(xtensor CONFIG QUIET)
+find_package(Eigen3 CONFIG QUIET)
+# Debian's package of OpenCV's core module has no CMake files.
+find_path(TENSORLAWS_OPENCV_INCLUDE opencv2/core.hpp PATH_SUFFIXES opencv4)
+find_library(TENSORLAWS_OPENCV_CORE opencv_core)
+if(TENSORLAWS_OPENCV_INCLUDE AND TENSORLAWS_OPENCV_CORE)
+  add_library(opencv_core UNKNOWN IMPORTED)
+  set_target_properties(opencv_core PROPERTIES IMPORTED_LOCATION "${TENSORLAWS_OPENCV_CORE}"
+                        INTERFACE_INCLUDE_DIRECTORIES "${TENSORLAWS_OPENCV_INCLUDE}")
+endif()
+
+tensorlaws_check_library(xtensor xtensor libxtensor-dev)
+tensorlaws_check_library(eigen Eigen3::Eigen libeigen3-dev)
+tensorlaws_check_library(opencv opencv_core libopencv-core-dev)

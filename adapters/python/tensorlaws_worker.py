@@ -1,0 +1,268 @@
+"""Runs programs on a Python adapter for the tensorlaws tool.
+
+The tool starts this as `tensorlaws_worker.py FILE CLASS OPERATIONS [DEVICE]`. The exchange is
+private, and is described in runner/wire.hpp. It has descriptors of its own, so nothing that an
+adapter prints can corrupt it.
+"""
+
+from __future__ import annotations
+
+import faulthandler
+import importlib.machinery
+import importlib.util
+import itertools
+import json
+import mmap
+import operator
+import os
+import sys
+import traceback
+from array import array
+from pathlib import Path
+from typing import Any, NamedTuple
+
+CONTROL_FD, SHARED_FD, BATCH_OFFSET = 3, 4, 4096
+SOURCE, LAYOUT, LOOK, CHANGE = range(4)
+NUMBER, NONE, LIST, CELLS, TENSOR, PAIR = range(6)
+DONE, REFUSED, UNSUPPORTED, OUT_OF_MEMORY, MISBEHAVED = range(5)
+ABSENT = -1
+REQUIRED = ("from_values", "dims", "read")
+
+
+class Slot(NamedTuple):
+    number: int
+
+
+class Step(NamedTuple):
+    name: str
+    role: int
+    source: int
+    target: int
+    reads_cells: bool
+    invalid: bool
+    dims: list[int]
+    arguments: list[Any]
+
+
+class WrongResultError(Exception):
+    """An adapter's method returned the wrong kind of thing."""
+
+
+class Batch:
+    """Decodes the programs that the tool sent."""
+
+    def __init__(self, data: bytes, operations: list[tuple[str, int]]) -> None:
+        self.words = memoryview(data).cast("q")
+        self.at = 0
+        self.operations = operations
+
+    def take(self, count: int) -> list[int]:
+        self.at += count
+        return self.words[self.at - count : self.at].tolist()
+
+    def word(self) -> int:
+        self.at += 1
+        return self.words[self.at - 1]
+
+    def packed(self, item_size: int) -> memoryview:
+        size = self.word() * item_size
+        start = self.at
+        self.at += (size + 7) // 8
+        return self.words.cast("B")[start * 8 : start * 8 + size]
+
+    def arguments(self) -> list[Any]:
+        arguments: list[Any] = []
+        for _ in range(self.word()):
+            tag = self.word()
+            if tag == LIST:
+                arguments.append(self.take(self.word()))
+            elif tag == CELLS:
+                arguments.append(array("I"))
+                arguments[-1].frombytes(self.packed(4))
+            elif tag == PAIR:
+                arguments += self.take(2)
+            else:
+                word = self.word()
+                arguments.append(word if tag == NUMBER else None if tag == NONE else Slot(word))
+        return arguments
+
+    def program(self) -> list[Step]:
+        self.packed(1)  # The profile, which an adapter has for itself.
+        steps = []
+        for _ in range(self.word()):
+            index, source, target, reads_cells, refusal, rank = self.take(6)
+            name, role = self.operations[index]
+            dims = self.take(rank)
+            steps.append(
+                Step(name, role, source, target, reads_cells != 0, refusal != 0, dims, self.arguments())
+            )
+        return steps
+
+
+def integer(result: Any, method: str, low: int, high: int) -> int:
+    try:
+        number = operator.index(result)
+    except TypeError:
+        raise WrongResultError(f"{method} gave a {type(result).__name__}, not an int") from None
+    if not low <= number < high:
+        raise WrongResultError(f"{method} gave {number}, which is not from {low} to {high - 1}")
+    return number
+
+
+def bits(result: Any, method: str) -> int:
+    return integer(result, method, 0, 2**32)
+
+
+def int64(result: Any, method: str) -> int:
+    return integer(result, method, -(2**63), 2**63)
+
+
+def append_packed(words: array[int], count: int, data: bytes) -> None:
+    words.append(count)
+    words.frombytes(data + bytes(-len(data) % 8))
+
+
+class Session:
+    """The tensors of one program, and its trace."""
+
+    def __init__(self, adapter: Any) -> None:
+        self.adapter = adapter
+        self.tensors: dict[int, Any] = {}
+        self.trace = array("q", [0])
+
+    def cells(self, tensor: Any, dims: list[int]) -> bytes:
+        if not hasattr(self.adapter, "values"):
+            coordinates = () if 0 in dims else itertools.product(*map(range, dims))
+            read = self.adapter.read
+            return array("I", [bits(read(tensor, list(at)), "read") for at in coordinates]).tobytes()
+        result = self.adapter.values(tensor)
+        try:
+            view = memoryview(result)
+        except TypeError:
+            raise WrongResultError(f"values gave a {type(result).__name__}, not a buffer") from None
+        if view.itemsize not in (1, 4) or view.nbytes % 4 != 0:
+            raise WrongResultError("values gave a buffer that is not of 32-bit words")
+        return view.tobytes()
+
+    def perform(self, step: Step) -> bool:
+        """Adds the step's observation, and says whether the step went as forecast."""
+        adapter, name = self.adapter, step.name
+        arguments = [self.tensors[a.number] if type(a) is Slot else a for a in step.arguments]
+        tensor = None if step.role == SOURCE else self.tensors[step.source]
+        if step.role == SOURCE:
+            tensor = self.tensors[step.target] = getattr(adapter, name)(*arguments)
+        elif step.role == LAYOUT:
+            tensor = self.tensors[step.target] = getattr(adapter, name)(tensor, *arguments)
+        elif step.role == CHANGE:
+            getattr(adapter, name)(tensor, *arguments)
+        elif name != "inspect":
+            result = getattr(adapter, name)(tensor, *arguments)
+            nothing = step.invalid or (result is None and name == "observe")
+            self.trace.extend((DONE, 0, 0, 0, ABSENT if nothing else bits(result, name), ABSENT, ABSENT, 0))
+            return not step.invalid
+
+        dims = [int64(extent, "dims") for extent in adapter.dims(tensor)]
+        as_forecast = dims == step.dims and not step.invalid
+        counts = as_forecast and hasattr(adapter, "numel")
+        numel = int64(adapter.numel(tensor), "numel") if counts else 0
+        cells = self.cells(tensor, dims) if as_forecast and step.reads_cells else None
+        self.trace.extend((DONE, 0, counts, numel, ABSENT, len(dims), *dims))
+        append_packed(self.trace, ABSENT if cells is None else len(cells) // 4, cells or b"")
+        self.trace.append(0)
+        return as_forecast
+
+    def record(self, error: Exception) -> int:
+        """Adds the observation for a step that raised, and gives its outcome."""
+        outcome, message = REFUSED, f"{type(error).__name__}: {error}"
+        if isinstance(error, NotImplementedError):
+            outcome, message = UNSUPPORTED, str(error)
+        elif isinstance(error, MemoryError):
+            outcome = OUT_OF_MEMORY
+        elif isinstance(error, WrongResultError):
+            outcome, message = MISBEHAVED, str(error)
+        code = getattr(error, "code", 0)
+        code = code if isinstance(code, int) and 0 <= code < 2**31 else 0
+        self.trace.extend((outcome, code, 0, 0, ABSENT, ABSENT, ABSENT))
+        text = message[:500].encode(errors="backslashreplace")
+        append_packed(self.trace, len(text), text)
+        return outcome
+
+    def run(self, steps: list[Step], progress: memoryview) -> array[int]:
+        for number, step in enumerate(steps):
+            progress[0] = number
+            self.trace[0] += 1
+            try:
+                goes_on = self.perform(step)
+            except Exception as error:
+                goes_on = self.record(error) in (REFUSED, OUT_OF_MEMORY) and step.invalid
+            if not goes_on:
+                break
+        self.tensors.clear()
+        return self.trace
+
+
+def load(path: Path, class_name: str, device: list[str]) -> Any:
+    if not path.is_file():
+        raise SystemExit(f"there is no file {path}")
+    # As when the file is run: it can import its neighbours.
+    sys.path[0] = str(path.parent)
+    loader = importlib.machinery.SourceFileLoader("tensorlaws_adapter", str(path))
+    module = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(loader.name, loader))
+    module.__file__ = str(path)
+    sys.modules[loader.name] = module
+    loader.exec_module(module)
+    if not hasattr(module, class_name):
+        raise SystemExit(f"{path} has no class {class_name}")
+    make = getattr(module, class_name)
+    adapter = make(device=device[0]) if device else make()
+    for name in REQUIRED:
+        if not callable(getattr(adapter, name, None)):
+            raise SystemExit(f"{class_name} has no method {name}; it needs {', '.join(REQUIRED)}")
+    return adapter
+
+
+def greeting(operations: list[tuple[str, int]]) -> tuple[Any, str]:
+    """The adapter, and the line that describes it. With no adapter, the line says why."""
+    try:
+        adapter = load(Path(sys.argv[1]), sys.argv[2], sys.argv[4:])
+        profile = getattr(adapter, "profile", {})
+        names = [name for name, _ in operations if callable(getattr(adapter, name, None))]
+        profile = profile() if callable(profile) else profile
+        return adapter, json.dumps({"profile": profile, "operations": [*names, "inspect"]})
+    except SystemExit as cause:
+        problem = str(cause) if isinstance(cause.code, str) else f"it exited with {cause.code}"
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [f for f in frames if f.filename != __file__ and not f.filename.startswith("<")]
+        lines = traceback.format_list(theirs) + traceback.format_exception_only(type(error), error)
+        problem = "".join(lines)
+    text = f"{problem.rstrip()}\n(the interpreter is {sys.executable})"
+    return None, json.dumps({"error": text.encode(errors="backslashreplace").decode()})
+
+
+def serve(adapter: Any, operations: list[tuple[str, int]]) -> None:
+    header = memoryview(mmap.mmap(SHARED_FD, BATCH_OFFSET))
+    counters, progress = header[:16].cast("q"), header[16:20].cast("I")
+    while request := os.read(CONTROL_FD, 8):
+        size = int.from_bytes(request, sys.byteorder)
+        batch = Batch(os.pread(SHARED_FD, size, BATCH_OFFSET), operations)
+        while batch.at < len(batch.words):
+            trace = Session(adapter).run(batch.program(), progress)
+            counters[1] += os.pwrite(SHARED_FD, trace, BATCH_OFFSET + size + counters[1])
+            counters[0] += 1
+        os.write(CONTROL_FD, b"\0")
+
+
+def main() -> None:
+    faulthandler.enable()
+    for fd in (CONTROL_FD, SHARED_FD):
+        os.set_inheritable(fd, False)
+    operations = json.loads(sys.argv[3])
+    adapter, line = greeting(operations)
+    os.write(CONTROL_FD, f"{line}\n".encode())
+    if adapter is not None:
+        serve(adapter, operations)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,112 @@
+"""PyTorch as a subject. Arguments pass straight through, except where a convention is named."""
+
+from __future__ import annotations
+
+from array import array
+from typing import Any
+
+import torch
+from torch import Tensor
+
+VIEWS = ("permute", "transpose", "broadcast_to", "slice", "narrow", "select", "squeeze", "unsqueeze")
+
+
+def words(t: Tensor) -> Tensor:
+    return t.view(torch.int32)
+
+
+def signed(bits: int) -> int:
+    return bits - (bits >> 31 << 32)
+
+
+def whole(t: Tensor, at: list[int]) -> tuple[int, ...]:
+    if len(at) < t.ndim:
+        raise NotImplementedError("a short coordinate names a subtensor")
+    return tuple(at)
+
+
+def not_of_a_scalar(t: Tensor, axis: int) -> int:
+    if t.ndim == 0 and axis in (0, -1):
+        raise NotImplementedError("a scalar takes axis 0 or -1")
+    return axis
+
+
+class Adapter:
+    def __init__(self, device: str = "cpu") -> None:
+        self.device = torch.device(device)
+        # A device that is missing fails here, and one that is slow to open does so unhurried.
+        torch.zeros(1, device=self.device)
+
+    @staticmethod
+    def profile() -> dict[str, Any]:
+        aliasing = {**dict.fromkeys(VIEWS, "always"), "flip": "never"}
+        return {"aliasing": aliasing, "negative_steps": False}
+
+    def filled(self, dims: list[int], fill: int) -> Tensor:
+        filled = torch.full(dims, signed(fill), dtype=torch.int32, device=self.device)
+        return filled.view(torch.float32)
+
+    def from_values(self, dims: list[int], values: array[int]) -> Tensor:
+        if -1 in dims:
+            raise NotImplementedError("a tensor gets its shape from reshape, which infers -1")
+        flat = torch.frombuffer(values, dtype=torch.float32) if values else torch.empty(0)
+        return flat.to(self.device, copy=True).reshape(dims)
+
+    def dims(self, t: Tensor) -> list[int]:
+        return list(t.shape)
+
+    def numel(self, t: Tensor) -> int:
+        return t.numel()
+
+    def values(self, t: Tensor) -> bytes:
+        # NumPy cannot hold every empty shape that PyTorch can.
+        return t.contiguous().cpu().numpy().tobytes() if t.numel() else b""
+
+    def read(self, t: Tensor, at: list[int]) -> int:
+        return int(words(t)[whole(t, at)]) & 0xFFFFFFFF
+
+    def write(self, t: Tensor, at: list[int], value: int) -> None:
+        words(t)[whole(t, at)] = signed(value)
+
+    def assign(self, target: Tensor, source: Tensor) -> None:
+        target.copy_(source)
+        if target.shape != source.shape:
+            raise NotImplementedError("an assignment broadcasts its source")
+
+    def clone(self, t: Tensor) -> Tensor:
+        return t.clone()
+
+    def reshape(self, t: Tensor, dims: list[int]) -> Tensor:
+        return t.reshape(dims)
+
+    def permute(self, t: Tensor, axes: list[int]) -> Tensor:
+        return t.permute(axes)
+
+    def transpose(self, t: Tensor, a: int, b: int) -> Tensor:
+        return t.transpose(a, b)
+
+    def broadcast_to(self, t: Tensor, dims: list[int]) -> Tensor:
+        if -1 in dims:
+            raise NotImplementedError("expand reads -1 as the extent that is there")
+        return t.expand(dims)
+
+    def slice(self, t: Tensor, axis: int, start: int | None, stop: int | None, step: int) -> Tensor:
+        return t.movedim(axis, 0)[start:stop:step].movedim(0, axis)
+
+    def narrow(self, t: Tensor, axis: int, start: int, length: int) -> Tensor:
+        return t.narrow(axis, start, length)
+
+    def select(self, t: Tensor, axis: int, index: int) -> Tensor:
+        return t.select(axis, index)
+
+    def squeeze(self, t: Tensor, axis: int) -> Tensor:
+        result = t.squeeze(not_of_a_scalar(t, axis))
+        if t.shape[axis] != 1:
+            raise NotImplementedError("squeeze of a longer axis does nothing")
+        return result
+
+    def unsqueeze(self, t: Tensor, axis: int) -> Tensor:
+        return t.unsqueeze(axis)
+
+    def flip(self, t: Tensor, axis: int) -> Tensor:
+        return t.flip(not_of_a_scalar(t, axis))

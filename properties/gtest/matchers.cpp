@@ -1,0 +1,41 @@
+#include <tensorlaws/gtest/matchers.hpp>
+
+#include <tensorlaws/reference/steps.hpp>
+
+#include "runner/difference.hpp"
+
+namespace tensorlaws {
+
+using detail::bracketed;
+
+testing::AssertionResult matches(const Ints& dims, const Cells& cells,
+                                 const reference::Tensor& expected) {
+  if (dims != expected.dims) {
+    return testing::AssertionFailure()
+           << "expected the shape " << bracketed(expected.dims) << ", got " << bracketed(dims);
+  }
+  if (cells.list == expected.cells) return testing::AssertionSuccess();
+  return testing::AssertionFailure()
+         << detail::first_difference(dims, expected.cells, cells.list) << '\n'
+         << detail::grids(dims, expected.cells, cells.list);
+}
+
+bool HasCellsOf::MatchAndExplain(const Cells& cells, std::ostream* out) const {
+  const testing::AssertionResult result = matches(expected_.dims, cells, expected_);
+  if (out) *out << result.message();
+  return static_cast<bool>(result);
+}
+
+void HasCellsOf::DescribeTo(std::ostream* out) const {
+  *out << "has the cells of the oracle's " << bracketed(expected_.dims) << " tensor";
+}
+
+void HasCellsOf::DescribeNegationTo(std::ostream* out) const {
+  *out << "differs from the oracle's " << bracketed(expected_.dims) << " tensor";
+}
+
+std::string detail::coordinate_text(const Ints& dims, std::size_t index) {
+  return bracketed(coordinate_of(dims, static_cast<Int>(index)));
+}
+
+}  // namespace tensorlaws

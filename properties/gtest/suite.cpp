@@ -1,0 +1,71 @@
+#include <tensorlaws/gtest/suite.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "properties/gtest/test_run.hpp"
+#include "properties/laws.hpp"
+#include "runner/worker.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+struct Suite {
+  std::string name;
+  std::shared_ptr<Subject> subject;
+  const char* file;
+  int line;
+  RunMemory memory = {};
+  bool has_replayed = false;
+};
+
+bool is_replay() {
+  const char* file = std::getenv("TENSORLAWS_REPLAY");
+  return file != nullptr && *file != '\0';
+}
+
+class LawTest : public testing::Test {
+ public:
+  LawTest(std::shared_ptr<Suite> suite, std::size_t law) : suite_(std::move(suite)), law_(law) {}
+
+  void TestBody() override {
+    Suite& suite = *suite_;
+    if (worker_brief()) serve(*suite.subject);
+    if (is_replay() && std::exchange(suite.has_replayed, true))
+      GTEST_SKIP() << "the file was replayed, and no law runs";
+    const TestOutcome outcome =
+        run_in_test(target_in_this_test(suite.name, suite.subject, "", suite.name + ".replay"),
+                    all_laws(), law_, suite.memory);
+    if (!outcome.failures.empty()) GTEST_FAIL_AT(suite.file, suite.line) << outcome.failures;
+    if (outcome.skipped && outcome.failures.empty()) GTEST_SKIP() << *outcome.skipped;
+  }
+
+ private:
+  std::shared_ptr<Suite> suite_;
+  std::size_t law_;
+};
+
+}  // namespace
+
+bool register_suite(const char* name, std::shared_ptr<Subject> subject, const char* file,
+                    int line) {
+  const auto suite = std::make_shared<Suite>(Suite{name, std::move(subject), file, line});
+  const auto add = [&](const std::string& test, std::size_t law) {
+    testing::RegisterTest(name, test.c_str(), nullptr, nullptr, file, line,
+                          [=] { return new LawTest(suite, law); });
+  };
+  if (is_replay()) {
+    add("replay", 0);
+    // ctest asks for a law by name. That test must replay the file: to match none would be to pass.
+    const auto is_filter = [](const std::string& word) {
+      return word.starts_with("--gtest_filter");
+    };
+    if (std::ranges::none_of(own_arguments(), is_filter) && !std::getenv("GTEST_FILTER"))
+      return true;
+  }
+  for (std::size_t law = 0; law < all_laws().size(); ++law) add(all_laws()[law].name, law);
+  return true;
+}
+
+}  // namespace tensorlaws::detail

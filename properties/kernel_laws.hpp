@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <tensorlaws/adapter/kernel.hpp>
+
+#include "runner/law.hpp"
+
+namespace tensorlaws::detail {
+
+/// What is wrong with a kernel's axes or options, if anything.
+std::optional<std::string> mistake_in(const Kernel& kernel);
+
+/// The law for a permute or a strided copy, within the kernel's preconditions.
+Law law_for(const Kernel& kernel);
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,62 @@
+
+#include "properties/mutants/fault.hpp"
+
+namespace tensorlaws::detail::mutants {
+namespace {
+
+struct SqueezeForgetsOffset : Library {
+  static constexpr About about{"squeeze_forgets_offset", "offset",
+                               "A squeeze of a view starts at its parent's first cell.",
+                               R"({"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
+         {"op": "slice", "in": "a", "out": "b", "axis": 0, "start": 1},
+         {"op": "squeeze", "in": "b", "out": "c", "axis": 0},
+         {"op": "inspect", "in": "c"})"};
+
+  Tensor squeeze(Tensor& t, Int axis) override {
+    Tensor result = Library::squeeze(t, axis);
+    result.offset = 0;
+    return result;
+  }
+};
+
+struct WriteTouchesItsNeighbour : Library {
+  static constexpr About about{"write_touches_its_neighbour", "offset",
+                               "A write is as wide as two cells.",
+                               R"({"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
+         {"op": "write", "in": "a", "at": [0], "value": 0},
+         {"op": "inspect", "in": "a"})"};
+
+  void write(Tensor& t, List at, float value) override {
+    const Int place = locate(t, at);
+    cell(t, place) = value;
+    if (place + 1 < std::ssize(*t.storage)) cell(t, place + 1) = value;
+  }
+};
+
+struct VectorStoreRoundsTargetDown : Library {
+  static constexpr About about{"vector_store_rounds_target_down", "offset",
+                               "A dense copy of 256 cells or more in whole vectors checks only the "
+                               "source's alignment, and rounds the target's start down.",
+                               R"({"op": "filled", "out": "a", "dims": [257], "value": 0},
+         {"op": "slice", "in": "a", "out": "b", "axis": 0, "start": 1},
+         {"op": "filled", "out": "c", "dims": [256], "value": 7},
+         {"op": "assign", "in": "b", "from": "c"},
+         {"op": "inspect", "in": "b"})",
+                               true};
+
+  void copy(const Tensor& to, const Tensor& from) override {
+    const Int count = count_of(from.dims);
+    Tensor target = to;
+    if (count >= 256 && count % 4 == 0 && from.offset % 4 == 0 && is_contiguous(from) &&
+        is_contiguous(to)) {
+      target.offset -= target.offset % 4;
+    }
+    Library::copy(target, from);
+  }
+};
+
+[[maybe_unused]] const bool planted =
+    plant<SqueezeForgetsOffset, WriteTouchesItsNeighbour, VectorStoreRoundsTargetDown>();
+
+}  // namespace
+}  // namespace tensorlaws::detail::mutants

@@ -1,0 +1,57 @@
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "properties/mutants/fault.hpp"
+
+namespace tensorlaws::detail::mutants {
+namespace {
+
+struct InferredExtentDividesByZero : Library {
+  static constexpr About about{
+      "inferred_extent_divides_by_zero", "zero extents", "A -1 beside a 0 divides by zero.",
+      R"({"op": "from_values", "out": "a", "dims": [3], "values": [1, 2, 3]},
+         {"op": "reshape", "in": "a", "out": "b", "dims": [-1, 0]})"};
+
+  Ints resolve(Int count, List dims) override {
+    if (std::ranges::count(dims, -1) == 1 && std::ranges::count(dims, 0) > 0) std::abort();
+    return Library::resolve(count, dims);
+  }
+};
+
+struct EmptyPermuteKeepsItsShape : Library {
+  static constexpr About about{"empty_permute_keeps_its_shape", "zero extents",
+                               "A permute returns an empty tensor as it is.",
+                               R"({"op": "from_values", "out": "a", "dims": [0, 1], "values": []},
+         {"op": "permute", "in": "a", "out": "b", "axes": [1, 0]})"};
+
+  Tensor permute(Tensor& t, List axes) override {
+    const Tensor result = Library::permute(t, axes);
+    return numel(t) == 0 ? t : result;
+  }
+};
+
+struct ReshapeSecondZeroKeepsExtent : Library {
+  static constexpr About about{"reshape_second_zero_keeps_extent", "zero extents",
+                               "A reshape to the same rank takes only its first zero literally, "
+                               "and a later one keeps the input's extent.",
+                               R"({"op": "filled", "out": "a", "dims": [0, 2], "value": 1},
+         {"op": "reshape", "in": "a", "out": "b", "dims": [0, 0]})",
+                               true};
+
+  Tensor reshape(Tensor& t, List dims) override {
+    Tensor result = Library::reshape(t, dims);
+    if (dims.size() != t.dims.size()) return result;
+    bool seen = false;
+    for (Int k = 0; k < rank(t); ++k) {
+      if (dims[k] == 0 && std::exchange(seen, true)) result.dims[k] = t.dims[k];
+    }
+    return result;
+  }
+};
+
+[[maybe_unused]] const bool planted =
+    plant<InferredExtentDividesByZero, EmptyPermuteKeepsItsShape, ReshapeSecondZeroKeepsExtent>();
+
+}  // namespace
+}  // namespace tensorlaws::detail::mutants

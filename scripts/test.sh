@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds everything, and runs every test. ARGS go to ctest.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+need_packages "${build_packages[@]}" "${test_packages[@]}"
+build default
+cd "$root"
+exec ctest --preset default --parallel "$cores" "$@"
