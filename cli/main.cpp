@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <csignal>
 #include <iostream>
 #include <limits>
@@ -76,7 +78,7 @@ class Flags {
 
 void declare_check(CLI::App* command, Options& options) {
   Flags flags(command, options);
-  flags.subject().law().seed_and_cases("Cases for each law (1000)");
+  flags.subject().law().seed_and_cases("Cases for each law (2000)");
   flags
       .text("--time", "TIME", "Run for this long in all, such as 60s or 5m",
             [&](const auto& time) { options.time = parse_duration(time, "--time"); })
@@ -141,7 +143,7 @@ int run(int argc, char** argv) {
   Flags(command("laws", "List each law with its statement", laws_command), options).law();
   auto* mutants = command("mutants", "Show which planted faults the laws catch", mutants_command);
   Flags(mutants, options)
-      .seed_and_cases("Cases for each law (1000)")
+      .seed_and_cases("Cases for each law (2000)")
       .jobs()
       .text("--fault", "GLOB", "Only the faults that match",
             [&](const auto& glob) { options.glob = glob; });
@@ -169,6 +171,9 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   using namespace tensorlaws::detail;
   std::ios::sync_with_stdio(false);
+  // Large cases come and go, and mapping their memory anew each time took a sixth of a run.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
   // Past a limit on file size, a save must fail with an error, so that the case is still shown.
   std::signal(SIGXFSZ, SIG_IGN);
   try {

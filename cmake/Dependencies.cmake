@@ -24,4 +24,6 @@ if(tensorlaws_testing AND NOT (tensorlaws_has_gtest AND tensorlaws_has_tool))
 endif()
 if(tensorlaws_testing)
   include(GoogleTest)
+  # Debian's Python packages serve /usr/bin/python3, which need not be first on PATH.
+  find_program(TENSORLAWS_PYTHON python3 HINTS /usr/bin DOC "The Python that runs the tests")
 endif()

@@ -33,7 +33,18 @@ function(tensorlaws_test name)
   add_executable(${name} ${arg_SOURCES})
   tensorlaws_configure(${name})
   target_link_libraries(${name} PRIVATE ${arg_LINK} GTest::gtest_main)
-  target_compile_definitions(${name} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        PROPERTIES TIMEOUT 900 ${arg_PROPERTIES})
+endfunction()
+
+# A file of Python unittest cases in the current folder. Further arguments are its environment.
+function(tensorlaws_python_test name)
+  if(NOT TENSORLAWS_PYTHON)
+    message(STATUS "${name} is left out: it needs python3")
+    return()
+  endif()
+  add_test(NAME ${name} COMMAND "${TENSORLAWS_PYTHON}" -B -m unittest --verbose ${name}
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set(environment "PYTHONPATH=${PROJECT_SOURCE_DIR}/cli/tests" "TOOL=$<TARGET_FILE:tensorlaws_tool>")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 COST 100 ENVIRONMENT "${environment};${ARGN}")
 endfunction()

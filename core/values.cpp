@@ -80,7 +80,7 @@ Int count_of(const Values& values) {
   return std::ssize(std::get<std::vector<F32>>(values));
 }
 
-std::vector<F32> expand(const Values& values) {
+[[gnu::flatten]] std::vector<F32> expand(const Values& values) {
   const auto* recipe = std::get_if<Recipe>(&values);
   if (!recipe) return std::get<std::vector<F32>>(values);
   std::vector<F32> cells(static_cast<std::size_t>(recipe->count));

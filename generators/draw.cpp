@@ -18,7 +18,7 @@ struct Shares {
 
 Int some_size(Dice dice, Heft heft, Int max_cells) {
   constexpr std::array<Shares, 4> by_heft{
-      {{120, 4, 1}, {300, 20, 3}, {380, 80, 16}, {440, 260, 70}}};
+      {{100, 2, 0}, {250, 12, 2}, {330, 50, 9}, {450, 200, 28}}};
   const auto [tiled, medium, large] = by_heft.at(static_cast<std::size_t>(heft));
   const std::size_t roll = dice.index(1000);
   if (roll < large) {
@@ -38,7 +38,7 @@ Draw::Draw(std::uint64_t seed, const Scope& scope, Int cells)
     : Dice(seed),
       scope_(scope),
       cells_(std::min(cells, scope.max_cells)),
-      room_(std::min(scope.max_cells, cells_ * (cells_ > 3'600 ? 3 : 6) + 1'500)) {}
+      room_(std::min(scope.max_cells, cells_ * (cells_ > 3'600 ? 5 : 6) + 1'500)) {}
 
 Int Draw::repeats(Int most) { return cells_ > 1'000 ? 1 : between(1, most); }
 
@@ -107,6 +107,10 @@ Ints Draw::coordinate(const Ints& dims) {
   Ints at;
   for (const Int extent : dims) at.push_back(position(extent));
   return at;
+}
+
+Int Draw::flat_position(const Ints& dims) {
+  return one_in(2) ? position(cell_count(dims)) : flat_index(dims, coordinate(dims));
 }
 
 std::uint32_t Draw::raw_index(Int count) {

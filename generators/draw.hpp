@@ -28,6 +28,12 @@ struct History {
   std::vector<Op> ops = {};
 };
 
+/// A shape, and a permutation that goes with it.
+struct Conversion {
+  Ints dims;
+  Ints axes;
+};
+
 /// Whether a tensor will be written to, which rules out a broadcast in its history.
 enum class Use { read, write };
 
@@ -45,6 +51,7 @@ class Draw : public Dice {
   const Profile& profile() const { return scope_.profile; }
   /// The most cells that a tensor derived in this case should have.
   Int room() const { return room_; }
+  /// Laws skip their second route to a result in larger cases: the reference checks the first.
   bool tiny() const { return cells_ == 0; }
   /// How many requests a case can afford: up to `most` when it is small, and one when large.
   Int repeats(Int most);
@@ -53,8 +60,12 @@ class Draw : public Dice {
   Ints shape(ShapeNeeds needs = {});
   /// A few cells, whatever the size of the case.
   Ints tiny_shape(ShapeNeeds needs = {});
+  /// One axis holds nearly all the cells.
+  Ints long_shape();
   /// As `shape`, but now and then of the highest count that the scope allows.
   Ints shape_up_to_limit();
+  /// Such as NHWC to NCHW, attention heads or a pixel shuffle, with the usual extents.
+  Conversion conversion();
   Ints equal_count(const Ints& dims);
   /// A shape that broadcasts to `dims`.
   Ints squashed(Ints dims);
@@ -66,6 +77,8 @@ class Draw : public Dice {
   /// In `[0, count)`, and often at an end or beside a power of two.
   Int position(Int count);
   Ints coordinate(const Ints& dims);
+  /// Often at the start or end of a row, where a division by the row's length goes wrong.
+  Int flat_position(const Ints& dims);
   /// Any `U32`, aimed at the padding and at indices that wrap onto a cell.
   std::uint32_t raw_index(Int count);
   /// `position`, at times counted from the end of `count` instead.

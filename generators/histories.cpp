@@ -109,9 +109,13 @@ History Draw::history(const Ints& dims, Use use) {
   History history{dims};
   if (nonzero_product(dims) > room_) return history;
   Int wanted = cells_ > 3'600 ? pick({1, 1, 1, 2}) : pick({1, 1, 1, 2, 2, 2, 3, 4});
+  // At times one kind of move is made again and again, as in a slice of a slice of a slice.
+  const std::size_t kinds = moves.size() - (use == Use::write ? 2 : 0);
+  const std::size_t favourite = index(kinds);
+  const int tries_of_favourite = one_in(4) ? 4 : 0;
   for (int tries = 0; tries < 12 && wanted > 0; ++tries) {
     Ints parent = history.parent;
-    const Ops way = moves.at(index(moves.size() - (use == Use::write ? 2 : 0)))(*this, parent);
+    const Ops way = moves.at(tries < tries_of_favourite ? favourite : index(kinds))(*this, parent);
     const bool suits =
         !way.empty() && nonzero_product(parent) <= room_ &&
         std::ssize(parent) >= profile().min_rank && std::ssize(parent) <= profile().max_rank &&

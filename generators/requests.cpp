@@ -54,7 +54,7 @@ struct Valid {
 
   Ints any_coordinate() const { return draw.spelled(draw.coordinate(dims), dims); }
 
-  Int any_index() const { return draw.spelled(draw.position(cell_count(dims)), cell_count(dims)); }
+  Int any_index() const { return draw.spelled(draw.flat_position(dims), cell_count(dims)); }
 
   Request operator()(const op::Filled&) const { return op::Filled{dims, draw.value()}; }
 

@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <string_view>
+#include <utility>
 
 #include <tensorlaws/reference/steps.hpp>
 
@@ -10,6 +13,11 @@ namespace {
 
 /// How an extent lies against the tiles and vectors of a kernel.
 enum class Edge { free, multiple, beside, odd, power, mixed };
+
+Edge some_edge(Dice& dice) {
+  using enum Edge;
+  return dice.pick<Edge>({free, multiple, multiple, beside, odd, power, mixed, mixed});
+}
 
 Int snapped(Dice& dice, Int extent, Edge edge) {
   using enum Edge;
@@ -45,21 +53,43 @@ Ints split(Dice& dice, Int cells, Int rank, Edge edge) {
 /// One axis holds nearly all the cells, which is how an index outgrows 8 or 16 bits.
 Ints long_axis(Dice& dice, Int cells, Int rank, Edge edge) {
   Ints dims(rank, 1);
-  for (Int k = 1; k < std::min<Int>(rank, 3); ++k) dims[k] = dice.pick({1, 2, 2, 3 - k, 4 - k});
-  dims[0] = snapped(dice, cells > 65'536 ? std::min(cells, 65'536 + cells / 16) : cells / 2, edge);
+  if (rank > 1) dims[1] = dice.pick({1, 2, 2, 2, 2, 3});
+  if (rank > 2 && dims[1] < 3 && dice.one_in(4)) dims[2] = 2;
+  const Int past_16_bits = std::min(cells, dice.one_in(3) ? 131'072 : 65'536 + cells / 16);
+  dims[0] = snapped(dice, cells > 65'536 ? past_16_bits : cells / 2, edge);
   if (dims[0] == 65'536) dims[0] += dice.between(0, 2);
   dice.shuffle(dims);
   return dims;
 }
 
-/// Images with their channels first or last, and attention heads. `rank` is 3 or 4.
-Ints model_layout(Dice& dice, Int cells, Int rank, Edge edge) {
-  const Int batch = rank == 4 ? dice.between(1, 3) : 1;
-  const Int channels = dice.pick({1, 2, 3, 3, 3, 4, 4, 8, 16, 32, 64});
-  Ints dims = split(dice, cells / batch / channels + 1, 2, edge);
-  dims.insert(dice.one_in(3) ? dims.begin() : dims.end(), channels);
-  if (rank == 4) dims.insert(dims.begin(), batch);
-  return dims;
+/// The conversions that models make, and that libraries therefore keep a kernel for. Each letter
+/// is an axis: see `usual_extent`.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 20> conversions{{
+    {"hc", "ch"},         {"hwc", "chw"},       {"nhc", "nch"},       {"hed", "ehd"},
+    {"nhwc", "nchw"},     {"nhwc", "nchw"},     {"nhwc", "nchw"},     {"nhed", "nehd"},
+    {"nhed", "nehd"},     {"nhed", "nedh"},     {"nehd", "nedh"},     {"hwrq", "rqwh"},
+    {"hwrq", "hrqw"},     {"nzhwc", "nczhw"},   {"nechw", "ncehw"},   {"nhred", "rnehd"},
+    {"ncrqhw", "nchrwq"}, {"nrqchw", "nchrwq"}, {"nhrwqc", "nhwrqc"}, {"nchrwq", "nhwcrq"},
+}};
+
+/// A batch, channels, attention heads, a head's size, or the side of a square block. Any other
+/// letter is a length that takes its share of the cells, and gives 0.
+Int usual_extent(Dice& dice, char letter, Int block, bool tiny) {
+  switch (letter) {
+    case 'n':
+      return dice.pick({1, 1, 2, 3});
+    case 'c':
+      return tiny ? dice.between(1, 4) : dice.pick({1, 2, 3, 3, 3, 3, 4, 4, 8, 16, 32, 64});
+    case 'e':
+      return tiny ? dice.between(1, 3) : dice.pick({2, 3, 4, 8, 12});
+    case 'd':
+      return tiny ? dice.pick({2, 4}) : dice.pick({8, 16, 32, 64, 64, 80, 128});
+    case 'r':
+    case 'q':
+      return block;
+    default:
+      return 0;
+  }
 }
 
 Ints prime_factors(Int number) {
@@ -114,7 +144,9 @@ Ints Draw::fitted(Ints dims, ShapeNeeds needs) {
 
 Ints Draw::tiny_shape(ShapeNeeds needs) {
   Ints dims(rank(needs.min_rank));
-  const Int longest = dims.size() > 4 ? 3 : dims.size() > 2 ? 5 : pick({4, 6, 9, 12});
+  const Int longest = dims.size() > 4   ? 3
+                      : dims.size() > 2 ? pick({3, 5, 5})
+                                        : pick({2, 3, 4, 6, 9, 12});
   const Int shortest = pick({1, 1, 2});
   for (Int& extent : dims) extent = one_in(10) ? 1 : between(shortest, longest);
   // Equal extents let a wrong permutation keep the right shape.
@@ -138,13 +170,36 @@ Ints Draw::empty_shape(Int at_least) {
   return dims;
 }
 
+Conversion Draw::conversion() {
+  auto [from, to] = conversions.at(index(conversions.size()));
+  if (std::ssize(from) < profile().min_rank || std::ssize(from) > profile().max_rank) {
+    const Ints dims = tiny_shape();
+    return {dims, permutation(dims.size())};
+  }
+  if (one_in(4)) std::swap(from, to);
+  Conversion conversion;
+  const Int block = pick({2, 2, 3, 4});
+  for (const char letter : from)
+    conversion.dims.push_back(usual_extent(*this, letter, block, tiny()));
+  for (const char letter : to) conversion.axes.push_back(static_cast<Int>(from.find(letter)));
+
+  const Int rest = std::max(cells_ / nonzero_product(conversion.dims), between(2, 9));
+  Ints lengths = split(*this, rest, std::ranges::count(conversion.dims, 0), some_edge(*this));
+  for (const Int length : lengths) *std::ranges::find(conversion.dims, 0) = length;
+  conversion.dims = fitted(conversion.dims, {});
+  return conversion;
+}
+
 Ints Draw::sized_shape(Int at_least) {
-  using enum Edge;
   const Int axes = rank(std::max<Int>(at_least, 1));
-  const Edge edge = pick<Edge>({free, multiple, multiple, beside, odd, power, mixed, mixed});
+  const Edge edge = some_edge(*this);
   if (one_in(cells_ > 65'536 ? 4 : 8))
     return long_axis(*this, std::max<Int>(cells_, 2), axes, edge);
-  if ((axes == 3 || axes == 4) && one_in(3)) return model_layout(*this, cells_, axes, edge);
+  if (one_in(5)) {
+    if (Ints dims = conversion().dims;
+        std::ssize(dims) >= at_least && cell_count(dims) > cells_ / 2)
+      return dims;
+  }
   return split(*this, cells_, axes, edge);
 }
 
@@ -153,6 +208,13 @@ Ints Draw::shape(ShapeNeeds needs) {
   if (cells_ > 0) return fitted(sized_shape(needs.min_rank), needs);
   if (needs.occupied || !profile().empty_tensors || !one_in(7)) return tiny_shape(needs);
   return fitted(empty_shape(needs.min_rank), needs);
+}
+
+Ints Draw::long_shape() {
+  if (tiny() || profile().max_rank == 0) return shape();
+  const Int axes =
+      std::max(profile().min_rank, std::min(profile().max_rank, pick({1, 2, 2, 2, 2, 3})));
+  return fitted(long_axis(*this, std::max<Int>(cells_, 2), axes, some_edge(*this)), {});
 }
 
 Ints Draw::shape_up_to_limit() {
@@ -198,8 +260,9 @@ Ints Draw::squashed(Ints dims) {
   } else {
     dims[index(dims.size())] = 1;
   }
+  const std::size_t odds = pick<std::size_t>({1, 4, 4, 8, 8});
   for (Int& extent : dims) {
-    if (one_in(4)) extent = 1;
+    if (one_in(odds)) extent = 1;
   }
   // Without its zeros, an empty shape may be huge.
   while (cell_count(dims) > room_) *std::ranges::max_element(dims) = 1;

@@ -122,6 +122,15 @@ void rename_extent(Draft& draft, Int from, Int to) {
   }
 }
 
+void make_cells_distinct(Draft& draft) {
+  std::uint32_t seed = 0;
+  for (auto& [step, was_valid, input, dims] : draft.lines) {
+    if (!was_valid || role_of(step.op) != Role::source) continue;
+    step.op = op::FromValues{dims, Recipe{Recipe::Pattern::counting, cell_count(dims), seed}};
+    seed += 100;
+  }
+}
+
 class Moves {
  public:
   Moves(const Program& program, const Limits& limits)
@@ -168,6 +177,13 @@ class Moves {
     const Draft::Line& line = base_.lines[k];
     const auto erase = [&](Draft& draft) { draft.lines.erase(draft.lines.begin() + k); };
     offer(erase);
+    // A write that only made one cell unlike the rest is not needed once they all differ.
+    if (role_of(line.step.op) == Role::change) {
+      offer([&](Draft& draft) {
+        erase(draft);
+        make_cells_distinct(draft);
+      });
+    }
     if (!line.was_valid || !makes_tensor(line.step.op)) return;
 
     const Ints& dims = line.result_was;

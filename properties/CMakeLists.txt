@@ -13,3 +13,7 @@ if(tensorlaws_has_gtest)
     gtest/kernels.cpp gtest/matchers.cpp gtest/suite.cpp gtest/test_run.cpp kernel_laws.cpp)
   target_link_libraries(tensorlaws_gtest PUBLIC tensorlaws::laws tensorlaws::adapters GTest::gtest)
 endif()
+
+if(tensorlaws_testing)
+  add_subdirectory(tests)
+endif()

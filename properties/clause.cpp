@@ -4,6 +4,15 @@
 
 namespace tensorlaws::detail {
 
+namespace {
+
+bool has_views(const Draw& draw) {
+  static const Aliasing none = Aliasing::all(Alias::never);
+  return draw.profile().aliasing != none;
+}
+
+}  // namespace
+
 Named dense(Script& s, Draw& draw, const Ints& dims) {
   // Only `filled` leaves a padding, and only `observe` sees one.
   if (s.has<op::Filled>() && draw.one_in(s.has<op::Observe>() ? 16 : 40))
@@ -11,16 +20,36 @@ Named dense(Script& s, Draw& draw, const Ints& dims) {
   return s.from_values(dims, draw.values(dims));
 }
 
+std::vector<Named> lineage(Script& s, Draw& draw, const History& history) {
+  std::vector<Named> tensors{dense(s, draw, history.parent)};
+  for (const Op& op : history.ops) tensors.push_back(s.apply(tensors.back(), op));
+  return tensors;
+}
+
 Named follow(Script& s, Draw& draw, const History& history) {
-  Named tensor = dense(s, draw, history.parent);
-  for (const Op& op : history.ops) tensor = s.apply(tensor, op);
-  return tensor;
+  return lineage(s, draw, history).back();
 }
 
 Named operand(Script& s, Draw& draw, const Ints& dims, Use use) {
-  static const Aliasing no_views = Aliasing::all(Alias::never);
-  if (draw.profile().aliasing == no_views || draw.one_in(2)) return dense(s, draw, dims);
+  if (!has_views(draw) || draw.one_in(2)) return dense(s, draw, dims);
   return follow(s, draw, draw.history(dims, use));
+}
+
+void put_to_use(Script& s, Draw& draw, const Named& result) {
+  const Ints& dims = result.dims;
+  for (int reads = draw.tiny() ? 1 : 6; reads > 0 && cell_count(dims) > 0; --reads) {
+    const Op kind = draw.one_in(2) ? Op(op::Read{}) : op::ReadFlat{};
+    s.offer(result, draw.request(kind, dims).value());
+  }
+  if (!has_views(draw) || (draw.tiny() && draw.one_in(2))) return;
+  const std::size_t way = draw.index(12);
+  if (way == 0 && s.has<op::Assign>()) {
+    s.offer(dense(s, draw, dims), op::Assign{result.slot});
+  } else if (way < 4 || !s.has<op::Clone>()) {
+    s.offer(result, op::Reshape{draw.equal_count(dims)});
+  } else {
+    s.offer(result, op::Clone{});
+  }
 }
 
 const Op& some_kind(Draw& draw, OpSet kinds) {

@@ -29,11 +29,18 @@ using Family = std::vector<Clause>;
 /// A fresh tensor, with a different value in nearly every cell.
 Named dense(Script& s, Draw& draw, const Ints& dims);
 
+/// The tensors along `history`, from the parent on.
+std::vector<Named> lineage(Script& s, Draw& draw, const History& history);
+
 /// The tensor that `history` leads to.
 Named follow(Script& s, Draw& draw, const History& history);
 
 /// A tensor of shape `dims`. For a subject with views, it often has a history.
 Named operand(Script& s, Draw& draw, const Ints& dims, Use use = Use::read);
+
+/// Reads a few cells of `result`, and at times copies it. A library with views moves no cell until
+/// then, so this is what reaches its kernels.
+void put_to_use(Script& s, Draw& draw, const Named& result);
 
 /// A blank of one of `kinds` that the subject has. Throws `OutsideScope` if it has none.
 const Op& some_kind(Draw& draw, OpSet kinds);

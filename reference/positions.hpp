@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 
 #include <tensorlaws/reference/shape.hpp>
@@ -55,8 +56,8 @@ inline std::optional<Error> bad_extent(const Ints& extents, const Limits& limits
 inline Nat offset(const Ints& dims, const Ints& coordinate) {
   Nat index = 0;
   for (std::size_t k = 0; k < dims.size(); ++k) {
-    index *= dims[k];
-    index += coordinate[k];
+    index *= static_cast<std::uint64_t>(dims[k]);
+    index += static_cast<std::uint64_t>(coordinate[k]);
   }
   return index;
 }

@@ -6,3 +6,12 @@ tensorlaws_library(runner
 target_link_libraries(tensorlaws_runner
   PUBLIC tensorlaws::reference rapidcheck fmt::fmt "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>")
 target_include_directories(tensorlaws_runner PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+
+if(tensorlaws_testing)
+  tensorlaws_test(runner_test SOURCES tests/runner_test.cpp LINK tensorlaws::laws)
+endif()
+if(TENSORLAWS_BUILD_FUZZER)
+  add_executable(case_fuzzer tests/case_fuzzer.cpp)
+  tensorlaws_configure(case_fuzzer)
+  target_link_libraries(case_fuzzer PRIVATE tensorlaws_impl_subject -fsanitize=fuzzer)
+endif()

@@ -25,7 +25,7 @@ inline constexpr Int replayed_cells = 1 << 24;
 struct Settings {
   std::uint64_t seed = 0;
   /// For each law.
-  Int cases = 1000;
+  Int cases = 2000;
   /// For each law. Where it is set, `cases` is ignored.
   std::optional<Seconds> time = {};
   Int max_cells = generated_cells;

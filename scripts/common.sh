@@ -8,7 +8,7 @@ cores=$(nproc)
 
 build_packages=(g++ cmake ninja-build ccache libboost-dev libexpected-dev libhwy-dev
   librapidcheck-dev libfmt-dev nlohmann-json3-dev libcli11-dev libgtest-dev)
-test_packages=(git python3 python3-numpy libxtensor-dev libeigen3-dev libopencv-core-dev)
+test_packages=(libgmock-dev python3 python3-numpy libxtensor-dev libeigen3-dev libopencv-core-dev)
 
 need_packages() {
   if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then

@@ -15,6 +15,7 @@ void cells(Script& s, Draw& draw) {
   const Ints dims = draw.shape();
   const Named input = operand(s, draw, draw.squashed(dims));
   const Named output = s.apply(input, op::BroadcastTo{dims});
+  put_to_use(s, draw, output);
   if (cell_count(dims) == 0) return;
   const Ints at = draw.coordinate(dims);
   Ints source(at.end() - std::ssize(input.dims), at.end());

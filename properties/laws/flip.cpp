@@ -7,7 +7,7 @@ void step(Script& s, Draw& draw) {
   const Named input = operand(s, draw, draw.shape({.min_rank = 1}));
   const auto request = valid<op::Flip>(draw, input.dims);
   const Named flipped = s.apply(input, request);
-  // The reference checks the cells of a large case, which the twin would make twice as slow.
+  put_to_use(s, draw, flipped);
   if (!draw.tiny()) return;
   if (const auto backward = s.offer(input, op::Slice{request.axis, {}, {}, -1}).made) {
     s.claim_equal(flipped, *backward);

@@ -15,8 +15,8 @@ void row_major(Script& s, Draw& draw) {
 
 void round_trip(Script& s, Draw& draw) {
   const Named tensor = operand(s, draw, draw.shape({.occupied = true}));
-  for (int sample = 0; sample < 6; ++sample) {
-    const Int index = draw.position(cell_count(tensor.dims));
+  for (int sample = 0; sample < (draw.tiny() ? 3 : 16); ++sample) {
+    const Int index = draw.flat_position(tensor.dims);
     const Reading flat = s.read_flat(tensor, index);
     s.claim_same(flat, s.read(tensor, coordinate_of(tensor.dims, index)));
   }

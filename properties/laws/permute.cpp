@@ -4,8 +4,11 @@ namespace tensorlaws::detail {
 namespace {
 
 void dimensions(Script& s, Draw& draw) {
-  const Named input = operand(s, draw, draw.shape());
-  for (Int tries = draw.repeats(4); tries > 0; --tries) {
+  // High ranks have hundreds of permutations, so they get more cases, and more tries in each.
+  const bool high = draw.tiny() && draw.one_in(2);
+  const Int rank = draw.profile().max_rank - draw.pick({0, 0, 1, 2});
+  const Named input = operand(s, draw, draw.shape({.min_rank = high ? rank : 0}));
+  for (Int tries = draw.repeats(high ? 16 : 4); tries > 0; --tries) {
     const Ints axes = draw.permutation(input.dims.size());
     s.apply(input, op::Permute{axes});
     s.claim_dims(permuted(input.dims, axes));
@@ -16,10 +19,20 @@ void cells(Script& s, Draw& draw) {
   const Named input = operand(s, draw, draw.shape({.min_rank = draw.tiny() ? 0 : 2}));
   const Ints axes = draw.permutation(input.dims.size());
   const Named output = s.apply(input, op::Permute{axes});
+  put_to_use(s, draw, output);
   if (cell_count(input.dims) == 0) return;
   const Ints at = draw.coordinate(input.dims);
   const Reading source = s.read(input, at);
   s.claim_same(source, s.read(output, permuted(at, axes)));
+}
+
+void layouts(Script& s, Draw& draw) {
+  const auto [dims, axes] = draw.conversion();
+  const Named input = draw.one_in(2) ? dense(s, draw, dims) : operand(s, draw, dims);
+  const Named there = s.apply(input, op::Permute{axes});
+  // Going back from a dense copy is the opposite conversion, which has a kernel of its own.
+  const Named copy = s.offer(there, op::Clone{}).made.value_or(there);
+  put_to_use(s, draw, s.apply(copy, op::Permute{inverse(axes)}));
 }
 
 void inverse_restores(Script& s, Draw& draw) {
@@ -44,6 +57,9 @@ Family permute_laws() {
       {"permute.dimensions", "Output axis k has the extent of input axis axes[k].", dimensions,
        ops<op::Permute>()},
       {"permute.cells", "Every cell moves to its permuted coordinate, bit for bit.", cells,
+       ops<op::Permute>(), Heft::heaviest},
+      {"permute.layouts",
+       "So does every cell in the layout changes of models: images, attention, patches.", layouts,
        ops<op::Permute>(), Heft::heaviest},
       {"permute.inverse", "The inverse permutation restores the dimensions and the cells.",
        inverse_restores, ops<op::Permute>()},

@@ -70,36 +70,81 @@ void each_step(Script& s, Draw& draw) { run_chain(s, draw, true); }
 
 void at_end(Script& s, Draw& draw) { run_chain(s, draw, false); }
 
-/// Calls that differ in one thing from the one before, which is what a cache's key leaves out.
-void repeated(Script& s, Draw& draw) {
-  const Op& kind = some_kind(draw, ~ops<op::Inspect, op::Assign>());
-  Named input = operand(
-      s, draw, draw.shape({.unit_axis = std::holds_alternative<op::Squeeze>(kind)}), Use::write);
-  std::optional<Op> request = draw.request(kind, input.dims);
-  if (!request) throw OutsideScope{"the profile has no valid request of this kind"};
-  const bool look = draw.one_in(2);
-  for (Int calls = 1 + draw.repeats(5); calls > 0 && request; --calls) {
-    if (!dims_after(*request, input.dims, {}, draw.profile().limits))
-      request = draw.request(kind, input.dims);
-    const auto output = request ? s.offer(input, *request).made : std::nullopt;
-    if (look) s.inspect(output.value_or(input));
-    switch (draw.index(6)) {
+/// One kind of call, made again and again with one thing changed: whatever a cache's key leaves
+/// out.
+class Repetition {
+ public:
+  Repetition(Script& s, Draw& draw) : s_(s), draw_(draw) {
+    // The calls that move cells are the ones worth caching.
+    const OpSet copies = ops<op::Clone, op::Reshape, op::Permute, op::Assign>();
+    const bool among_copies = (copies & draw.scope().operations).any() && draw.one_in(2);
+    kind_ = some_kind(draw, among_copies ? copies : ~OpSet());
+    new_input(draw.shape({.unit_axis = std::holds_alternative<op::Squeeze>(kind_)}));
+  }
+
+  void call(bool look) {
+    const Named input = family_.back();
+    const bool fits =
+        request_ && dims_after(*request_, input.dims, source_dims_, draw_.profile().limits);
+    if (!fits) new_request();
+    if (request_) output_ = s_.offer(input, *request_).made;
+    if (look) s_.inspect(output_.value_or(input));
+  }
+
+  void change_one_thing() {
+    const Ints dims = family_.back().dims;
+    switch (draw_.index(7)) {
       case 0:
       case 1:
-        input = operand(s, draw, input.dims, Use::write);
-        break;
+        return new_input(dims);
       case 2:
-        input = dense(s, draw,
-                      draw.one_in(2) ? draw.equal_count(input.dims) : draw.lookalike(input.dims));
-        break;
+        return new_input(draw_.one_in(2) ? draw_.equal_count(dims) : draw_.lookalike(dims));
       case 3:
-        request = draw.request(kind, input.dims);
-        break;
-      default: {
-        const Named& written = output && draw.one_in(3) ? *output : input;
-        if (const auto write = draw.request(op::Write{}, written.dims)) s.offer(written, *write);
-      }
+        return new_request();
+      default:
+        return write_to(output_ && draw_.one_in(4) ? *output_ : draw_.pick_from(family_));
     }
+  }
+
+ private:
+  void new_input(const Ints& dims) {
+    family_ = lineage(s_, draw_, draw_.one_in(3) ? History{dims} : draw_.history(dims, Use::write));
+  }
+
+  void new_request() {
+    const Ints& dims = family_.back().dims;
+    request_ = draw_.request(kind_, dims);
+    if (std::holds_alternative<op::Assign>(kind_)) {
+      request_ = op::Assign{operand(s_, draw_, source_dims_ = dims).slot};
+    }
+  }
+
+  void write_to(const Named& tensor) {
+    if (s_.has<op::Assign>() && draw_.one_in(3)) {
+      s_.offer(tensor, op::Assign{dense(s_, draw_, tensor.dims).slot});
+    } else if (const auto write = draw_.request(draw_.one_in(2) ? Op(op::Write{}) : op::WriteFlat{},
+                                                tensor.dims)) {
+      s_.offer(tensor, *write);
+    }
+  }
+
+  Script& s_;
+  Draw& draw_;
+  Op kind_;
+  /// The input, last, and the tensors that it derives from.
+  std::vector<Named> family_;
+  std::optional<Op> request_;
+  Ints source_dims_;
+  std::optional<Named> output_;
+};
+
+void repeated(Script& s, Draw& draw) {
+  Repetition repetition(s, draw);
+  const bool look = draw.one_in(2);
+  repetition.call(look);
+  for (Int calls = draw.repeats(6); calls > 0; --calls) {
+    if (!draw.one_in(6)) repetition.change_one_thing();
+    repetition.call(look);
   }
 }
 

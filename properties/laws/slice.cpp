@@ -5,8 +5,10 @@ namespace {
 
 void cells(Script& s, Draw& draw) {
   const Named input = operand(s, draw, draw.shape({.min_rank = 1}));
-  for (Int slices = draw.repeats(8); slices > 0; --slices)
+  put_to_use(s, draw, s.apply(input, valid<op::Slice>(draw, input.dims)));
+  for (Int slices = draw.repeats(8); slices > 1; --slices) {
     s.apply(input, valid<op::Slice>(draw, input.dims));
+  }
 }
 
 void composition(Script& s, Draw& draw) {
@@ -26,7 +28,8 @@ void narrow(Script& s, Draw& draw) {
   const Named input = operand(s, draw, draw.shape({.min_rank = 1}));
   const auto [axis, start, length] = valid<op::Narrow>(draw, input.dims);
   const Named window = s.apply(input, op::Narrow{axis, start, length});
-  if (!s.has<op::Slice>()) return;
+  put_to_use(s, draw, window);
+  if (!s.has<op::Slice>() || !draw.tiny()) return;
   const Int first = start < 0 ? start + extent_along(input, axis) : start;
   s.claim_equal(window, s.apply(input, op::Slice{axis, first, first + length}));
 }
@@ -35,7 +38,8 @@ void select(Script& s, Draw& draw) {
   const Named input = operand(s, draw, draw.shape({.min_rank = draw.profile().min_rank + 1}));
   const auto [axis, index] = valid<op::Select>(draw, input.dims);
   const Named chosen = s.apply(input, op::Select{axis, index});
-  if (!s.has<op::Slice>()) return;
+  put_to_use(s, draw, chosen);
+  if (!s.has<op::Slice>() || !draw.tiny()) return;
   const Int first = index < 0 ? index + extent_along(input, axis) : index;
   s.claim_same_cells(chosen, s.apply(input, op::Slice{axis, first, first + 1}));
 }

@@ -7,7 +7,7 @@ void swap(Script& s, Draw& draw) {
   const Named input = operand(s, draw, draw.shape({.min_rank = draw.tiny() ? 0 : 2}));
   const auto request = valid<op::Transpose>(draw, input.dims);
   const Named output = s.apply(input, request);
-  // The reference checks the cells of a large case, which the twin would make twice as slow.
+  put_to_use(s, draw, output);
   if (!s.has<op::Permute>() || !draw.tiny()) return;
   const Int rank = std::ssize(input.dims);
   Ints axes = identity(input.dims.size());

@@ -3,19 +3,20 @@
 namespace tensorlaws::detail {
 namespace {
 
-void equals_a_reshape(Script& s, const Named& input, const Op& request) {
+void equals_a_reshape(Script& s, Draw& draw, const Named& input, const Op& request) {
   const Named output = s.apply(input, request);
+  put_to_use(s, draw, output);
   if (s.has<op::Reshape>()) s.claim_equal(output, s.apply(input, op::Reshape{output.dims}));
 }
 
 void squeeze(Script& s, Draw& draw) {
   const Named input = operand(s, draw, draw.shape({.unit_axis = true}));
-  equals_a_reshape(s, input, valid<op::Squeeze>(draw, input.dims));
+  equals_a_reshape(s, draw, input, valid<op::Squeeze>(draw, input.dims));
 }
 
 void unsqueeze(Script& s, Draw& draw) {
   const Named input = operand(s, draw, draw.shape());
-  equals_a_reshape(s, input, valid<op::Unsqueeze>(draw, input.dims));
+  equals_a_reshape(s, draw, input, valid<op::Unsqueeze>(draw, input.dims));
 }
 
 }  // namespace

@@ -22,8 +22,7 @@ void dense_copy(Script& s, Draw& draw) {
 
 void write(Script& s, Draw& draw) {
   const History history = draw.history(draw.shape({.occupied = true}), Use::write);
-  std::vector<Named> family{dense(s, draw, history.parent)};
-  for (const Op& op : history.ops) family.push_back(s.apply(family.back(), op));
+  const std::vector<Named> family = lineage(s, draw, history);
   // A sibling, a copy or a broadcast shows the write exactly where it shares the cell.
   const Named relative = draw.pick_from(family);
   if (const auto request = draw.request(some_kind(draw, of_role(Role::layout)), relative.dims)) {
@@ -36,21 +35,41 @@ void write(Script& s, Draw& draw) {
   }
 }
 
-void assign(Script& s, Draw& draw) {
-  const Ints dims = draw.shape();
+void copy(Script& s, Draw& draw) {
+  for (Int views = draw.repeats(5); views > 0; --views) {
+    Named view = view_of(s, draw, draw.shape({.occupied = true}), Use::read);
+    if (draw.one_in(2))
+      view = s.offer(view, valid<op::BroadcastTo>(draw, view.dims)).made.value_or(view);
+    const Named copy = s.apply(view, op::Clone{});
+    if (const auto write = draw.request(op::Write{}, copy.dims)) s.offer(copy, *write);
+  }
+}
+
+void assign_between_views(Script& s, Draw& draw, const Ints& dims) {
   const History target = draw.one_in(4) ? History{dims} : draw.history(dims, Use::write);
   // Equal strides on both sides are what tempts one copy of the whole span.
   const History source = draw.one_in(4)   ? target
                          : draw.one_in(4) ? History{dims}
                                           : draw.history(dims, Use::read);
   const Named to = follow(s, draw, target);
-  const Named from = follow(s, draw, source);
+  // A broadcast source, down to a scalar, is how libraries fill.
+  const bool fills = s.has<op::BroadcastTo>() && draw.one_in(6);
+  const Named from =
+      follow(s, draw, fills ? History{draw.squashed(dims), {op::BroadcastTo{dims}}} : source);
   s.assign(to, from);
   s.claim_equal(to, from);
   // An assign copies: it does not make the two share.
   if (const auto later = draw.request(op::Write{}, dims); later && draw.one_in(4)) {
     s.offer(draw.one_in(2) ? to : from, *later);
   }
+}
+
+void assign(Script& s, Draw& draw) { assign_between_views(s, draw, draw.shape()); }
+
+void long_axis(Script& s, Draw& draw) {
+  const Ints dims = draw.long_shape();
+  if (s.has<op::Assign>() && draw.one_in(2)) return assign_between_views(s, draw, dims);
+  put_to_use(s, draw, follow(s, draw, draw.history(dims, Use::read)));
 }
 
 void overlap(Script& s, Draw& draw) {
@@ -76,7 +95,9 @@ void overlap(Script& s, Draw& draw) {
 void refusals(Script& s, Draw& draw) {
   const Named view = view_of(s, draw, draw.shape(), Use::write);
   const bool assigns = s.has<op::Assign>() && draw.one_in(2);
-  send_invalid(s, draw, view, assigns ? ops<op::Assign>() : ~of_role(Role::source));
+  for (Int requests = draw.repeats(3); requests > 0; --requests) {
+    send_invalid(s, draw, view, assigns ? ops<op::Assign>() : ~of_role(Role::source));
+  }
 }
 
 }  // namespace
@@ -87,6 +108,13 @@ Family view_laws() {
        dense_copy},
       {"view.write", "A write through a view shows in exactly the tensors that share that cell.",
        write, ops<op::Write>()},
+      {"view.copy", "The clone of any view has a cell of its own at every coordinate.", copy,
+       ops<op::Clone, op::Write>(), Heft::light},
+      {"view.long_axis",
+       "Views, copies and assigns hold along an axis too long for 8 or 16 bits.",
+       long_axis,
+       {},
+       Heft::heaviest},
       {"view.assign",
        "An assign gives the target the source's cells, and leaves the rest of its parent.", assign,
        ops<op::Assign>(), Heft::heavy},

@@ -62,8 +62,63 @@ struct CloneOfLargeSuffixShares : Library {
   }
 };
 
+struct LargeAssignAdoptsSourceBuffer : Library {
+  static constexpr About about{"large_assign_adopts_source_buffer", "aliasing",
+                               "An assign to a large dense tensor that has no views takes the "
+                               "source's whole buffer instead of copying it.",
+                               R"({"op": "filled", "out": "a", "dims": [1024], "value": 1},
+         {"op": "filled", "out": "b", "dims": [1024], "value": 2},
+         {"op": "assign", "in": "a", "from": "b"},
+         {"op": "write_flat", "in": "b", "index": 0, "value": 9},
+         {"op": "inspect", "in": "a"})",
+                               true};
+
+  void assign(Tensor& target, Tensor& source) override {
+    Library::assign(target, source);
+    const auto whole = [&](const Tensor& t) {
+      return is_contiguous(t) && count_of(t.dims) == std::ssize(*t.storage);
+    };
+    if (count_of(target.dims) >= 1024 && target.storage.use_count() == 1 && whole(target) &&
+        whole(source)) {
+      target.storage = source.storage;
+    }
+  }
+};
+
+struct LargeWholeAssignSharesBuffer : Library {
+  static constexpr About about{
+      "large_whole_assign_shares_buffer", "aliasing",
+      "An assign between two whole dense tensors of at least 4,096 cells defers the copy, so the "
+      "next flat write to the source shows in the target.",
+      R"({"op": "from_values", "out": "a", "dims": [4096], "values": {"pattern": "counting", "count": 4096}},
+         {"op": "filled", "out": "b", "dims": [4096], "value": 0},
+         {"op": "assign", "in": "b", "from": "a"},
+         {"op": "write_flat", "in": "a", "index": 0, "value": -7},
+         {"op": "inspect", "in": "b"})",
+      true};
+
+  Tensor pending_to, pending_from;
+
+  void assign(Tensor& target, Tensor& source) override {
+    Library::assign(target, source);
+    const auto whole = [&](const Tensor& t) {
+      return is_contiguous(t) && count_of(t.dims) == std::ssize(*t.storage);
+    };
+    const bool deferred = count_of(target.dims) >= 4096 && whole(target) && whole(source);
+    pending_to = deferred ? target : Tensor{};
+    pending_from = deferred ? source : Tensor{};
+  }
+
+  void write_flat(Tensor& t, Int index, float value) override {
+    Library::write_flat(t, index, value);
+    if (t.storage == pending_from.storage) cell(pending_to, locate_flat(t, index)) = value;
+    pending_to = pending_from = {};
+  }
+};
+
 [[maybe_unused]] const bool planted =
-    plant<CloneShares, LazyCloneReadsAfterAFlatWrite, CloneOfLargeSuffixShares>();
+    plant<CloneShares, LazyCloneReadsAfterAFlatWrite, CloneOfLargeSuffixShares,
+          LargeAssignAdoptsSourceBuffer, LargeWholeAssignSharesBuffer>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -82,9 +82,75 @@ struct LargeFillQuietsSignalling : Library {
   }
 };
 
+struct ScalarSplatClearsNegativeZero : Library {
+  static constexpr About about{
+      "scalar_splat_clears_negative_zero", "bits",
+      "A dense copy of one broadcast cell that compares equal to zero uses memset, which loses the "
+      "sign.",
+      R"({"op": "from_values", "out": "a", "dims": [1], "values": ["0x80000000"]},
+         {"op": "broadcast_to", "in": "a", "out": "b", "dims": [2]},
+         {"op": "clone", "in": "b", "out": "c"},
+         {"op": "inspect", "in": "c"})",
+      true};
+
+  void copy(const Tensor& to, const Tensor& from) override {
+    Library::copy(to, from);
+    const Ints sources = offsets(from);
+    if (sources.size() < 2 || !is_contiguous(to) ||
+        std::ranges::count(sources, sources[0]) != std::ssize(sources))
+      return;
+    if (std::bit_cast<std::uint32_t>(cell(from, sources[0])) << 1 != 0) return;
+    for (const Int place : offsets(to)) cell(to, place) = F32{};
+  }
+};
+
+struct BlockedTransposeQuietsNans : Library {
+  static constexpr About about{
+      "blocked_transpose_quiets_nans", "bits",
+      "The blocked copy of a large transposed matrix scales by one, which quiets signalling NaNs.",
+      R"({"op": "filled", "out": "a", "dims": [60, 60], "value": "0x7fa00001"},
+         {"op": "transpose", "in": "a", "out": "b", "axes": [0, 1]},
+         {"op": "clone", "in": "b", "out": "c"},
+         {"op": "inspect", "in": "c"})",
+      true};
+
+  void copy(const Tensor& to, const Tensor& from) override {
+    Library::copy(to, from);
+    if (rank(from) != 2 || count_of(from.dims) < 3600 || is_contiguous(from) || !is_contiguous(to))
+      return;
+    if (from.strides[0] != 1 || from.strides[1] != from.dims[0]) return;
+    for (const Int place : offsets(to)) {
+      const auto word = std::bit_cast<std::uint32_t>(cell(to, place));
+      if ((word & 0x7fffffffU) > 0x7f800000U)
+        cell(to, place) = std::bit_cast<F32>(word | 0x00400000U);
+    }
+  }
+};
+
+struct RowSplatAddsToZeroedOutput : Library {
+  static constexpr About about{
+      "row_splat_adds_to_zeroed_output", "bits",
+      "A copy that spreads one cell along a row of at least 16 adds it to a zeroed vector, so a "
+      "negative zero loses its sign.",
+      R"({"op": "from_values", "out": "a", "dims": [2, 1], "values": ["0x80000000", 1]},
+         {"op": "broadcast_to", "in": "a", "out": "b", "dims": [2, 16]},
+         {"op": "clone", "in": "b", "out": "c"},
+         {"op": "inspect", "in": "c"})",
+      true};
+
+  void copy(const Tensor& to, const Tensor& from) override {
+    Library::copy(to, from);
+    if (rank(from) < 2 || from.strides.back() != 0 || from.dims.back() < 16) return;
+    for (const Int place : offsets(to)) {
+      if (cell(to, place) == F32(-0.0F)) cell(to, place) = 0.0F;
+    }
+  }
+};
+
 [[maybe_unused]] const bool planted =
     plant<ReshapeZeroesThePadding, StridedCopyQuietsNans, TileTransposeLosesNegativeZero,
-          LargeFillQuietsSignalling>();
+          LargeFillQuietsSignalling, ScalarSplatClearsNegativeZero, BlockedTransposeQuietsNans,
+          RowSplatAddsToZeroedOutput>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

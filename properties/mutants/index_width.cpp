@@ -1,3 +1,4 @@
+#include <algorithm>
 
 #include "properties/mutants/fault.hpp"
 
@@ -77,8 +78,95 @@ struct FlatDivmodMagicTooShort : Library {
   }
 };
 
-[[maybe_unused]] const bool planted = plant<FlatWriteIndexIs16Bits, FlipExtentIs8Bits,
-                                            PitchedCopyCapsRows, FlatDivmodMagicTooShort>();
+struct GatherDividesByShortReciprocal : Library {
+  static constexpr About about{
+      "gather_divides_by_short_reciprocal", "index width",
+      "A strided matrix copy finds the row with a 32-bit reciprocal, which rounds up at the end of "
+      "very long rows.",
+      R"({"op": "from_values", "out": "a", "dims": [100000, 2], "values": {"pattern": "counting", "count": 200000}},
+         {"op": "transpose", "in": "a", "out": "b", "axes": [0, 1]},
+         {"op": "clone", "in": "b", "out": "c"},
+         {"op": "inspect", "in": "c"})",
+      true};
+
+  void copy(const Tensor& to, const Tensor& from) override {
+    if (rank(from) != 2 || is_contiguous(from)) return Library::copy(to, from);
+    const Ints targets = offsets(to);
+    const Int width = from.dims[1];
+    const Int reciprocal = ((Int{1} << 32) + width - 1) / width;
+    for (Int i = 0; i < std::ssize(targets); ++i) {
+      const Int row = i * reciprocal >> 32;
+      cell(to, targets[i]) =
+          cell(from, from.offset + row * from.strides[0] + (i - row * width) * from.strides[1]);
+    }
+  }
+};
+
+struct ScatterGridStopsAt65535Rows : Library {
+  static constexpr About about{"scatter_grid_stops_at_65535_rows", "index width",
+                               "A copy into a strided target runs one block for each row, and the "
+                               "grid is cut off at 65,535 blocks.",
+                               R"({"op": "filled", "out": "a", "dims": [2, 65536], "value": 7},
+         {"op": "transpose", "in": "a", "out": "b", "axes": [0, 1]},
+         {"op": "filled", "out": "c", "dims": [65536, 2], "value": 9},
+         {"op": "assign", "in": "b", "from": "c"},
+         {"op": "inspect", "in": "b"})",
+                               true};
+
+  void copy(const Tensor& to, const Tensor& from) override {
+    if (rank(to) < 2 || is_contiguous(to)) return Library::copy(to, from);
+    const Ints targets = offsets(to), sources = offsets(from);
+    const Int covered = std::min<Int>(std::ssize(targets), 65535 * to.dims.back());
+    for (Int i = 0; i < covered; ++i) cell(to, targets[i]) = cell(from, sources[i]);
+  }
+};
+
+struct StridedCopyImageHeightLimit : Library {
+  static constexpr About about{
+      "strided_copy_image_height_limit", "index width",
+      "A strided copy of rank 4 goes through an image of N times H rows, and rows past the "
+      "device's 16,384 are never written.",
+      R"({"op": "from_values", "out": "a", "dims": [2, 8193, 2, 2], "values": {"pattern": "counting", "count": 65544}},
+         {"op": "transpose", "in": "a", "out": "b", "axes": [2, 3]},
+         {"op": "clone", "in": "b", "out": "c"},
+         {"op": "inspect", "in": "c"})",
+      true};
+
+  void copy(const Tensor& to, const Tensor& from) override {
+    if (rank(from) != 4 || is_contiguous(from)) return Library::copy(to, from);
+    const Ints targets = offsets(to), sources = offsets(from);
+    for (Int i = 0; i < std::ssize(sources); ++i) {
+      if (i / (from.dims[2] * from.dims[3]) < 16384) cell(to, targets[i]) = cell(from, sources[i]);
+    }
+  }
+};
+
+struct AssignTargetPitchIn16Bits : Library {
+  static constexpr About about{
+      "assign_target_pitch_in_16_bits", "index width",
+      "An assign of dense rows into a pitched target puts the gap between rows in a 16-bit "
+      "descriptor field.",
+      R"({"op": "from_values", "out": "a", "dims": [2, 65538], "values": {"pattern": "counting", "count": 131076}},
+         {"op": "narrow", "in": "a", "out": "b", "axis": 1, "start": 0, "length": 2},
+         {"op": "filled", "out": "c", "dims": [2, 2], "value": -7},
+         {"op": "assign", "in": "b", "from": "c"},
+         {"op": "inspect", "in": "b"})",
+      true};
+
+  void assign(Tensor& target, Tensor& source) override {
+    Tensor to = target;
+    if (rank(to) == 2 && to.strides[1] == 1 && to.strides[0] > to.dims[1] &&
+        is_contiguous(source)) {
+      to.strides[0] = to.dims[1] + static_cast<std::uint16_t>(to.strides[0] - to.dims[1]);
+    }
+    Library::assign(to, source);
+  }
+};
+
+[[maybe_unused]] const bool planted =
+    plant<FlatWriteIndexIs16Bits, FlipExtentIs8Bits, PitchedCopyCapsRows, FlatDivmodMagicTooShort,
+          GatherDividesByShortReciprocal, ScatterGridStopsAt65535Rows, StridedCopyImageHeightLimit,
+          AssignTargetPitchIn16Bits>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -55,8 +55,51 @@ struct VectorStoreRoundsTargetDown : Library {
   }
 };
 
+struct VectorCopyAssumesEqualAlignment : Library {
+  static constexpr About about{"vector_copy_assumes_equal_alignment", "offset",
+                               "A long dense copy that peels cells to align its target then rounds "
+                               "the source address down as well.",
+                               R"({"op": "filled", "out": "a", "dims": [257], "value": 0},
+         {"op": "slice", "in": "a", "out": "b", "axis": 0, "start": 1},
+         {"op": "from_values", "out": "c", "dims": [256], "values": {"pattern": "counting", "count": 256}},
+         {"op": "assign", "in": "b", "from": "c"},
+         {"op": "inspect", "in": "b"})",
+                               true};
+
+  void copy(const Tensor& to, const Tensor& from) override {
+    Library::copy(to, from);
+    const Int count = count_of(to.dims);
+    if (count < 256 || to.offset % 4 == 0 || !is_contiguous(to) || !is_contiguous(from)) return;
+    for (Int i = 4 - to.offset % 4; i + 4 <= count; i += 4) {
+      for (Int lane = 0; lane < 4; ++lane)
+        cell(to, to.offset + i + lane) = cell(from, (from.offset + i) / 4 * 4 + lane);
+    }
+  }
+};
+
+struct PackedChannelCropRoundsStart : Library {
+  static constexpr About about{
+      "packed_channel_crop_rounds_start", "offset",
+      "A crop of a multiple of 4 channels from a dense image packed by 4 rounds its first channel "
+      "down to a pack.",
+      R"({"op": "from_values", "out": "a", "dims": [8, 2, 2], "values": {"pattern": "counting", "count": 32}},
+         {"op": "narrow", "in": "a", "out": "b", "axis": 0, "start": 1, "length": 4},
+         {"op": "inspect", "in": "b"})",
+      true};
+
+  Tensor narrow(Tensor& t, Int axis, Int start, Int length) override {
+    Tensor result = Library::narrow(t, axis, start, length);
+    if (rank(t) == 3 && wrap(axis, 3) == 0 && t.dims[0] % 4 == 0 && length > 0 && length % 4 == 0 &&
+        is_contiguous(t)) {
+      result.offset -= wrap(start, t.dims[0]) % 4 * t.strides[0];
+    }
+    return result;
+  }
+};
+
 [[maybe_unused]] const bool planted =
-    plant<SqueezeForgetsOffset, WriteTouchesItsNeighbour, VectorStoreRoundsTargetDown>();
+    plant<SqueezeForgetsOffset, WriteTouchesItsNeighbour, VectorStoreRoundsTargetDown,
+          VectorCopyAssumesEqualAlignment, PackedChannelCropRoundsStart>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -66,8 +66,72 @@ struct FlatBoundCheckedInBytes : Library {
   }
 };
 
-[[maybe_unused]] const bool planted = plant<CountWrapsAt32Bits, SliceLengthOverflowsOnHugeStep,
-                                            ReverseStopInt32MaxIsOpen, FlatBoundCheckedInBytes>();
+struct SliceStepTimesStrideRefused : Library {
+  static constexpr About about{
+      "slice_step_times_stride_refused", "overflow",
+      "A slice of a reversed axis is refused when its step times the stride overflows, though it "
+      "keeps one cell.",
+      R"({"op": "from_values", "out": "a", "dims": [2, 2], "values": [1, 2, 3, 4]},
+         {"op": "flip", "in": "a", "out": "b", "axis": 0},
+         {"op": "slice", "in": "b", "out": "c", "axis": 0, "step": 9223372036854775807})",
+      true};
+
+  Tensor slice(Tensor& t, Int axis, Bound start, Bound stop, Int step) override {
+    Tensor result = Library::slice(t, axis, start, stop, step);
+    const Int k = wrap(axis, rank(t));
+    Int stride = 0;
+    if (t.strides[k] < 0 && result.dims[k] > 0)
+      require(!__builtin_mul_overflow(t.strides[k], step, &stride));
+    return result;
+  }
+};
+
+struct InferredExtentDivisorIn32Bits : Library {
+  static constexpr About about{
+      "inferred_extent_divisor_in_32_bits", "overflow",
+      "A reshape with -1 checks that each extent fits an int, but multiplies the known ones in 32 "
+      "bits.",
+      R"({"op": "from_values", "out": "a", "dims": [4], "values": {"pattern": "counting", "count": 4}},
+         {"op": "reshape", "in": "a", "out": "b", "dims": [-1, 2147483647, 2147483647]})",
+      true};
+
+  Ints resolve(Int count, List dims) override {
+    const bool fit = std::ranges::all_of(dims, [](Int d) { return d >= -1 && d <= INT32_MAX; });
+    if (!fit || count == 0 || std::ranges::count(dims, -1) != 1)
+      return Library::resolve(count, dims);
+    std::uint32_t known = 1;
+    for (const Int d : dims) known *= d == -1 ? 1U : static_cast<std::uint32_t>(d);
+    require(known != 0 && count % known == 0);
+    Ints target(dims.begin(), dims.end());
+    *std::ranges::find(target, -1) = count / known;
+    return target;
+  }
+};
+
+struct BackwardSliceCeilingWrapsInt : Library {
+  static constexpr About about{
+      "backward_slice_ceiling_wraps_int", "overflow",
+      "A backward slice whose step fits an int rounds its length up in 32 bits, so a step near the "
+      "least int gives nothing.",
+      R"({"op": "from_values", "out": "a", "dims": [3], "values": {"pattern": "counting", "count": 3}},
+         {"op": "slice", "in": "a", "out": "b", "axis": 0, "step": -2147483647},
+         {"op": "inspect", "in": "b"})",
+      true};
+
+  Tensor slice(Tensor& t, Int axis, Bound start, Bound stop, Int step) override {
+    Tensor result = Library::slice(t, axis, start, stop, step);
+    if (step >= 0 || step < -INT32_MAX) return result;
+    const Int k = wrap(axis, rank(t));
+    const Int span = Library::slice(t, axis, start, stop, -1).dims[k];
+    if (span <= INT32_MAX && span - step - 1 > INT32_MAX) result.dims[k] = 0;
+    return result;
+  }
+};
+
+[[maybe_unused]] const bool planted =
+    plant<CountWrapsAt32Bits, SliceLengthOverflowsOnHugeStep, ReverseStopInt32MaxIsOpen,
+          FlatBoundCheckedInBytes, SliceStepTimesStrideRefused, InferredExtentDivisorIn32Bits,
+          BackwardSliceCeilingWrapsInt>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

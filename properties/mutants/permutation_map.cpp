@@ -58,9 +58,50 @@ struct PixelShuffleSwapsBlockAxes : Library {
   }
 };
 
+struct ChannelsLast3dSwapsSquarePlane : Library {
+  static constexpr About about{
+      "channels_last_3d_swaps_square_plane", "permutation map",
+      "The special case for the permutation (0, 2, 3, 4, 1) swaps height and width when they are "
+      "equal.",
+      R"({"op": "from_values", "out": "a", "dims": [1, 2, 1, 2, 2], "values": {"pattern": "counting", "count": 8}},
+         {"op": "permute", "in": "a", "out": "b", "axes": [0, 2, 3, 4, 1]},
+         {"op": "inspect", "in": "b"})",
+      true};
+
+  Tensor permute(Tensor& t, List axes) override {
+    Tensor result = Library::permute(t, axes);
+    Ints order;
+    for (const Int axis : axes) order.push_back(wrap(axis, rank(t)));
+    if (order == Ints{0, 2, 3, 4, 1} && t.dims[3] == t.dims[4])
+      std::swap(result.strides[2], result.strides[3]);
+    return result;
+  }
+};
+
+struct SpaceToDepthBlockAxesSwapped : Library {
+  static constexpr About about{
+      "space_to_depth_block_axes_swapped", "permutation map",
+      "The rank-6 space-to-depth permute of square blocks is sent to a kernel that orders the two "
+      "block axes the other way.",
+      R"({"op": "from_values", "out": "a", "dims": [1, 1, 1, 2, 1, 2], "values": {"pattern": "counting", "count": 4}},
+         {"op": "permute", "in": "a", "out": "b", "axes": [0, 3, 5, 1, 2, 4]},
+         {"op": "inspect", "in": "b"})",
+      true};
+
+  Tensor permute(Tensor& t, List axes) override {
+    Tensor result = Library::permute(t, axes);
+    Ints order;
+    for (const Int axis : axes) order.push_back(wrap(axis, rank(t)));
+    if (order == Ints{0, 3, 5, 1, 2, 4} && t.dims[3] == t.dims[5])
+      std::swap(result.strides[1], result.strides[2]);
+    return result;
+  }
+};
+
 [[maybe_unused]] const bool planted =
     plant<StridesTakeTheInversePermutation, DistantTransposeMovesTheAxis,
-          PixelShuffleSwapsBlockAxes>();
+          PixelShuffleSwapsBlockAxes, ChannelsLast3dSwapsSquarePlane,
+          SpaceToDepthBlockAxesSwapped>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

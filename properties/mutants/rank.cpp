@@ -1,3 +1,4 @@
+#include <algorithm>
 
 #include "properties/mutants/fault.hpp"
 
@@ -54,8 +55,50 @@ struct SixAxisTargetFoldsBatch : Library {
   }
 };
 
+struct SixUnmergedAxesLoseOutermost : Library {
+  static constexpr About about{
+      "six_unmerged_axes_lose_outermost", "rank",
+      "The copy has five source strides, so when six axes remain after merging it repeats the "
+      "first block.",
+      R"({"op": "from_values", "out": "a", "dims": [2, 2, 2, 2, 2, 2], "values": {"pattern": "counting", "count": 64}},
+         {"op": "permute", "in": "a", "out": "b", "axes": [5, 4, 3, 2, 1, 0]},
+         {"op": "clone", "in": "b", "out": "c"},
+         {"op": "inspect", "in": "c"})",
+      true};
+
+  void copy(const Tensor& to, const Tensor& from) override {
+    bool unmerged = rank(from) == 6 && std::ranges::min(from.dims) > 1;
+    for (Int k = 1; unmerged && k < 6; ++k)
+      unmerged = from.strides[k - 1] != from.strides[k] * from.dims[k];
+    Tensor source = from;
+    if (unmerged) source.strides[0] = 0;
+    Library::copy(to, source);
+  }
+};
+
+struct RankSixCopyFoldsOuterAxes : Library {
+  static constexpr About about{
+      "rank_six_copy_folds_outer_axes", "rank",
+      "The strided copy has five loops, and folds the two outer axes of a rank-6 source even if "
+      "they are not adjacent in memory.",
+      R"({"op": "from_values", "out": "a", "dims": [2, 2, 2, 2, 2, 2], "values": {"pattern": "counting", "count": 64}},
+         {"op": "transpose", "in": "a", "out": "b", "axes": [0, 1]},
+         {"op": "clone", "in": "b", "out": "c"},
+         {"op": "inspect", "in": "c"})",
+      true};
+
+  void copy(const Tensor& to, const Tensor& from) override {
+    Tensor source = from;
+    const bool six = rank(from) == 6 && std::ranges::all_of(from.dims, [](Int d) { return d > 1; });
+    if (six && from.strides[0] > 0 && from.strides[1] > 0)
+      source.strides[0] = from.strides[1] * from.dims[1];
+    Library::copy(to, source);
+  }
+};
+
 [[maybe_unused]] const bool planted =
-    plant<SelectNeverGivesAScalar, CopyHasFiveNestedLoops, SixAxisTargetFoldsBatch>();
+    plant<SelectNeverGivesAScalar, CopyHasFiveNestedLoops, SixAxisTargetFoldsBatch,
+          SixUnmergedAxesLoseOutermost, RankSixCopyFoldsOuterAxes>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -54,9 +54,57 @@ struct SteppedReversalOfReversalShifts : Library {
   }
 };
 
+struct TwoReversalsFoldToWrongPhase : Library {
+  static constexpr About about{
+      "two_reversals_fold_to_wrong_phase", "slice arithmetic",
+      "A whole-axis backward slice of a reversed gappy axis is folded into a forward one, but "
+      "counted from the far end.",
+      R"({"op": "from_values", "out": "a", "dims": [7], "values": {"pattern": "counting", "count": 7}},
+         {"op": "slice", "in": "a", "out": "b", "axis": 0, "step": -2},
+         {"op": "slice", "in": "b", "out": "c", "axis": 0, "step": -2},
+         {"op": "inspect", "in": "c"})",
+      true};
+
+  Tensor slice(Tensor& t, Int axis, Bound start, Bound stop, Int step) override {
+    Tensor result = Library::slice(t, axis, start, stop, step);
+    const Int k = wrap(axis, rank(t));
+    if (!start && !stop && step < -1 && t.strides[k] < -1 && result.dims[k] > 1) {
+      result.offset -= (t.dims[k] - 1) % -step * t.strides[k];
+    }
+    return result;
+  }
+};
+
+struct FusedStridedSlicesLoseFirstStep : Library {
+  static constexpr About about{
+      "fused_strided_slices_lose_first_step", "slice arithmetic",
+      "A backward strided slice of an innermost axis that is already strided forwards forgets to "
+      "scale its own step by the earlier one.",
+      R"({"op": "from_values", "out": "a", "dims": [5], "values": {"pattern": "counting", "count": 5}},
+         {"op": "slice", "in": "a", "out": "b", "axis": 0, "step": 2},
+         {"op": "slice", "in": "b", "out": "c", "axis": 0, "step": -2},
+         {"op": "inspect", "in": "c"})",
+      true};
+
+  Tensor last;
+  Int earlier = 1;
+
+  Tensor slice(Tensor& t, Int axis, Bound start, Bound stop, Int step) override {
+    Tensor result = Library::slice(t, axis, start, stop, step);
+    const bool inner = wrap(axis, rank(t)) == rank(t) - 1 && result.dims.back() > 1;
+    const bool fused =
+        t.storage == last.storage && t.offset == last.offset && t.strides == last.strides;
+    if (inner && fused && earlier > 1 && step < -1) result.strides.back() /= earlier;
+    last = result;
+    earlier = inner ? step : 1;
+    return result;
+  }
+};
+
 [[maybe_unused]] const bool planted =
     plant<BackwardSliceIsAFlippedForwardOne, StopBelowTheStartClampsToZero,
-          SteppedReversalOfReversalShifts>();
+          SteppedReversalOfReversalShifts, TwoReversalsFoldToWrongPhase,
+          FusedStridedSlicesLoseFirstStep>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -89,9 +89,109 @@ struct HeadSwapDropsOddToken : Library {
   }
 };
 
+struct BatchedTransposeCornerOfFirstBatch : Library {
+  static constexpr About about{
+      "batched_transpose_corner_of_first_batch", "tiles and fast paths",
+      "A batched transpose in tiles of 32 reads the corner that is ragged both ways from the first "
+      "matrix.",
+      R"({"op": "from_values", "out": "a", "dims": [2, 65, 65], "values": {"pattern": "counting", "count": 8450}},
+         {"op": "transpose", "in": "a", "out": "b", "axes": [1, 2]},
+         {"op": "clone", "in": "b", "out": "c"},
+         {"op": "inspect", "in": "c"})",
+      true};
+
+  void copy(const Tensor& to, const Tensor& from) override {
+    Library::copy(to, from);
+    if (rank(from) != 3 || from.dims[1] < 64 || from.dims[2] < 64) return;
+    if (from.strides[1] != 1 || from.strides[2] != from.dims[1]) return;
+    for (Int b = 1; b < from.dims[0]; ++b) {
+      for (Int i = from.dims[1] / 32 * 32; i < from.dims[1]; ++i) {
+        for (Int j = from.dims[2] / 32 * 32; j < from.dims[2]; ++j) {
+          cell(to, locate(to, Ints{b, i, j})) = cell(from, locate(from, Ints{0, i, j}));
+        }
+      }
+    }
+  }
+};
+
+struct ParallelChunkRestartsReversedRow : Library {
+  static constexpr About about{
+      "parallel_chunk_restarts_reversed_row", "tiles and fast paths",
+      "A copy split into chunks of 32,768 cells restarts a reversed row when a chunk begins in the "
+      "middle of it.",
+      R"({"op": "from_values", "out": "a", "dims": [10923, 3], "values": {"pattern": "counting", "count": 32769}},
+         {"op": "flip", "in": "a", "out": "b", "axis": 1},
+         {"op": "clone", "in": "b", "out": "c"},
+         {"op": "inspect", "in": "c"})",
+      true};
+
+  void copy(const Tensor& to, const Tensor& from) override {
+    Library::copy(to, from);
+    if (rank(from) < 2 || from.strides.back() != -1) return;
+    const Int count = count_of(from.dims), width = from.dims.back();
+    for (Int begin = 32768; begin < count; begin += 32768) {
+      const Int column = begin % width;
+      for (Int i = 0; i < std::min<Int>(width - column, 32768); ++i) {
+        cell(to, locate_flat(to, begin + i)) = cell(from, locate_flat(from, begin - column + i));
+      }
+    }
+  }
+};
+
+struct MirrorRgbVectorSwapsChannels : Library {
+  static constexpr About about{
+      "mirror_rgb_vector_swaps_channels", "tiles and fast paths",
+      "The horizontal flip of a dense three-channel image at least 32 wide reverses the channels "
+      "of the pixels left after blocks of 16.",
+      R"({"op": "from_values", "out": "a", "dims": [1, 33, 3], "values": {"pattern": "counting", "count": 99}},
+         {"op": "flip", "in": "a", "out": "b", "axis": 1},
+         {"op": "inspect", "in": "b"})",
+      true};
+
+  Tensor flip(Tensor& t, Int axis) override {
+    Tensor view = Library::flip(t, axis);
+    if (rank(t) != 3 || wrap(axis, 3) != 1 || t.dims[2] != 3 || t.dims[1] < 32 || !is_contiguous(t))
+      return view;
+    Tensor result = Library::clone(view);
+    for (Int pixel = 0; pixel < count_of(t.dims) / 3; ++pixel) {
+      if (pixel % t.dims[1] >= t.dims[1] / 16 * 16)
+        std::swap(cell(result, 3 * pixel), cell(result, 3 * pixel + 2));
+    }
+    return result;
+  }
+};
+
+struct BatchedTransposeCornerTileReused : Library {
+  static constexpr About about{
+      "batched_transpose_corner_tile_reused", "tiles and fast paths",
+      "A batched transpose of matrices past two 32 by 32 tiles each way reads the ragged corner "
+      "tile from the first matrix.",
+      R"({"op": "from_values", "out": "a", "dims": [2, 65, 65], "values": {"pattern": "counting", "count": 8450}},
+         {"op": "transpose", "in": "a", "out": "b", "axes": [1, 2]},
+         {"op": "inspect", "in": "b"})",
+      true};
+
+  Tensor transpose(Tensor& t, Int a, Int b) override {
+    Tensor view = Library::transpose(t, a, b);
+    const Int r = rank(t);
+    if (r < 3 || wrap(a, r) + wrap(b, r) != 2 * r - 3 || !is_contiguous(t) || count_of(t.dims) == 0)
+      return view;
+    const Int h = view.dims[r - 2], w = view.dims[r - 1];
+    if (h < 64 || w < 64) return view;
+    Tensor result = Library::clone(view);
+    for (Int i = h * w; i < count_of(t.dims); ++i) {
+      if (i / w % h >= h / 32 * 32 && i % w >= w / 32 * 32)
+        cell(result, i) = cell(result, i % (h * w));
+    }
+    return result;
+  }
+};
+
 [[maybe_unused]] const bool planted =
     plant<OddTiledPermuteLosesItsLastCell, ChannelSplitDropsThePixelTail,
-          RgbPlanarTailReadsFirstChannel, HeadSwapDropsOddToken>();
+          RgbPlanarTailReadsFirstChannel, HeadSwapDropsOddToken, BatchedTransposeCornerOfFirstBatch,
+          ParallelChunkRestartsReversedRow, MirrorRgbVectorSwapsChannels,
+          BatchedTransposeCornerTileReused>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -58,9 +58,50 @@ struct UnitMoveTestComparesExtents : Library {
   }
 };
 
+struct InnerUnitAxisHidesRowGap : Library {
+  static constexpr About about{
+      "inner_unit_axis_hides_row_gap", "unit axes",
+      "The contiguity test compares neighbouring axes and skips a pair with a unit axis, so a gap "
+      "across one is missed.",
+      R"({"op": "from_values", "out": "a", "dims": [2, 2, 2], "values": {"pattern": "counting", "count": 8}},
+         {"op": "narrow", "in": "a", "out": "b", "axis": 1, "start": 0, "length": 1},
+         {"op": "reshape", "in": "b", "out": "c", "dims": [4]},
+         {"op": "inspect", "in": "c"})",
+      true};
+
+  bool is_contiguous(const Tensor& t) override {
+    if (Library::is_contiguous(t)) return true;
+    if (t.dims.back() == 1 || t.strides.back() != 1) return false;
+    for (Int k = 1; k < rank(t); ++k) {
+      if (t.dims[k - 1] == 1) continue;
+      if (t.dims[k] == 1 ? t.strides[k - 1] < t.dims.back()
+                         : t.strides[k - 1] != t.strides[k] * t.dims[k])
+        return false;
+    }
+    return true;
+  }
+};
+
+struct OnePixelLayoutChangeKeepsShape : Library {
+  static constexpr About about{
+      "one_pixel_layout_change_keeps_shape", "unit axes",
+      "The channels-last permute of a batch of 1 by 1 images moves nothing, and returns its input "
+      "with the old shape.",
+      R"({"op": "from_values", "out": "a", "dims": [2, 3, 1, 1], "values": {"pattern": "counting", "count": 6}},
+         {"op": "permute", "in": "a", "out": "b", "axes": [0, 2, 3, 1]},
+         {"op": "inspect", "in": "b"})",
+      true};
+
+  Tensor permute(Tensor& t, List axes) override {
+    Tensor result = Library::permute(t, axes);
+    const bool channels_last = std::ranges::equal(axes, Ints{0, 2, 3, 1});
+    return channels_last && t.dims[0] > 1 && t.dims[2] == 1 && t.dims[3] == 1 ? t : result;
+  }
+};
+
 [[maybe_unused]] const bool planted =
-    plant<SqueezeDropsEveryUnitAxis, BroadcastKeepsASlicedUnitStride,
-          UnitMoveTestComparesExtents>();
+    plant<SqueezeDropsEveryUnitAxis, BroadcastKeepsASlicedUnitStride, UnitMoveTestComparesExtents,
+          InnerUnitAxisHidesRowGap, OnePixelLayoutChangeKeepsShape>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

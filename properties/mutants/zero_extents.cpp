@@ -50,8 +50,44 @@ struct ReshapeSecondZeroKeepsExtent : Library {
   }
 };
 
+struct EmptyNarrowPastReversedEndRefused : Library {
+  static constexpr About about{"empty_narrow_past_reversed_end_refused", "zero extents",
+                               "A narrow of no cells at the end of a reversed axis is refused, "
+                               "because its offset would be negative.",
+                               R"({"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
+         {"op": "flip", "in": "a", "out": "b", "axis": 0},
+         {"op": "narrow", "in": "b", "out": "c", "axis": 0, "start": 2, "length": 0})",
+                               true};
+
+  Tensor narrow(Tensor& t, Int axis, Int start, Int length) override {
+    Tensor result = Library::narrow(t, axis, start, length);
+    const Int k = wrap(axis, rank(t));
+    if (count_of(t.dims) > 0)
+      require(t.offset + (start < 0 ? start + t.dims[k] : start) * t.strides[k] >= 0);
+    return result;
+  }
+};
+
+struct EmptyBatchFoldingDividesByZero : Library {
+  static constexpr About about{"empty_batch_folding_divides_by_zero", "zero extents",
+                               "A permute above rank 4 that keeps the batch axis divides by the "
+                               "size of one batch, which is 0 when an inner axis is empty.",
+                               R"({"op": "filled", "out": "a", "dims": [2, 1, 0, 1, 1], "value": 1},
+         {"op": "permute", "in": "a", "out": "b", "axes": [0, 2, 1, 3, 4]})",
+                               true};
+
+  Tensor permute(Tensor& t, List axes) override {
+    Tensor result = Library::permute(t, axes);
+    const bool folds =
+        rank(t) > 4 && wrap(axes[0], rank(t)) == 0 && t.dims[0] > 1 && result.dims != t.dims;
+    if (folds && count_of(t.dims) == 0) std::abort();
+    return result;
+  }
+};
+
 [[maybe_unused]] const bool planted =
-    plant<InferredExtentDividesByZero, EmptyPermuteKeepsItsShape, ReshapeSecondZeroKeepsExtent>();
+    plant<InferredExtentDividesByZero, EmptyPermuteKeepsItsShape, ReshapeSecondZeroKeepsExtent,
+          EmptyNarrowPastReversedEndRefused, EmptyBatchFoldingDividesByZero>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

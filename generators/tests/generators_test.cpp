@@ -1,0 +1,107 @@
+// The generators reach what they aim at, stay within their options, and shrink to the minimum.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <tensorlaws/generators.hpp>
+#include <tensorlaws/reference/steps.hpp>
+
+namespace tensorlaws {
+namespace {
+
+using detail::cell_count;
+
+template <class T>
+std::vector<T> sample(const rc::Gen<T>& gen) {
+  std::vector<T> values;
+  values.reserve(2000);
+  for (std::uint64_t seed = 0; seed < 2000; ++seed) values.push_back(gen(rc::Random(seed)).value());
+  return values;
+}
+
+/// Every distinct minimum that shrinking reaches from a failing value.
+template <class T>
+std::set<std::string> minima(const rc::Gen<T>& gen, auto fails) {
+  std::set<std::string> found;
+  for (std::uint64_t seed = 0; seed < 500; ++seed) {
+    const auto tree = gen(rc::Random(seed));
+    if (fails(tree.value()))
+      found.insert(rc::toString(rc::shrinkable::findLocalMin(tree, fails).first));
+  }
+  return found;
+}
+
+TEST(Generators, ShapesReachTheEdgesAndKeepTheirOptions) {
+  const auto shapes = sample(gen::shape());
+  const auto share = [&](auto holds) { return std::ranges::count_if(shapes, holds); };
+  EXPECT_GT(share([](const Ints& dims) { return dims.empty(); }), 50);
+  EXPECT_GT(share([](const Ints& dims) { return cell_count(dims) == 0; }), 100);
+  EXPECT_GT(share([](const Ints& dims) { return std::ranges::count(dims, 0xffff'ffff) > 0; }), 3);
+  EXPECT_GT(share([](const Ints& dims) { return std::ranges::count(dims, 33) > 0; }), 3);
+
+  const gen::ShapeOptions narrow{
+      .min_rank = 2, .max_rank = 3, .max_extent = 9, .max_cells = 100, .empty = false};
+  for (const auto& [input, target] : sample(gen::reshape(narrow))) {
+    ASSERT_EQ(cell_count(input), cell_count(target));
+    ASSERT_TRUE(target.size() == 2 || target.size() == 3);
+    ASSERT_TRUE(cell_count(input) > 0 && cell_count(input) <= 100 && std::ranges::max(target) <= 9);
+  }
+}
+
+TEST(Generators, ValuesCoverEveryClassWithBothSigns) {
+  std::set<std::tuple<int, bool, bool>> classes;
+  for (const F32 value : sample(gen::value())) {
+    const bool signalling = std::isnan(value.value()) && (value.bits() & 0x0040'0000) == 0;
+    classes.emplace(std::fpclassify(value.value()), std::signbit(value.value()), signalling);
+  }
+  EXPECT_EQ(classes.size(), 12U);
+}
+
+TEST(Generators, EveryPermutationIsDrawnAndFewAreTheIdentity) {
+  const auto permutations = sample(gen::permutation(4));
+  EXPECT_EQ(std::set(permutations.begin(), permutations.end()).size(), 24U);
+  EXPECT_LT(std::ranges::count(permutations, Ints{0, 1, 2, 3}), 150);
+}
+
+TEST(Generators, NearlyValidTargetsWrapToTheCount) {
+  std::set<int> widths;
+  for (const Ints& dims : sample(gen::nearly_valid_target({2, 3}))) {
+    std::uint64_t product = 1;
+    for (const Int extent : dims) product *= extent;
+    if (cell_count(dims) > 6 && static_cast<std::uint32_t>(product) == 6)
+      widths.insert(product == 6 ? 64 : 32);
+  }
+  EXPECT_EQ(widths, (std::set{32, 64}));
+}
+
+TEST(Generators, ATileFaultShrinksToItsMinimumFromEverySeed) {
+  const auto fails = [](const gen::Permute& request) {
+    return std::ranges::count_if(request.input, [](Int extent) { return extent > 8; }) > 1 &&
+           !std::ranges::is_sorted(request.axes);
+  };
+  const auto found = minima(gen::permute({.empty = false}), fails);
+  EXPECT_TRUE(found.contains("[9, 9] permuted by [1, 0]"));
+  // Where the two long axes keep their order, a third is what makes the permutation one.
+  for (const std::string& minimum : found)
+    EXPECT_LE(std::ranges::count(minimum, ','), 4) << minimum;
+}
+
+TEST(Generators, AReshapeShrinksBothShapesTogether) {
+  EXPECT_EQ(minima(gen::reshape(),
+                   [](const gen::Reshape& pair) {
+                     return cell_count(pair.input) > 0 && pair.input.size() == 1 &&
+                            pair.input[0] > 4;
+                   }),
+            std::set<std::string>{"[5] reshaped to [5]"});
+}
+
+TEST(Generators, OneWithNothingToGiveSaysSo) {
+  EXPECT_THROW(gen::flat_index({0}), std::invalid_argument);
+  EXPECT_THROW(gen::shape({.min_rank = 5}), std::invalid_argument);
+}
+
+}  // namespace
+}  // namespace tensorlaws

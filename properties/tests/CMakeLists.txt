@@ -1,0 +1,30 @@
+set(functions ../functions)
+tensorlaws_test(function_laws
+  SOURCES ${functions}/exhaustive.cpp ${functions}/main.cpp ${functions}/records.cpp
+          ${functions}/shapes.cpp ${functions}/twins.cpp
+  LINK tensorlaws::generators tensorlaws::impl tensorlaws::runner PROPERTIES LABELS laws)
+set_source_files_properties(${functions}/main.cpp
+                            PROPERTIES COMPILE_DEFINITIONS BUILD_DIR="${PROJECT_BINARY_DIR}")
+
+tensorlaws_test(tensor_laws SOURCES subjects_test.cpp
+  LINK tensorlaws::gtest tensorlaws_impl_subject tensorlaws_mutants hwy::hwy PROPERTIES LABELS laws)
+
+foreach(subject reference impl impl-views)
+  add_test(NAME regressions.${subject} COMMAND tensorlaws_tool replay --subject ${subject}
+           "${PROJECT_SOURCE_DIR}/properties/regressions")
+  set_tests_properties(regressions.${subject} PROPERTIES LABELS laws
+                       FAIL_REGULAR_EXPRESSION "failed, [1-9][0-9]* skipped")
+endforeach()
+
+tensorlaws_test(properties_test SOURCES huge_test.cpp kernels_test.cpp laws_test.cpp
+  LINK tensorlaws::gtest tensorlaws::impl tensorlaws_mutants)
+
+add_executable(faulty_suite faulty_suite.cpp)
+tensorlaws_configure(faulty_suite)
+target_link_libraries(faulty_suite PRIVATE tensorlaws::gtest tensorlaws_mutants)
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(TARGET OpenMP::OpenMP_CXX)
+  target_link_libraries(faulty_suite PRIVATE OpenMP::OpenMP_CXX)
+endif()
+tensorlaws_python_test(test_suite "FAULTY_SUITE=$<TARGET_FILE:faulty_suite>" "CXX=${CMAKE_CXX_COMPILER}"
+  "INCLUDES=$<JOIN:$<TARGET_PROPERTY:tensorlaws_adapters,INCLUDE_DIRECTORIES>,:>")

@@ -1,0 +1,139 @@
+// The laws themselves: what they cover, and that they suit any profile.
+
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "properties/laws.hpp"
+#include "properties/mutants/subjects.hpp"
+#include "runner/reference_subject.hpp"
+#include "runner/replay.hpp"
+#include "runner/search.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+/// The fewest cases in 1,000 that each class must have, in the laws that match.
+struct Need {
+  const char* laws;
+  std::map<std::string, Int> least;
+};
+
+std::map<std::string, Int> codes(std::initializer_list<int> numbers) {
+  std::map<std::string, Int> least;
+  for (const int number : numbers) least["refused " + std::to_string(number)] = 5;
+  return least;
+}
+
+std::vector<Need> needs() {
+  std::vector<Need> all{
+      {"*", {{"special values", 150}, {"past a tile", 30}}},
+      {"reshape_output", {{"empty", 40}, {"rank 0", 20}, {"strided", 150}}},
+      {"reshape.*", {{"empty", 40}, {"rank 0", 20}, {"strided", 150}}},
+      {"view", {{"strided", 400}}},
+      {"program", {{"empty", 40}, {"rank 0", 20}, {"strided", 300}}},
+      {"signed.positions", {{"negative position", 700}}},
+      {"shape.refusals", codes({1, 2, 200, 201})},
+      {"index.refusals", codes({3, 4, 8})},
+      {"construct.refusals", codes({1, 2, 10, 200, 201})},
+      {"access.refusals", codes({3, 4, 8})},
+      {"reshape.refusals", codes({1, 2, 15, 17, 18, 200, 201})},
+      {"permute.refusals", codes({12, 13, 14})},
+      {"transpose.refusals", codes({13})},
+      {"broadcast.refusals", codes({1, 2, 6, 100, 200, 201})},
+      {"slice.refusals", codes({13, 19, 20, 200, 201})},
+      {"unit_axis.refusals", codes({1, 13, 202})},
+      {"flip.refusals", codes({13})},
+      {"view.refusals", codes({203})},
+  };
+  for (const char* law :
+       {"clone.equal", "reshape.accepted", "permute.cells", "transpose.swap", "broadcast.cells",
+        "slice.cells", "slice.narrow", "slice.select", "flip.step", "view.assign"}) {
+    all.push_back({law, {{"empty", 10}, {"strided", 200}, {"past a tile", 150}, {"past 2^16", 3}}});
+  }
+  return all;
+}
+
+TEST(coverage, no_class_that_a_law_needs_is_starved) {
+  const Scope scope{Profile::views()};
+  std::map<std::string, Coverage> coverage;
+  for (const Law& law : all_laws()) {
+    const auto programs = law.programs(scope);
+    for (Int index = 0; index < 1000; ++index) {
+      count_classes(admit(case_of(law, programs, 0, index).value(), scope).value(), scope.profile,
+                    coverage[law.name]);
+    }
+  }
+  for (const auto& [glob, least] : needs()) {
+    const Laws laws = matching(all_laws(), glob);
+    EXPECT_FALSE(laws.empty()) << glob;
+    for (const Law& law : laws) {
+      for (const auto& [name, count] : least)
+        EXPECT_GE(coverage[law.name][name], count) << law.name << ": " << name;
+    }
+  }
+}
+
+/// The reference under a profile, with some operations taken away.
+class Restricted final : public Subject {
+ public:
+  explicit Restricted(const Scope& scope) : scope_(scope) {}
+  Trace run(const Program& program, const Outline& outline, const Profile& profile,
+            Progress& progress) override {
+    return reference_subject()->run(program, outline, profile, progress);
+  }
+  Profile profile() const override { return scope_.profile; }
+  OpSet operations() const override { return scope_.operations; }
+
+ private:
+  Scope scope_;
+};
+
+TEST(profiles, the_claims_hold_under_any_conventions) {
+  const Limits tight{.rank = 3, .extent = 100, .elements = 500};
+  const std::vector<Scope> scopes{
+      {{.min_rank = 2, .max_rank = 2, .min_argument = INT32_MIN, .max_argument = INT32_MAX}},
+      {{.min_rank = 4, .max_rank = 4, .empty_tensors = false, .invalid_requests = false}},
+      {{.max_rank = 0}},
+      {{.max_rank = 1, .min_argument = 0, .max_argument = 7}},
+      {{.max_rank = 12,
+        .negative_positions = false,
+        .negative_steps = false,
+        .inferred_extent = false}},
+      {{.max_rank = 3, .overlapping_assign = true, .error_codes = true, .limits = tight}},
+      {{.aliasing = {.clone = Alias::always}}},
+      {{}, ops<op::FromValues, op::Inspect, op::Read, op::Write, op::Reshape>()},
+      {{},
+       ops<op::FromValues, op::Inspect, op::Read, op::WriteFlat, op::Narrow, op::Assign,
+           op::Observe>()},
+  };
+  for (std::size_t k = 0; k < scopes.size(); ++k) {
+    Harness harness({"restricted", std::make_shared<Restricted>(scopes[k])},
+                    {.cases = 100, .max_cells = 2'000});
+    const Known none;
+    Search search(harness, all_laws(), none);
+    Int passed = 0;
+    for (std::size_t law = 0; law < all_laws().size(); ++law) {
+      const LawResult result = search.check(law);
+      passed += result.passed;
+      EXPECT_EQ(result.failed, 0) << "profile " << k << ", " << all_laws()[law].name << ": "
+                                  << result.sightings[0].summary;
+    }
+    EXPECT_GT(passed, 1'000) << "profile " << k;
+  }
+}
+
+TEST(mutants, each_witness_passes_on_the_healthy_library_and_every_kind_has_two) {
+  Harness healthy({"healthy", mutants::subject_named("healthy")}, {});
+  std::map<std::string_view, int> kinds;
+  for (const mutants::Fault& fault : mutants::all_faults()) {
+    const Verdict verdict = replay(healthy, mutants::witness_of(fault)).verdict;
+    EXPECT_FALSE(verdict.failure || verdict.skipped) << fault.about.name;
+    ++kinds[fault.about.kind];
+  }
+  EXPECT_EQ(kinds.size(), 14U);
+  for (const auto& [kind, count] : kinds) EXPECT_GE(count, 2) << kind;
+}
+
+}  // namespace
+}  // namespace tensorlaws::detail

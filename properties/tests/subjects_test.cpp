@@ -1,0 +1,58 @@
+// Every law on tensors, on each of our own subjects.
+
+#include <hwy/targets.h>
+
+#include <tensorlaws/gtest.hpp>
+
+#include "adapters/impl_subject.hpp"
+#include "properties/laws.hpp"
+#include "properties/mutants/library.hpp"
+#include "properties/tests/dense_library.hpp"
+#include "runner/reference_subject.hpp"
+#include "runner/report.hpp"
+
+// Two correct libraries that declare no profile: a failure on either is a false alarm.
+TENSORLAWS_SUITE(dense, DenseLibrary);
+TENSORLAWS_SUITE(strided, tensorlaws::detail::mutants::Library);
+
+namespace tensorlaws::detail {
+namespace {
+
+[[maybe_unused]] const bool ours =
+    register_suite("impl", impl_subject(), __FILE__, __LINE__) &&
+    register_suite("impl_views", impl_views_subject(), __FILE__, __LINE__);
+
+void expect_every_law_to_hold(std::shared_ptr<Subject> subject, Int share_of_cases) {
+  Settings settings = settings_from_environment();
+  settings.cases = std::max<Int>(settings.cases / share_of_cases, 20);
+  Harness harness({"in this process", std::move(subject)}, settings);
+  const Known none;
+  Search search(harness, all_laws(), none);
+  for (std::size_t law = 0; law < all_laws().size(); ++law) {
+    const LawResult result = search.check(law);
+    EXPECT_EQ(result.passed, settings.cases) << all_laws()[law].name;
+    for (const Sighting& sighting : result.sightings) {
+      ADD_FAILURE()
+          << save_and_report(shrink(harness, all_laws(), sighting), all_laws()[law], harness).text;
+    }
+  }
+}
+
+TEST(reference, keeps_every_law) { expect_every_law_to_hold(reference_subject(), 8); }
+
+class OnCpuTarget : public testing::TestWithParam<std::int64_t> {
+  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+};
+
+TEST_P(OnCpuTarget, every_law_holds) {
+  hwy::SetSupportedTargetsForTest(GetParam());
+  expect_every_law_to_hold(impl_views_subject(), 5);
+}
+
+INSTANTIATE_TEST_SUITE_P(impl, OnCpuTarget, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
+                         [](const auto& target) {
+                           return std::string(hwy::TargetName(target.param));
+                         });
+
+}  // namespace
+}  // namespace tensorlaws::detail

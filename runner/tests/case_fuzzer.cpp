@@ -1,0 +1,61 @@
+// libFuzzer's target: any bytes are either refused as a case file, or run as one should.
+
+#include <cstdint>
+#include <cstdlib>
+#include <sstream>
+
+#include "adapters/impl_subject.hpp"
+#include "runner/expectations.hpp"
+#include "runner/reference_subject.hpp"
+#include "runner/replay.hpp"
+#include "runner/report.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+constexpr Int max_cells = 512;
+
+Harness harness_for(std::shared_ptr<Subject> subject) {
+  return {{.name = "fuzzed", .subject = std::move(subject), .takes_any_profile = true},
+          {.max_replayed_cells = max_cells}};
+}
+
+void run(const Case& one) {
+  static Harness reference = harness_for(reference_subject());
+  static Harness views = harness_for(impl_views_subject());
+  for (Harness* harness : {&reference, &views}) {
+    const auto [trial, profile, verdict] = replay(*harness, one);
+    if (!verdict.failure) continue;
+    explanation(trial, *verdict.failure, harness->target(), "");
+    // The file's expectations may be wrong, but within its limits our code agrees with the oracle.
+    const bool is_ours = harness == &reference || profile == Profile::spec() ||
+                         profile == Profile::wide() || profile == Profile::views();
+    if (is_ours && verdict.failure->signature.kind != Kind::claim) std::abort();
+  }
+
+  Case filled = one;
+  filled.program = with_expectations(one.program, one.profile, Detail::everything);
+  std::istringstream text(to_json(filled, Layout::readable));
+  try {
+    read_cases(text, "written", max_cells, [](const Case& again) {
+      if (replay(reference, again).verdict.failure) std::abort();
+    });
+  } catch (const UsageError&) {
+    std::abort();
+  }
+}
+
+}  // namespace
+}  // namespace tensorlaws::detail
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace tensorlaws::detail;
+  std::istringstream text(std::string(data, data + size));
+  try {
+    read_cases(text, "fuzzed", max_cells, run);
+  } catch (const UsageError&) {
+    return 0;
+  }
+  return 0;
+}

@@ -1,0 +1,106 @@
+#include <gtest/gtest.h>
+
+#include <sstream>
+
+#include "properties/laws.hpp"
+#include "runner/case_file.hpp"
+#include "runner/expectations.hpp"
+#include "runner/text.hpp"
+#include "runner/wire.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+Case parsed(const std::string& text) {
+  std::istringstream in(text);
+  Case only;
+  read_cases(in, "text", replayed_cells, [&](Case one) { only = std::move(one); });
+  return only;
+}
+
+/// Calls `check` on a few generated programs of every law, under several profiles.
+void for_generated_cases(auto check) {
+  for (const Profile& profile :
+       {Profile::spec(), Profile::views(), Profile{.overlapping_assign = true}}) {
+    const Scope scope{.profile = profile, .max_cells = 600};
+    for (const Law& law : all_laws()) {
+      for (Int index = 10; index < 25; ++index) {
+        SCOPED_TRACE(law.name);
+        check(admit(case_of(law, law.programs(scope), 7, index).value(), scope).value(), profile);
+      }
+    }
+  }
+}
+
+TEST(CaseFiles, WhatIsWrittenReadsBackTheSame) {
+  for_generated_cases([](const Trial& trial, const Profile& profile) {
+    const Case one{with_expectations(trial.program, profile, Detail::brief), profile,
+                   "a \"title\"\n"};
+    for (const Layout layout : {Layout::readable, Layout::json_line}) {
+      ASSERT_EQ(to_json(parsed(to_json(one, layout)), Layout::json_line),
+                to_json(one, Layout::json_line));
+    }
+  });
+}
+
+TEST(CaseFiles, ATextCutAnywhereIsRefused) {
+  const std::string text =
+      R"({"format": "tensorlaws/1", "steps": [{"op": "filled", "out": "a", "dims": [2], "value": -1.5e0}]})";
+  EXPECT_EQ(parsed(text).program.steps.size(), 1U);
+  for (std::size_t length = 0; length < text.size(); ++length)
+    EXPECT_THROW(parsed(text.substr(0, length)), UsageError) << length;
+}
+
+TEST(Wire, ATrialAndItsTraceSurviveTheTrip) {
+  for_generated_cases([](const Trial& trial, const Profile& profile) {
+    wire::Words words;
+    wire::put(words, trial, profile);
+    wire::Cursor cursor = words;
+    Profile received;
+    const Trial sent = wire::take_trial(cursor, received);
+    ASSERT_TRUE(cursor.empty() && received == profile);
+
+    const Trial again = admit(sent.program, {profile}).value();
+    words.clear();
+    wire::put(words, Oracle(again, profile).trace(0));
+    cursor = words;
+    ASSERT_FALSE(judge(trial, profile, Oracle(trial, profile), wire::take_trace(cursor)).failure);
+  });
+}
+
+TEST(Oracle, AStepThatMayAliasSharesAllItsCellsOrNone) {
+  const Case one = parsed(R"({"format": "tensorlaws/1", "profile": {}, "steps": [
+      {"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
+      {"op": "flip", "in": "a", "out": "b", "axis": 0},
+      {"op": "write", "in": "a", "at": [0], "value": 3},
+      {"op": "write", "in": "a", "at": [1], "value": 4},
+      {"op": "inspect", "in": "b"}]})");
+  const Trial trial = admit(one.program, {one.profile}).value();
+  const auto passes = [&](std::vector<F32> cells, Alias alias) {
+    const Profile profile{.aliasing = Aliasing::all(alias)};
+    const Trial under = admit(one.program, {profile}).value();
+    Trace seen = Oracle(trial, one.profile).trace(0);
+    seen.back().cells = std::move(cells);
+    return !judge(under, profile, Oracle(under, profile), seen).failure;
+  };
+  EXPECT_TRUE(passes({4.f, 3.f}, Alias::may));
+  EXPECT_TRUE(passes({2.f, 1.f}, Alias::may));
+  EXPECT_FALSE(passes({4.f, 1.f}, Alias::may));
+  EXPECT_FALSE(passes({2.f, 1.f}, Alias::always));
+  EXPECT_FALSE(passes({4.f, 3.f}, Alias::never));
+  EXPECT_FALSE(with_expectations(one.program, one.profile, Detail::brief)
+                   .steps.back()
+                   .expect.value()
+                   .values);
+}
+
+TEST(Text, OtherPeoplesTextStaysText) {
+  EXPECT_EQ(printable("é \"a\\b\" \x1b[2J\n\xff"), "é \"a\\b\" \\x1b[2J\\n\\xff");
+  EXPECT_EQ(shell_word("a/b.json"), "a/b.json");
+  EXPECT_EQ(shell_word("it's $(x)"), "'it'\\''s $(x)'");
+  EXPECT_EQ(shell_word("a\nb"), "$'a\\x0ab'");
+  EXPECT_EQ(file_name_part("../a b"), "_._a_b");
+}
+
+}  // namespace
+}  // namespace tensorlaws::detail
