@@ -10,3 +10,8 @@ target_compile_definitions(permute_bench
                            PRIVATE PEERS_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/peers.py")
 # Eigen chooses its instructions when it is compiled, so it gets the best flags for this CPU.
 set_source_files_properties(eigen_peer.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-DNDEBUG")
+
+add_executable(suite_bench suite_bench.cpp)
+tensorlaws_configure(suite_bench)
+target_link_libraries(suite_bench PRIVATE tensorlaws::laws tensorlaws_impl_subject
+                      benchmark::benchmark)

@@ -12,6 +12,7 @@
 #include "properties/laws.hpp"
 #include "properties/mutants/subjects.hpp"
 #include "runner/replay.hpp"
+#include "runner/script.hpp"
 #include "runner/shrink.hpp"
 #include "runner/text.hpp"
 
@@ -32,34 +33,68 @@ Json size_of(std::span<const Trial> trials, const Failure& failure) {
   return {{"steps", steps}, {"cells", cells}};
 }
 
-/// Runs the very cases that `check` would, but a few of each law at a time, to stop sooner.
+OpSet operations_in(const Program& program) {
+  OpSet used;
+  for (const Step& step : program.steps) used.set(step.op.index());
+  return used;
+}
+
+/// How much of the search a law gets: more if its programs use the operations that `witness` does.
+double weight_of(const Law& law, const Scope& scope, const Trial& witness, std::size_t culprit) {
+  const OpSet wanted = operations_in(witness.program) & ~ops<op::Filled, op::FromValues>();
+  const auto programs = law.programs(scope);
+  double weight = 0.5;
+  for (Int index = 0; index < 30; ++index) {
+    try {
+      const OpSet used = operations_in(case_of(law, programs, 0, index).value());
+      weight += (used[culprit] ? 1 : 0) + ((used & wanted) == wanted ? 4 : 0);
+    } catch (const OutsideScope&) {
+      continue;
+    }
+  }
+  return weight;
+}
+
+/// Runs the very cases that `check` would, until one fails. Only their order differs: the likeliest
+/// laws go furthest first, which makes the table several times quicker.
 Json hunt(const Fault& fault, Settings settings) {
   settings.fail_fast = true;
   Harness harness(target_of({"mutant:" + std::string(fault.about.name)}), settings);
-  const auto [trial, profile, verdict] = replay(harness, mutants::witness_of(fault));
+  const auto [witness, profile, verdict] = replay(harness, mutants::witness_of(fault));
   if (!verdict.failure)
     throw UsageError(fmt::format("the witness of {} does not show it", fault.about.name));
-  Json outcome{{"witness", size_of({&trial, 1}, *verdict.failure)}};
+  Json outcome{{"witness", size_of({&witness, 1}, *verdict.failure)}};
   harness.restart();
 
+  struct Lane {
+    std::size_t law;
+    double weight;
+    Int done = 0;
+  };
   const Laws& laws = all_laws();
+  std::vector<Lane> lanes;
+  for (const Law& law : laws) {
+    lanes.push_back(
+        {lanes.size(), weight_of(law, harness.scope(), witness, verdict.failure->signature.op)});
+  }
   const Known none;
   Search search(harness, laws, none);
   LawResult result;
-  for (Int first = 0; first < settings.cases;) {
-    const Int last = std::min(settings.cases, first + std::clamp<Int>(first / 2, 10, 50));
-    for (std::size_t law = 0; law < laws.size(); ++law) {
-      search.run(law, first, last, result);
-      if (result.sightings.empty()) continue;
-      const Counterexample found = shrink(harness, laws, result.sightings.front());
-      outcome["law"] = laws[law].name;
-      outcome["case"] = found.sighting.id.index + 1;
-      outcome["shrunk"] =
-          size_of(found.trials, found.failure.value_or(Failure{{}, found.sighting.step}));
-      return outcome;
-    }
-    first = last;
+  constexpr Int turn = 20;
+  while (!lanes.empty() && result.sightings.empty()) {
+    const auto lane = std::ranges::min_element(lanes, {}, [](const Lane& one) {
+      return static_cast<double>(one.done + turn) / one.weight;
+    });
+    search.run(lane->law, lane->done, std::min(lane->done + turn, settings.cases), result);
+    if ((lane->done += turn) >= settings.cases) lanes.erase(lane);
   }
+  if (result.sightings.empty()) return outcome;
+
+  const Counterexample found = shrink(harness, laws, result.sightings.front());
+  outcome["law"] = laws[found.sighting.id.law].name;
+  outcome["case"] = found.sighting.id.index + 1;
+  outcome["shrunk"] =
+      size_of(found.trials, found.failure.value_or(Failure{{}, found.sighting.step}));
   return outcome;
 }
 

@@ -60,7 +60,7 @@ class Draw : public Dice {
   Ints shape(ShapeNeeds needs = {});
   /// A few cells, whatever the size of the case.
   Ints tiny_shape(ShapeNeeds needs = {});
-  /// One axis holds nearly all the cells.
+  /// One axis holds nearly all the cells, or will in the parent that a history gives it.
   Ints long_shape();
   /// As `shape`, but now and then of the highest count that the scope allows.
   Ints shape_up_to_limit();
@@ -101,6 +101,8 @@ class Draw : public Dice {
   // histories.cpp
   /// Makes an operand that is transposed, gappy, reversed, offset or broadcast, or several at once.
   History history(const Ints& dims, Use use);
+  /// The same parent and shape, with one thing changed: a window shifted, or an axis reversed.
+  History sibling(History history);
 
  private:
   Int rank(Int at_least);

@@ -47,6 +47,29 @@ Ops windowed(Draw& draw, Ints& dims) {
   return {window(draw, axis, lead, length, dims[axis])};
 }
 
+/// Rows that are padded to a whole number of vectors, as RGB is in RGBA.
+Ops padded(Draw& draw, Ints& dims) {
+  if (dims.empty()) return {};
+  const Int length = dims.back();
+  const Int vector = draw.pick({4, 4, 4, 8, 16});
+  dims.back() += vector - length % vector;
+  return {window(draw, std::ssize(dims) - 1, 0, length, dims.back())};
+}
+
+/// A few cells of a much larger parent, so that an offset or a stride is large while the view is
+/// not.
+Ops distant(Draw& draw, Ints& dims) {
+  if (cell_count(dims) == 0 || dims.empty()) return {};
+  const Int axis = draw.one_in(2) ? std::ssize(dims) - 1 : draw.between(0, std::ssize(dims) - 1);
+  const Int length = dims[axis];
+  const Int affordable = draw.room() / (cell_count(dims) / length) - length;
+  const Int slack = std::min(affordable, draw.room() / 5);
+  dims[axis] += slack;
+  if (length > 1 && slack > length * length && draw.one_in(4))
+    return {op::Slice{axis, {}, {}, (dims[axis] - 1) / (length - 1)}};
+  return {window(draw, axis, draw.pick({0, 0, slack, draw.between(0, slack)}), length, dims[axis])};
+}
+
 Ops gappy(Draw& draw, Ints& dims) {
   if (cell_count(dims) == 0 || dims.empty()) return {};
   const Int axis = draw.one_in(3) ? std::ssize(dims) - 1 : draw.between(0, std::ssize(dims) - 1);
@@ -98,9 +121,32 @@ Ops broadcast(Draw& draw, Ints& dims) {
   return {op::BroadcastTo{std::exchange(dims, draw.squashed(dims))}};
 }
 
+/// `op` moved along by `shift`, if it has something to move.
+std::optional<Op> nudged(const Op& op, Int shift) {
+  return std::visit(
+      Overloaded{
+          [&](op::Slice o) -> std::optional<Op> {
+            if (!o.start) return std::nullopt;
+            *o.start += shift;
+            o.stop = o.stop ? *o.stop + shift : shift;
+            return o;
+          },
+          [&](const op::Narrow& o) -> std::optional<Op> {
+            return op::Narrow{o.axis, o.start + shift, o.length};
+          },
+          [&](const op::Select& o) -> std::optional<Op> {
+            return op::Select{o.axis, o.index + shift};
+          },
+          [&](const op::Flip& o) -> std::optional<Op> { return op::Flip{o.axis + shift}; },
+          [](const auto&) -> std::optional<Op> { return std::nullopt; },
+      },
+      op);
+}
+
 /// `broadcast` comes last, so that a history for writing can leave it out.
-constexpr std::array moves{transposed, transposed, transposed, windowed, windowed, windowed,
-                           gappy,      gappy,      reversed,   reversed, selected, shifted,
+constexpr std::array moves{transposed, transposed, transposed, transposed, windowed,
+                           windowed,   windowed,   padded,     padded,     gappy,
+                           gappy,      reversed,   reversed,   selected,   shifted,
                            reshaped,   unit_axis,  broadcast,  broadcast};
 
 }  // namespace
@@ -115,7 +161,9 @@ History Draw::history(const Ints& dims, Use use) {
   const int tries_of_favourite = one_in(4) ? 4 : 0;
   for (int tries = 0; tries < 12 && wanted > 0; ++tries) {
     Ints parent = history.parent;
-    const Ops way = moves.at(tries < tries_of_favourite ? favourite : index(kinds))(*this, parent);
+    const bool has_room = tries == 0 && cell_count(dims) * 32 < cells_;
+    const auto move = moves.at(tries < tries_of_favourite ? favourite : index(kinds));
+    const Ops way = (has_room ? distant : move)(*this, parent);
     const bool suits =
         !way.empty() && nonzero_product(parent) <= room_ &&
         std::ssize(parent) >= profile().min_rank && std::ssize(parent) <= profile().max_rank &&
@@ -124,6 +172,25 @@ History Draw::history(const Ints& dims, Use use) {
     history.parent = parent;
     history.ops.insert(history.ops.begin(), way.begin(), way.end());
     --wanted;
+  }
+  return history;
+}
+
+History Draw::sibling(History history) {
+  Ints dims = history.parent;
+  bool changed = false;
+  for (Op& op : history.ops) {
+    const Ints result = dims_after(op, dims, {}, no_limits).value();
+    for (int tries = 0; tries < 4 && !changed; ++tries) {
+      const auto other = nudged(op, pick({-2, -1, 1, 2}));
+      changed = other && dims_after(*other, dims, {}, no_limits) == result;
+      if (changed) op = *other;
+    }
+    dims = result;
+  }
+  if (changed) return history;
+  for (const Op& op : reversed(*this, dims)) {
+    if (scope_.operations[op.index()]) history.ops.push_back(op);
   }
   return history;
 }

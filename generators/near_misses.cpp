@@ -190,7 +190,7 @@ Op Draw::near_miss(const Op& blank, const Ints& dims) {
 }
 
 Ints Draw::lookalike(Ints dims) {
-  switch (index(5)) {
+  switch (index(7)) {
     case 0:
       return equal_count(dims);
     case 1:
@@ -199,8 +199,10 @@ Ints Draw::lookalike(Ints dims) {
       std::ranges::reverse(dims);
       return dims;
     case 3:
+    case 4:
+    case 5:
       if (!dims.empty()) {
-        Int& extent = dims[index(dims.size())];
+        Int& extent = dims[position(std::ssize(dims))];
         extent += extent < 2 || (extent < room_ && one_in(2)) ? 1 : -1;
         return dims;
       }

@@ -11,8 +11,9 @@ namespace {
 /// A number at or beside the edge of an integer type. As a bound or a step it is still valid.
 Int extreme(Draw& draw, bool negative) {
   constexpr Int most = std::numeric_limits<Int>::max();
-  const Int power = Int{1} << draw.pick({15, 16, 31, 31, 32, 32, 62});
-  const Int size = draw.one_in(3) ? most - draw.pick({0, 0, 1, 2}) : power + draw.between(-1, 2);
+  const Int power = Int{1} << draw.pick({15, 16, 31, 31, 31, 31, 32, 32, 62});
+  const Int size =
+      draw.one_in(3) ? most - draw.pick({0, 0, 1, 2}) : power + draw.pick({-1, -1, -1, 0, 1, 2});
   const Int number = negative ? -size - draw.between(0, 1) : size;
   return std::clamp(number, draw.profile().min_argument, draw.profile().max_argument);
 }
@@ -21,7 +22,7 @@ Int extreme(Draw& draw, bool negative) {
 std::optional<Int> any_bound(Draw& draw, Int extent) {
   if (draw.one_in(5)) return std::nullopt;
   const bool negative = draw.profile().negative_positions && draw.one_in(2);
-  if (draw.one_in(10)) return extreme(draw, negative);
+  if (draw.one_in(4)) return extreme(draw, negative);
   const Int reach = std::min(extent, std::numeric_limits<Int>::max() - 3) + 2;
   const Int size = draw.one_in(4) ? reach - draw.between(0, 2) : draw.between(0, reach);
   return negative ? -size : size;
@@ -104,6 +105,9 @@ struct Valid {
 
   Request operator()(const op::Transpose&) const {
     const Int count = std::max<Int>(rank, 1);
+    if (rank > 2 && draw.one_in(3)) {
+      return op::Transpose{{draw.spelled(rank - 2, rank), draw.spelled(rank - 1, rank)}};
+    }
     const Int a = draw.between(0, count - 1);
     const Int b = draw.one_in(10) ? a : (a + draw.between(1, count - 1)) % count;
     return op::Transpose{{draw.spelled(a, count), draw.spelled(b, count)}};
@@ -173,7 +177,7 @@ op::Slice Draw::slice(const Ints& dims, std::size_t axis) {
   const Int stride = one_in(5) ? log_between(1, std::min<Int>(extent, 1 << 20) + 8)
                                : pick({1, 1, 1, 2, 2, 2, 3, 3, 4});
   op::Slice slice{spelled(static_cast<Int>(axis), std::ssize(dims))};
-  slice.step = one_in(14) ? extreme(*this, backward) : backward ? -stride : stride;
+  slice.step = one_in(tiny() ? 8 : 20) ? extreme(*this, backward) : backward ? -stride : stride;
 
   // Half of all bounds give nothing, so most are aimed to keep cells, and more so in large cases.
   if (extent == 0 || (profile().empty_tensors && one_in(cells_ == 0 ? 2 : 6))) {

@@ -200,11 +200,21 @@ Ints Draw::sized_shape(Int at_least) {
         std::ssize(dims) >= at_least && cell_count(dims) > cells_ / 2)
       return dims;
   }
-  return split(*this, cells_, axes, edge);
+  if (axes < 3 || !one_in(4)) return split(*this, cells_, axes, edge);
+  // A small batch of matrices that are nearly square.
+  Ints dims(axes - 2, 1);
+  dims[0] = between(2, 3);
+  dims.back() = between(axes == 3 ? 2 : 1, 3);
+  const Int side = Int{1} << (octave_of(cells_ / cell_count(dims) + 1) + 1) / 2;
+  for (int k = 0; k < 2; ++k)
+    dims.push_back(snapped(*this, between(side * 3 / 4 + 1, side * 3 / 2), edge));
+  return dims;
 }
 
 Ints Draw::shape(ShapeNeeds needs) {
   if (profile().max_rank == 0) return tiny_shape(needs);
+  // A history makes this a small window on a large parent.
+  if (cells_ > 3'600 && one_in(10)) return tiny_shape(needs);
   if (cells_ > 0) return fitted(sized_shape(needs.min_rank), needs);
   if (needs.occupied || !profile().empty_tensors || !one_in(7)) return tiny_shape(needs);
   return fitted(empty_shape(needs.min_rank), needs);
@@ -212,6 +222,8 @@ Ints Draw::shape(ShapeNeeds needs) {
 
 Ints Draw::long_shape() {
   if (tiny() || profile().max_rank == 0) return shape();
+  if (profile().min_rank <= 2 && profile().max_rank >= 2 && one_in(3))
+    return fitted({between(2, 3), between(1, 4)}, {});
   const Int axes =
       std::max(profile().min_rank, std::min(profile().max_rank, pick({1, 2, 2, 2, 2, 3})));
   return fitted(long_axis(*this, std::max<Int>(cells_, 2), axes, some_edge(*this)), {});

@@ -17,7 +17,7 @@ cv::Mat wrapped(const T* cells, const std::vector<int>& dims) {
 }
 
 template <class T>
-class opencv : public testing::Test {};  // NOLINT(readability-identifier-naming): a suite's name
+class opencv : public testing::Test {};
 
 using Cells = testing::Types<std::uint8_t, float>;
 TYPED_TEST_SUITE(opencv, Cells, );

@@ -81,7 +81,7 @@ TEST(exhaustive, every_index_of_small_shapes) {
       ASSERT_TRUE(impl::unflatten(fast.shape(), index++) == at);
       impl::Tensor written = impl::clone(fast);
       ASSERT_TRUE(impl::write(written, at, 9.f));
-      ASSERT_TRUE(agree(ref::write(model, at, 9.f), written.view()));
+      ASSERT_TRUE(agree(ref::write(model, at, 9.f), Result<impl::Tensor>(std::move(written))));
       ++cases;
     }
     // Twice round the largest capacity.

@@ -37,8 +37,8 @@ RC_GTEST_PROP(reshape_output, dimensions_exact, ()) {
 
 RC_GTEST_PROP(reshape_output, shape_exact, ()) {
   const auto [input, dims, original, output] = some_reshape();
-  RC_ASSERT(ref::shape(dims) == dims);
-  RC_ASSERT(impl::Shape::make(dims) == output.fast.shape());
+  RC_ASSERT(same(ref::shape(dims), dims));
+  RC_ASSERT(same(impl::Shape::make(dims), output.fast.shape()));
 }
 
 RC_GTEST_PROP(reshape_output, count, ()) {

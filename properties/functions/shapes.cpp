@@ -27,8 +27,8 @@ Result<Ints> dims_of(const Result<impl::Shape>& shape) { return shape.map(&impl:
 RC_GTEST_PROP(shape, accepted, ()) {
   const Ints dims = *rc::gen::oneOf(gen::shape(wide), gen::equal_count_target({0xffff'ffff}, wide));
   show(call("shape", {dims, Code("wide_limits")}));
-  RC_ASSERT(ref::shape(dims, wide_limits) == dims);
-  RC_ASSERT(dims_of(impl::Shape::make(dims, wide_limits)) == dims);
+  RC_ASSERT(same(ref::shape(dims, wide_limits), dims));
+  RC_ASSERT(same(dims_of(impl::Shape::make(dims, wide_limits)), dims));
 }
 
 RC_GTEST_PROP(shape, count, ()) {
@@ -47,7 +47,7 @@ RC_GTEST_PROP(shape, refusals, ()) {
   const Limits limits = is_wide ? wide_limits : spec_limits;
   const Ints dims = *gen::nearly_valid_shape(limits);
   show(call("shape", {dims, Code(is_wide ? "wide_limits" : "spec_limits")}));
-  RC_ASSERT(dims_of(impl::Shape::make(dims, limits)) == ref::shape(dims, limits));
+  RC_ASSERT(same(dims_of(impl::Shape::make(dims, limits)), ref::shape(dims, limits)));
 }
 
 RC_GTEST_PROP(index, row_major, ()) {
@@ -68,9 +68,9 @@ RC_GTEST_PROP(index, round_trip, ()) {
   const std::uint32_t index = *gen::flat_index(dims);
   show(call("unflatten", {dims, index}));
   const Ints at = ref::unflatten(dims, index).value();
-  RC_ASSERT(impl::unflatten(fast_shape(dims), index) == at);
+  RC_ASSERT(same(impl::unflatten(fast_shape(dims), index), at));
   RC_ASSERT(ref::flatten(dims, at).value() == index);
-  RC_ASSERT(impl::flatten(fast_shape(dims), at) == index);
+  RC_ASSERT(same(impl::flatten(fast_shape(dims), at), index));
 }
 
 RC_GTEST_PROP(index, refusals, ()) {
@@ -81,9 +81,10 @@ RC_GTEST_PROP(index, refusals, ()) {
   show(call("flatten", {dims, at}));
   show(call("unflatten", {dims, index}));
   const auto narrowed = [](const ref::Nat& offset) { return impl::U32(offset); };
-  RC_ASSERT(impl::flatten(fast_shape(dims), at) == ref::flatten(dims, at).map(narrowed));
-  RC_ASSERT(ref::unflatten(dims, index) == refuse(Error::flat_index_out_of_bounds));
-  RC_ASSERT(impl::unflatten(fast_shape(dims), index) == refuse(Error::flat_index_out_of_bounds));
+  RC_ASSERT(same(impl::flatten(fast_shape(dims), at), ref::flatten(dims, at).map(narrowed)));
+  RC_ASSERT(same(ref::unflatten(dims, index), refuse(Error::flat_index_out_of_bounds)));
+  RC_ASSERT(
+      same(impl::unflatten(fast_shape(dims), index), refuse(Error::flat_index_out_of_bounds)));
 }
 
 RC_GTEST_PROP(broadcast, symmetric, ()) {
@@ -99,9 +100,9 @@ RC_GTEST_PROP(broadcast, symmetric, ()) {
   const Ints a = *some_shape;
   const Ints b = *some_shape;
   show(call("broadcast_shapes", {a, b}));
-  RC_ASSERT(ref::broadcast_shapes(a, b) == ref::broadcast_shapes(b, a));
-  RC_ASSERT(dims_of(impl::broadcast_shapes(fast_shape(a), fast_shape(b))) ==
-            ref::broadcast_shapes(a, b));
+  RC_ASSERT(same(ref::broadcast_shapes(a, b), ref::broadcast_shapes(b, a)));
+  RC_ASSERT(same(dims_of(impl::broadcast_shapes(fast_shape(a), fast_shape(b))),
+                 ref::broadcast_shapes(a, b)));
 }
 
 RC_GTEST_PROP(access, observe, ()) {

@@ -10,16 +10,20 @@ namespace tensorlaws {
 Twins twins_of(const Ints& dims, F32 padding) {
   const ref::Tensor numbered = ref::numbered(dims).value();
   impl::Tensor fast = impl::filled(dims, padding).value();
-  impl::assign(fast, impl::from_values(dims, numbered.cells).value()).value();
+  impl::assign(fast, impl::from_values(dims, numbered.cells).value());
   return {ref::assign(ref::filled(dims, padding).value(), numbered).value(), std::move(fast)};
 }
 
 bool agree(const Result<ref::Tensor>& model, const Result<impl::View>& fast) {
   if (!model || !fast) return !model && !fast && model.error() == fast.error();
   std::vector<F32> cells(fast->shape().numel());
-  impl::copy_to(*fast, cells).value();
+  impl::copy_to(*fast, cells);
   return model->dims == fast->shape().dims() && model->cells == cells &&
          model->padding == fast->padding();
+}
+
+bool agree(const Result<ref::Tensor>& model, const Result<impl::Tensor>& fast) {
+  return agree(model, fast.map(&impl::Tensor::view));
 }
 
 Code::Code(const Ints& integers) {

@@ -23,6 +23,10 @@ Twins twins_of(const Ints& dims, F32 padding);
 
 /// Whether both sides give the same refusal, or the same shape, cells and padding.
 bool agree(const Result<ref::Tensor>& model, const Result<impl::View>& fast);
+bool agree(const Result<ref::Tensor>& model, const Result<impl::Tensor>& fast);
+
+/// `a == b`. `RC_ASSERT` cannot take that comparison apart when one side is a `Result`.
+bool same(const auto& a, const auto& b) { return a == b; }
 
 /// C++ source text.
 struct Code {

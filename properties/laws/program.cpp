@@ -93,7 +93,7 @@ class Repetition {
 
   void change_one_thing() {
     const Ints dims = family_.back().dims;
-    switch (draw_.index(7)) {
+    switch (draw_.index(9)) {
       case 0:
       case 1:
         return new_input(dims);
@@ -101,6 +101,9 @@ class Repetition {
         return new_input(draw_.one_in(2) ? draw_.equal_count(dims) : draw_.lookalike(dims));
       case 3:
         return new_request();
+      case 4:
+      case 5:
+        return sibling_input();
       default:
         return write_to(output_ && draw_.one_in(4) ? *output_ : draw_.pick_from(family_));
     }
@@ -108,7 +111,14 @@ class Repetition {
 
  private:
   void new_input(const Ints& dims) {
-    family_ = lineage(s_, draw_, draw_.one_in(3) ? History{dims} : draw_.history(dims, Use::write));
+    history_ = draw_.one_in(4) ? History{dims} : draw_.history(dims, Use::write);
+    family_ = lineage(s_, draw_, history_);
+  }
+
+  void sibling_input() {
+    history_ = draw_.sibling(history_);
+    family_.resize(1);
+    for (const Op& op : history_.ops) family_.push_back(s_.apply(family_.back(), op));
   }
 
   void new_request() {
@@ -131,6 +141,7 @@ class Repetition {
   Script& s_;
   Draw& draw_;
   Op kind_;
+  History history_;
   /// The input, last, and the tensors that it derives from.
   std::vector<Named> family_;
   std::optional<Op> request_;

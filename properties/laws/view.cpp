@@ -45,26 +45,43 @@ void copy(Script& s, Draw& draw) {
   }
 }
 
+History source_for(Script& s, Draw& draw, const History& target, const Ints& dims) {
+  switch (draw.index(9)) {
+    case 0:
+    case 1:  // Equal strides, or nearly, tempt one copy of the whole span.
+      return target;
+    case 2:
+      return draw.sibling(target);
+    case 3:  // A broadcast source, down to a scalar, is how libraries fill.
+      if (s.has<op::BroadcastTo>()) return {draw.squashed(dims), {op::BroadcastTo{dims}}};
+      [[fallthrough]];
+    case 4:
+    case 5:
+      return draw.history(dims, Use::read);
+    default:
+      return {dims};
+  }
+}
+
 void assign_between_views(Script& s, Draw& draw, const Ints& dims) {
   const History target = draw.one_in(4) ? History{dims} : draw.history(dims, Use::write);
-  // Equal strides on both sides are what tempts one copy of the whole span.
-  const History source = draw.one_in(4)   ? target
-                         : draw.one_in(4) ? History{dims}
-                                          : draw.history(dims, Use::read);
   const Named to = follow(s, draw, target);
-  // A broadcast source, down to a scalar, is how libraries fill.
-  const bool fills = s.has<op::BroadcastTo>() && draw.one_in(6);
-  const Named from =
-      follow(s, draw, fills ? History{draw.squashed(dims), {op::BroadcastTo{dims}}} : source);
+  const Named from = follow(s, draw, source_for(s, draw, target, dims));
   s.assign(to, from);
-  s.claim_equal(to, from);
   // An assign copies: it does not make the two share.
-  if (const auto later = draw.request(op::Write{}, dims); later && draw.one_in(4)) {
-    s.offer(draw.one_in(2) ? to : from, *later);
+  const auto later = draw.request(draw.one_in(2) ? Op(op::Write{}) : op::WriteFlat{}, dims);
+  if (later && draw.one_in(2)) {
+    s.offer(draw.one_in(3) ? to : from, *later);
+  } else {
+    s.claim_equal(to, from);
   }
 }
 
 void assign(Script& s, Draw& draw) { assign_between_views(s, draw, draw.shape()); }
+
+void small_assigns(Script& s, Draw& draw) {
+  assign_between_views(s, draw, draw.shape({.min_rank = 2, .occupied = true}));
+}
 
 void long_axis(Script& s, Draw& draw) {
   const Ints dims = draw.long_shape();
@@ -118,6 +135,8 @@ Family view_laws() {
       {"view.assign",
        "An assign gives the target the source's cells, and leaves the rest of its parent.", assign,
        ops<op::Assign>(), Heft::heavy},
+      {"view.strides", "So does an assign between any two arrangements of a few axes.",
+       small_assigns, ops<op::Assign>(), Heft::light},
       {"view.overlap", "An assign reads all of its source before it writes.", overlap,
        ops<op::Assign, op::Slice>()},
       {"view.refusals",

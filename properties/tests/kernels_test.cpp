@@ -53,7 +53,7 @@ struct Padded {
 };
 
 template <class T>
-class correct_kernel : public testing::Test {};  // NOLINT(readability-identifier-naming)
+class correct_kernel : public testing::Test {};
 
 using Elements = testing::Types<std::uint8_t, std::uint16_t, std::array<std::uint8_t, 3>, float,
                                 double, std::array<double, 2>, bool, Padded>;

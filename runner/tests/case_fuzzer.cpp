@@ -48,7 +48,6 @@ void run(const Case& one) {
 }  // namespace
 }  // namespace tensorlaws::detail
 
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace tensorlaws::detail;
   std::istringstream text(std::string(data, data + size));

@@ -5,6 +5,7 @@
 #include "properties/laws.hpp"
 #include "runner/case_file.hpp"
 #include "runner/expectations.hpp"
+#include "runner/settings.hpp"
 #include "runner/text.hpp"
 #include "runner/wire.hpp"
 

@@ -27,11 +27,9 @@ class HasCellsOf {
 
   explicit HasCellsOf(reference::Tensor expected) : expected_(std::move(expected)) {}
 
-  // NOLINTBEGIN(readability-identifier-naming): GoogleTest's names
   bool MatchAndExplain(const Cells& cells, std::ostream* out) const;
   void DescribeTo(std::ostream* out) const;
   void DescribeNegationTo(std::ostream* out) const;
-  // NOLINTEND(readability-identifier-naming)
 
  private:
   reference::Tensor expected_;

@@ -1,0 +1,118 @@
+// The suite's own speed, and how time and memory grow. Takes Hypothesis's cases a second.
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include <tensorlaws/impl.hpp>
+
+#include "adapters/impl_subject.hpp"
+#include "properties/clause.hpp"
+#include "properties/laws.hpp"
+#include "runner/search.hpp"
+#include "runner/worker.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+double best_seconds(int repeats, auto work) {
+  double best = 1e9;
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    best = std::min(best, Seconds(std::chrono::steady_clock::now() - start).count());
+  }
+  return best;
+}
+
+/// From generation to verdict, with the subject in a worker process.
+double seconds_to_check(Int cases, const std::function<Ints(Draw&)>& shape) {
+  const Laws laws{law_of(
+      {"bench.permute", "Every cell moves to its permuted coordinate.", [&](Script& s, Draw& draw) {
+         const Ints dims = shape(draw);
+         const Named input = s.from_values(dims, draw.values(dims));
+         s.apply(input, op::Permute{draw.permutation(dims.size())});
+       }})};
+  const Command worker{
+      "/proc/self/exe", {"suite_bench"}, {fmt::format("{}=impl", wire::worker_variable)}};
+  return best_seconds(3, [&] {
+    Harness harness({"impl", impl_subject(), worker}, {.cases = cases});
+    if (Search(harness, laws, Known()).check(0).passed != cases)
+      throw std::logic_error("a case did not pass");
+  });
+}
+
+/// The shapes of hypothesis_peer.py.
+Ints small_shape(Draw& draw) {
+  Ints dims(draw.between(0, 4));
+  for (Int& extent : dims) extent = draw.between(1, 4);
+  return dims;
+}
+
+double peak_kib() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss);
+}
+
+double seconds_for_reshapes(Int cells) {
+  impl::Tensor t = impl::filled({cells}, 0.f, wide_limits).value();
+  const Ints dims{2, cells / 2};
+  return best_seconds(50, [&] {
+    for (int call = 0; call < 10'000; ++call) t = impl::reshape(std::move(t), dims).value();
+  });
+}
+
+double seconds_for_views(Int cells) {
+  const impl::Tensor t = impl::filled({2, cells / 2}, 0.f, wide_limits).value();
+  return best_seconds(50, [&] {
+    for (int call = 0; call < 10'000; ++call)
+      benchmark::DoNotOptimize(impl::transpose(t.view(), 0, 1));
+  });
+}
+
+double seconds_to_permute(Int rows) {
+  const impl::View turned =
+      impl::transpose(impl::filled({rows, 1000}, 0.f, wide_limits)->view(), 0, 1).value();
+  std::vector<F32> out(turned.shape().numel());
+  return best_seconds(20, [&] { impl::copy_to(turned, out); });
+}
+
+void report(double hypothesis_rate) {
+  constexpr Int cases = 20'000;
+  const double few = seconds_to_check(cases, small_shape);
+  const double memory = peak_kib();
+  const double many = seconds_to_check(10 * cases, small_shape);
+  const double rate = 10 * cases / many;
+  fmt::print("Cases a second: ours {:.0f}, Hypothesis {:.0f}\n", rate, hypothesis_rate);
+  fmt::print("Ten times the cases: time x{:.1f}, peak memory x{:.2f}\n", many / few,
+             peak_kib() / memory);
+
+  const auto matrices = [](Int rows) {
+    return seconds_to_check(20, [=](Draw&) { return Ints{rows, 100}; });
+  };
+  fmt::print("Ten times the cells: a law's time x{:.1f}, a permute's x{:.1f}\n",
+             matrices(2000) / matrices(200), seconds_to_permute(2000) / seconds_to_permute(200));
+  fmt::print("10^7 cells over 10: a reshape of an rvalue x{:.2f}, a view x{:.2f}\n",
+             seconds_for_reshapes(10'000'000) / seconds_for_reshapes(10),
+             seconds_for_views(10'000'000) / seconds_for_views(10));
+  fmt::print("suite/hypothesis: {:.0f}\n", rate / hypothesis_rate);
+}
+
+}  // namespace
+}  // namespace tensorlaws::detail
+
+int main(int argc, char** argv) try {
+  using namespace tensorlaws::detail;
+  if (worker_brief()) serve(*impl_subject());
+  if (argc != 2) throw UsageError("usage: suite_bench HYPOTHESIS_CASES_A_SECOND");
+  report(std::stod(argv[1]));
+} catch (const std::exception& error) {
+  fmt::print(stderr, "{}\n", error.what());
+  return 2;
+}

@@ -1,0 +1,14 @@
+foreach(name test_commands test_case_files test_python test_layers)
+  tensorlaws_python_test(${name})
+endforeach()
+
+if(TENSORLAWS_PYTHON)
+  execute_process(COMMAND "${TENSORLAWS_PYTHON}" -c "import numpy" RESULT_VARIABLE no_numpy ERROR_QUIET)
+  if(no_numpy)
+    message(STATUS "NumPy is not checked: it needs python3-numpy")
+  else()
+    add_test(NAME numpy COMMAND tensorlaws_tool check --python numpy --jobs 1
+                                --interpreter "${TENSORLAWS_PYTHON}")
+    set_tests_properties(numpy PROPERTIES LABELS libraries COST 100)
+  endif()
+endif()

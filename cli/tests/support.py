@@ -1,0 +1,41 @@
+"""What the tests that run our programs share."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+TOOL = os.environ["TOOL"]
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def cases_in(path):
+    text, cases = Path(path).read_text(), []
+    while text := text.lstrip():
+        case, end = json.JSONDecoder().raw_decode(text)
+        cases.append(case)
+        text = text[end:]
+    return cases
+
+
+class ScratchTest(unittest.TestCase):
+    """Each test runs in an empty folder, and no setting reaches it from outside."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.addCleanup(os.chdir, Path.cwd())
+        os.chdir(folder.name)
+
+    def run_command(self, *command, stdin=None, **env):
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("TENSORLAWS_")}
+        return subprocess.run(
+            command, input=stdin, env=inherited | env, capture_output=True, text=True, check=False, timeout=600
+        )
+
+    def tool(self, *arguments, status=0, **options):
+        result = self.run_command(TOOL, *arguments, **options)
+        self.assertEqual(result.returncode, status, result.stdout + result.stderr)
+        return result.stderr if status == 2 else result.stdout

@@ -1,0 +1,118 @@
+"""Case files as people save them, and as they go wrong."""
+
+import json
+import os
+from pathlib import Path
+
+from support import TOOL, ScratchTest
+
+STEPS = [
+    {"op": "from_values", "out": "a", "dims": [2], "values": [1, "0x7fa0000f"]},
+    {"op": "flip", "in": "a", "out": "b", "axis": 0, "expect": {"values": ["0x7fa0000f", 1]}},
+]
+CASE = {"format": "tensorlaws/1", "title": "café", "steps": STEPS}
+LINE = json.dumps(CASE, ensure_ascii=False)
+PRETTY = json.dumps(CASE, indent="\t")
+
+
+def with_steps(*steps, **fields):
+    return json.dumps({**CASE, **fields, "steps": list(steps)})
+
+
+class AsPeopleSaveThem(ScratchTest):
+    def test_each_gives_the_same_as_the_clean_file(self):
+        two = f"{LINE}\n{LINE}\n"
+        clean = self.tool("eval", "-", stdin=two)
+        for name, text in {
+            "BOM": "\ufeff" + two,
+            "two files joined": f"\ufeff{LINE}\n\ufeff{LINE}\n",
+            "CRLF": two.replace("\n", "\r\n"),
+            "CR": two.replace("\n", "\r"),
+            "blank lines": f"\n \n{LINE}\n\t\n\n{LINE}\n\n",
+            "no final newline": two.rstrip(),
+            "no separator": LINE + LINE,
+            "pretty": f"{PRETTY}\n{PRETTY}",
+            "a list": "\ufeff" + json.dumps([CASE, CASE], indent=2),
+            "commas between": f"{LINE},\n{LINE},\n",
+            "sorted keys": json.dumps(CASE, sort_keys=True) * 2,
+            "2.0": two.replace("[2]", "[2.0]").replace('"axis": 0', '"axis": -0.0'),
+            "exponents": two.replace("[2]", "[20E-1]").replace("[1,", "[0.1e+1,"),
+            "upper-case hex": two.replace("0x7fa0000f", "0X7FA0000F"),
+        }.items():
+            with self.subTest(name):
+                Path("a file.TXT").write_bytes(text.encode())
+                self.assertEqual(self.tool("eval", "a file.TXT"), clean)
+                self.assertEqual(self.tool("replay", "a file.TXT"), "2 passed, 0 failed, 0 skipped\n")
+
+    def test_any_file_name(self):
+        for name in ("[a,b]", "*", "-dash", "check", os.fsdecode(b"\xff\n.json")):
+            Path(name).write_text(LINE)
+            self.assertEqual(self.tool("replay", "--", name), "1 passed, 0 failed, 0 skipped\n")
+
+    def test_an_integer_written_with_a_point_is_exact(self):
+        text = LINE.replace('"axis": 0', '"axis": 9007199254740993.0')
+        self.assertIn('"axis":9007199254740993,', self.tool("eval", "-", stdin=text))
+
+    def test_a_title_stays_text(self):
+        wrong = with_steps({**STEPS[0], "expect": {"dims": []}}, title="\x1b[2J\n1 passed")
+        self.assertIn(r"\x1b[2J\n1 passed", self.tool("replay", "-", stdin=wrong, status=1))
+
+
+class BadFiles(ScratchTest):
+    def refused(self, text, *parts):
+        Path("bad.json").write_bytes(text if isinstance(text, bytes) else text.encode())
+        # A sanitizer's shadow memory does not fit under a limit on addresses.
+        limit = "" if b"__asan_init" in Path(TOOL).read_bytes() else "ulimit -v 1048576;"
+        for command in ("replay", "eval"):
+            result = self.run_command("bash", "-c", f'{limit} "$@"', "-", TOOL, command, "bad.json")
+            self.assertEqual(result.returncode, 2, result.stdout[:500])
+            for part in ("bad.json:", *parts):
+                self.assertIn(part, result.stderr)
+
+    def test_the_place_and_the_cause_are_named(self):
+        flip = STEPS[1]
+        for text, *parts in [
+            ("", "empty"),
+            ("\ufeff\n\n", "empty"),
+            (f"{LINE}\n{LINE[:-9]}", ":2:", "cut short"),
+            (f"[{LINE}", "cut short"),
+            (LINE.encode("latin-1"), ":1:", "not UTF-8"),
+            (LINE.encode("utf-16"), "not UTF-8"),
+            (LINE.encode("utf-16-le"), "not UTF-8"),
+            (f"{LINE}\n// note", ":2:1", "cannot start with"),
+            (LINE.replace("[2]", "[2,]"), "not JSON"),
+            (PRETTY.replace('"axis"', '"axsi"'), ":16: step 2", 'unknown field "axsi"'),
+            (LINE.replace('"title"', '"dtype"'), 'unknown field "dtype"'),
+            (LINE.replace('"axis": 0', '"axis": 0, "axis": 0'), '"axis" is repeated'),
+            (LINE.replace("flip", "gather"), "step 2", 'unknown op "gather"'),
+            (with_steps(*STEPS, format="tensorlaws/2", dtype="f16"), "newer format"),
+            (LINE.replace("[2]", "[2.5]"), '"dims"', "fraction"),
+            (LINE.replace("[2]", "[2.00000000000000000001]"), "fraction"),
+            (LINE.replace("[2]", "[9223372036854775808]"), "out of the range"),
+            (LINE.replace("[2]", "[-9223372036854775809]"), "out of the range"),
+            (LINE.replace("[2]", '["2"]'), "not an integer"),
+            (LINE.replace("0x7fa0000f", "0x7fa0000f0"), "32 bits"),
+            (with_steps(flip), 'no step has made the tensor "a"'),
+            (with_steps({**STEPS[0], "dims": [3]}, flip), 'no step has made the tensor "a"'),
+            (with_steps(STEPS[0], {"op": "observe", "in": "a", "index": -1}), "out of the range"),
+            (with_steps(STEPS[0], {**flip, "expect": {"refused": 1, "dims": []}}), "nothing else"),
+            (with_steps(*STEPS, profile="narrow"), '"profile"'),
+            (with_steps(), "at least one step"),
+        ]:
+            with self.subTest(parts):
+                self.refused(text, *parts)
+
+    def test_input_past_a_limit_is_refused_in_little_memory(self):
+        big = {"op": "filled", "out": "a", "dims": [4096, 4096], "value": 0}
+        for text, cause in [
+            ('{"steps": ' + "[" * 1_000_000, "nesting"),
+            (with_steps(STEPS[0], *[{"op": "inspect", "in": "a"}] * 100_000), "limit of 100000"),
+            (with_steps({**big, "dims": [65535, 65535]}, profile="wide"), "cell budget"),
+            (with_steps({**STEPS[0], "values": {"pattern": "zeros", "count": 2**40}}), "cell budget"),
+            (with_steps(*[big] * 100, profile="wide"), "more than the limit"),
+            (with_steps({**big, "dims": [1] * 2000}), "limit of 1024"),
+            (with_steps(*STEPS, title="x" * 2_000_000), "bytes"),
+            ('{"steps": [' + '"0x00000000",' * 7_000_000, "values"),
+        ]:
+            with self.subTest(cause):
+                self.refused(text, cause)

@@ -1,0 +1,50 @@
+"""Each folder includes only what it may. docs/architecture.md has the reasons."""
+
+import re
+import unittest
+
+from support import ROOT
+
+OWNERS = {
+    "tensorlaws/adapter": "adapters",
+    "tensorlaws/gtest": "properties",
+    "tensorlaws/core": "core",
+    "tensorlaws/reference": "reference",
+    "tensorlaws/impl": "impl",
+    "tensorlaws/generators": "generators",
+    "kernel/": "impl",
+    "rapidcheck": "rapidcheck",
+}
+ALLOWED = {
+    "core": {"tl"},
+    "reference": {"core", "boost"},
+    "impl": {"core", "hwy"},
+    "generators": {"core", "reference", "rapidcheck"},
+    "runner": {"core", "reference", "rapidcheck", "nlohmann", "fmt"},
+    "adapters": {"core", "reference", "runner", "fmt"},
+    "properties": {"core", "reference", "generators", "runner", "adapters", "rapidcheck", "gtest", "fmt"},
+}
+# Where a concrete subject meets the laws.
+BRIDGES = ("tests/", "properties/functions/", "adapters/libraries/", "adapters/impl_subject.cpp")
+
+
+def violations(folder, source):
+    used = set()
+    for header in re.findall(r'^\s*#\s*include\s*[<"]([^>"]+)', source, re.MULTILINE):
+        owner = next((o for prefix, o in OWNERS.items() if header.startswith(prefix)), None)
+        if owner or "/" in header:
+            used.add(owner or header.split("/")[0])
+    return used - ALLOWED[folder] - {folder, "sys"}
+
+
+class Layers(unittest.TestCase):
+    def test_no_folder_includes_what_it_may_not(self):
+        for folder in ALLOWED:
+            for path in (ROOT / folder).rglob("*.[ch]pp"):
+                name = str(path.relative_to(ROOT))
+                if not any(bridge in name for bridge in BRIDGES):
+                    self.assertEqual(violations(folder, path.read_text()), set(), name)
+
+    def test_the_check_sees_each_way_in(self):
+        source = '#include <tensorlaws/reference.hpp>\n#include "../reference/positions.hpp"\n#include <boost/any.hpp>'
+        self.assertEqual(violations("impl", source), {"reference", "..", "boost"})

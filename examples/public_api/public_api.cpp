@@ -1,0 +1,199 @@
+// Uses every public name. Later releases must build and pass it unchanged: only add to it.
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <tensorlaws/generators.hpp>
+#include <tensorlaws/gtest.hpp>
+#include <tensorlaws/impl.hpp>
+#include <tensorlaws/reference.hpp>
+
+namespace {
+
+using namespace tensorlaws;
+namespace ref = reference;
+using List = std::span<const Int>;
+
+TEST(Api, Vocabulary) {
+  EXPECT_EQ(F32::from_bits(0x3fc00000).value(), 1.5f);
+  EXPECT_EQ(F32{1.5f}.bits(), 0x3fc00000U);
+  EXPECT_EQ(to_string(F32{1.5f}), "1.5 (0x3fc00000)");
+  EXPECT_EQ(to_string(Error::zero_step), "zero_step");
+  EXPECT_EQ(Result<int>(refuse(Error::zero_step)).error(), Error{19});
+  EXPECT_EQ(Cells(pattern_cells("counting", 2, 0)).list, (std::vector<F32>{1.f, 2.f}));
+  EXPECT_EQ(spec_limits, (Limits{.rank = 4, .extent = 4294967295, .elements = 1048576}));
+  EXPECT_NE(wide_limits, no_limits);
+  EXPECT_NE(Profile::spec(), Profile::wide());
+  const Aliasing aliasing{.clone = Alias::never,
+                          .reshape = Alias::may,
+                          .permute = Alias::always,
+                          .transpose = Alias::always,
+                          .broadcast_to = Alias::always,
+                          .slice = Alias::always,
+                          .narrow = Alias::always,
+                          .select = Alias::always,
+                          .squeeze = Alias::always,
+                          .unsqueeze = Alias::always,
+                          .flip = Alias::always};
+  EXPECT_NE(aliasing, Aliasing::all(Alias::always));
+  EXPECT_EQ(Profile::views(), (Profile{.min_rank = 0,
+                                       .max_rank = 8,
+                                       .min_argument = INT64_MIN,
+                                       .max_argument = INT64_MAX,
+                                       .empty_tensors = true,
+                                       .negative_positions = true,
+                                       .negative_steps = true,
+                                       .inferred_extent = true,
+                                       .invalid_requests = true,
+                                       .overlapping_assign = true,
+                                       .error_codes = true,
+                                       .limits = wide_limits,
+                                       .aliasing = aliasing}));
+}
+
+TEST(Api, Shapes) {
+  const impl::Shape shape = impl::Shape::make(Ints{2, 3}, wide_limits).value();
+  EXPECT_TRUE(shape.rank() == 2 && shape[1] == 3 && shape.numel() == 6 && impl::max_rank == 8);
+  EXPECT_EQ(ref::shape({2, 3}).value(), shape.dims());
+  EXPECT_EQ(ref::logical_numel({2, 3}), ref::Nat(impl::logical_numel({2, 3}).value()));
+  EXPECT_EQ(ref::flatten({2, 3}, {1, 1}).value(), impl::U32{impl::flatten(shape, {1, 1}).value()});
+  EXPECT_EQ(ref::unflatten({2, 3}, 4).value(), impl::unflatten(shape, 4).value());
+  EXPECT_EQ(ref::broadcast_shapes({2, 3}, {}).value(),
+            impl::broadcast_shapes(shape, impl::Shape()).value().dims());
+}
+
+TEST(Api, Maps) {
+  namespace maps = ref::maps;
+  const Ints dims{2, 1};
+  for (const maps::Map& map :
+       {*maps::permute(dims, {1, 0}), *maps::transpose(dims, 0, 1),
+        *maps::broadcast_to(dims, {2, 2}), *maps::slice(dims, 0, 0, {}, 1),
+        *maps::narrow(dims, 0, 0, 1), *maps::select(dims, 0, 0), *maps::flip(dims, 1)}) {
+    EXPECT_EQ(map.source(Ints(map.dims.size(), 0)), (Ints{0, 0}));
+  }
+  EXPECT_EQ(*maps::reshape(dims, {-1}), *maps::squeeze(dims, 1));
+  EXPECT_EQ(*maps::unsqueeze({2}, 1), dims);
+}
+
+/// Both sides have these under the same names.
+auto chain(const auto& t) {
+  const auto wide = broadcast_to(unsqueeze(clone(t), 0).value(), {2, 2, 3}).value();
+  const auto turned = transpose(permute(wide, {2, 0, 1}).value(), 0, 2).value();
+  const auto part =
+      narrow(slice(flip(turned, 2).value(), 2, 1, std::nullopt, 1).value(), 1, 0, 1).value();
+  return reshape(select(squeeze(part, 1).value(), 0, -1).value(), {1, 2}).value();
+}
+
+TEST(Api, Tensors) {
+  const ref::Tensor model = chain(ref::from_values({2, 3}, {1.f, 2.f, 3.f, 4.f, 5.f, 6.f}).value());
+  impl::Tensor fast =
+      chain(impl::from_values({2, 3}, std::vector<float>{1, 2, 3, 4, 5, 6}).value());
+  std::vector<F32> cells(2);
+  const impl::View view = fast.view();
+  EXPECT_TRUE(impl::copy_to(impl::flip(view, 0).value(), cells));
+  EXPECT_TRUE(matches(view.shape().dims(), cells, model));
+  EXPECT_TRUE(HasCellsOf(model).MatchAndExplain({5.f, 4.f}, nullptr));
+  EXPECT_TRUE(view.padding() == model.padding && view.limits() == model.limits);
+  impl::strided_copy(view.data(), view.strides(), &cells[1], Ints{0, -1}, model.dims);
+  EXPECT_TRUE(
+      is_gathered_from(cells, model.cells, ref::flip(ref::numbered({2}).value(), 0).value()));
+
+  EXPECT_EQ(*ref::read(model, {0, 1}), *impl::read(fast, {0, 1}));
+  EXPECT_EQ(*ref::read_flat(model, 0), *impl::read_flat(fast, 0));
+  EXPECT_EQ(ref::observe(model, 3), impl::observe(fast, 3));
+  EXPECT_EQ(ref::dynamic_observe(model, 1), impl::checked_observe(fast, 1));
+  EXPECT_EQ(ref::checked_observe(model, 2), std::nullopt);
+  EXPECT_TRUE(impl::write(fast, {0, 0}, 1.f) && impl::write_flat(fast, 1, 2.f) &&
+              impl::assign(fast, view));
+  EXPECT_EQ(*ref::assign(*ref::write(model, {0, 0}, 1.f), *ref::write_flat(model, 0, 5.f)), model);
+  EXPECT_EQ(ref::dynamic_dimensions(model), (Ints{1, 2}));
+  EXPECT_EQ(ref::reshape_written({2}, 0, 9.f, {2}, 1, ref::filled({2}, 7.f, spec_limits)),
+            impl::reshape_written({2}, 0, 9.f, {2}, 1, impl::filled({2}, 7.f, spec_limits)));
+}
+
+RC_GTEST_PROP(Api, Generators, ()) {
+  const gen::ShapeOptions options{
+      .min_rank = 1, .max_rank = 3, .max_extent = 9, .max_cells = 99, .empty = false};
+  const Ints dims = *gen::shape(options);
+  const ref::Tensor t = ref::from_values(dims, *gen::values(dims)).value();
+  const gen::Slice bounds = *gen::slice(dims[0]);
+  const gen::Reshape pair = *gen::reshape(options);
+  const gen::Permute turn = *gen::permute(options);
+  RC_ASSERT(ref::write(t, *gen::coordinate(dims), *gen::value()).has_value());
+  RC_ASSERT(ref::checked_observe(t, *gen::flat_index(dims)).has_value());
+  RC_ASSERT(ref::observe(t, *gen::raw_index(dims)).has_value());
+  RC_ASSERT(ref::reshape(t, *gen::equal_count_target(dims, options)).has_value());
+  RC_ASSERT(ref::permute(t, *gen::permutation(dims.size())).has_value());
+  RC_ASSERT(ref::slice(t, 0, bounds.start, bounds.stop, bounds.step).has_value());
+  RC_ASSERT(ref::logical_numel(pair.input) == ref::logical_numel(pair.target));
+  RC_ASSERT(turn.input.size() == turn.axes.size());
+  for (const auto& requests :
+       {gen::nearly_valid_shape(spec_limits), gen::nearly_valid_target(dims),
+        gen::nearly_valid_permutation(dims.size()), gen::nearly_valid_coordinate(dims)}) {
+    const Ints request = *requests;
+    RC_ASSERT(ref::shape(request).has_value() == impl::Shape::make(request).has_value());
+  }
+}
+
+TEST(Api, Kernels) {
+  EXPECT_TRUE(check_permute<float>(
+      {0}, [](const float* in, float* out, List dims) { std::copy_n(in, dims[0], out); }));
+  const KernelOptions options{.rank = 1,
+                              .extents = {{0, 1}},
+                              .alignment = 16,
+                              .positive_strides = true,
+                              .dense_last_axis = true};
+  EXPECT_TRUE(check_strided_copy<char>(
+      [](const char* in, List, char* out, List, List) { *out = *in; }, options));
+}
+
+/// Every function that an adapter can have.
+struct Complete {
+  using Tensor = ref::Tensor;
+  using Bound = std::optional<Int>;
+
+  static Profile profile() { return Profile::spec(); }
+  static Ints ints(List list) { return {list.begin(), list.end()}; }
+  template <class T>
+  static T get(Result<T> result) {
+    if (result) return *result;
+    if (result.error() == Error::not_unit_axis) throw Unsupported{"a reason"};
+    throw result.error() == Error::zero_step ? Refused{19} : Refused{result.error()};
+  }
+
+  Tensor filled(List dims, float fill) { return get(ref::filled(ints(dims), fill)); }
+  Tensor from_values(List dims, std::span<const float> values) {
+    return get(ref::from_values(ints(dims), values));
+  }
+  Ints dims(const Tensor& t) { return t.dims; }
+  Int numel(const Tensor& t) { return std::ssize(t.cells); }
+  std::vector<F32> values(const Tensor& t) { return t.cells; }
+  float read(const Tensor& t, List at) { return get(ref::read(t, ints(at))).value(); }
+  float read_flat(const Tensor& t, Int index) { return get(ref::read_flat(t, index)).value(); }
+  std::optional<float> observe(const Tensor& t, std::uint32_t index) {
+    const auto seen = ref::observe(t, index);
+    return seen ? std::optional(seen->value()) : std::nullopt;
+  }
+  void write(Tensor& t, List at, float value) { t = get(ref::write(t, ints(at), value)); }
+  void write_flat(Tensor& t, Int index, float value) { t = get(ref::write_flat(t, index, value)); }
+  void assign(Tensor& target, Tensor& source) { target = get(ref::assign(target, source)); }
+  Tensor clone(Tensor& t) { return t; }
+  Tensor reshape(Tensor& t, List dims) { return get(ref::reshape(t, ints(dims))); }
+  Tensor permute(Tensor& t, List axes) { return get(ref::permute(t, ints(axes))); }
+  Tensor transpose(Tensor& t, Int a, Int b) { return get(ref::transpose(t, a, b)); }
+  Tensor broadcast_to(Tensor& t, List dims) { return get(ref::broadcast_to(t, ints(dims))); }
+  Tensor slice(Tensor& t, Int axis, Bound start, Bound stop, Int step) {
+    return get(ref::slice(t, axis, start, stop, step));
+  }
+  Tensor narrow(Tensor& t, Int axis, Int start, Int length) {
+    return get(ref::narrow(t, axis, start, length));
+  }
+  Tensor select(Tensor& t, Int axis, Int index) { return get(ref::select(t, axis, index)); }
+  Tensor squeeze(Tensor& t, Int axis) { return get(ref::squeeze(t, axis)); }
+  Tensor unsqueeze(Tensor& t, Int axis) { return get(ref::unsqueeze(t, axis)); }
+  Tensor flip(Tensor& t, Int axis) { return get(ref::flip(t, axis)); }
+};
+
+}  // namespace
+
+TENSORLAWS_SUITE(Complete, Complete);
