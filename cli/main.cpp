@@ -109,6 +109,15 @@ void declare_export(CLI::App* command, Options& options) {
       ->check(CLI::IsMember({"spec", "wide", "views"}).description(""));
 }
 
+/// Last first, as CLI11 wants them. It would take the file name "[a,b]" for a list of two.
+std::vector<std::string> words_for_cli11(std::vector<std::string> words) {
+  const bool takes_files = !words.empty() && (words[0] == "replay" || words[0] == "eval");
+  for (std::string& word : words) {
+    if (takes_files && word.starts_with('[') && word.ends_with(']')) word.insert(0, "./");
+  }
+  return {words.rbegin(), words.rend()};
+}
+
 int run(int argc, char** argv) {
   Options options{.settings = settings_from_environment(), .jobs = available_cores()};
   CLI::App app("Checks the laws of tensor layout operations against a reference oracle.",
@@ -150,7 +159,7 @@ int run(int argc, char** argv) {
   mutants->add_flag("--list", options.list, "Describe the faults, and run nothing");
 
   try {
-    app.parse(argc, argv);
+    app.parse(words_for_cli11({argv + 1, argv + argc}));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {

@@ -17,8 +17,8 @@ struct Shares {
 };
 
 Int some_size(Dice dice, Heft heft, Int max_cells) {
-  constexpr std::array<Shares, 4> by_heft{
-      {{100, 2, 0}, {250, 12, 2}, {330, 50, 9}, {450, 200, 28}}};
+  constexpr std::array<Shares, 5> by_heft{
+      {{100, 2, 0}, {250, 12, 2}, {480, 50, 9}, {450, 200, 28}, {200, 60, 60}}};
   const auto [tiled, medium, large] = by_heft.at(static_cast<std::size_t>(heft));
   const std::size_t roll = dice.index(1000);
   if (roll < large) {

@@ -11,8 +11,9 @@
 
 namespace tensorlaws::detail {
 
-/// How often a law's cases are large. Large ones take most of a run's time.
-enum class Heft { light, normal, heavy, heaviest };
+/// How often a law's cases are large. Large ones take most of a run's time, except the `distant`,
+/// which are small windows on large parents.
+enum class Heft { light, normal, heavy, heaviest, distant };
 
 struct ShapeNeeds {
   Int min_rank = 0;
@@ -60,7 +61,7 @@ class Draw : public Dice {
   Ints shape(ShapeNeeds needs = {});
   /// A few cells, whatever the size of the case.
   Ints tiny_shape(ShapeNeeds needs = {});
-  /// One axis holds nearly all the cells, or will in the parent that a history gives it.
+  /// One axis holds nearly all the cells.
   Ints long_shape();
   /// As `shape`, but now and then of the highest count that the scope allows.
   Ints shape_up_to_limit();

@@ -51,7 +51,7 @@ Ops windowed(Draw& draw, Ints& dims) {
 Ops padded(Draw& draw, Ints& dims) {
   if (dims.empty()) return {};
   const Int length = dims.back();
-  const Int vector = draw.pick({4, 4, 4, 8, 16});
+  const Int vector = length < 4 ? 4 : draw.pick({4, 4, 8, 16});
   dims.back() += vector - length % vector;
   return {window(draw, std::ssize(dims) - 1, 0, length, dims.back())};
 }
@@ -63,7 +63,7 @@ Ops distant(Draw& draw, Ints& dims) {
   const Int axis = draw.one_in(2) ? std::ssize(dims) - 1 : draw.between(0, std::ssize(dims) - 1);
   const Int length = dims[axis];
   const Int affordable = draw.room() / (cell_count(dims) / length) - length;
-  const Int slack = std::min(affordable, draw.room() / 5);
+  const Int slack = std::min(affordable, std::max<Int>(draw.room() / 5, 1));
   dims[axis] += slack;
   if (length > 1 && slack > length * length && draw.one_in(4))
     return {op::Slice{axis, {}, {}, (dims[axis] - 1) / (length - 1)}};
@@ -162,7 +162,10 @@ History Draw::history(const Ints& dims, Use use) {
   for (int tries = 0; tries < 12 && wanted > 0; ++tries) {
     Ints parent = history.parent;
     const bool has_room = tries == 0 && cell_count(dims) * 32 < cells_;
-    const auto move = moves.at(tries < tries_of_favourite ? favourite : index(kinds));
+    const bool has_channels =
+        tries == 0 && !tiny() && !dims.empty() && dims.back() < 4 && one_in(4);
+    const auto move =
+        has_channels ? padded : moves.at(tries < tries_of_favourite ? favourite : index(kinds));
     const Ops way = (has_room ? distant : move)(*this, parent);
     const bool suits =
         !way.empty() && nonzero_product(parent) <= room_ &&

@@ -138,7 +138,9 @@ struct Valid {
     const Int last = dims[k] - least;
     const Int start =
         draw.pick({0, std::min<Int>(1, last), draw.between(0, last), draw.between(0, last), last});
-    const Int length = draw.one_in(3) ? dims[k] - start : draw.between(least, dims[k] - start);
+    Int length = draw.one_in(3) ? dims[k] - start : draw.between(least, dims[k] - start);
+    // Whole vectors, from any start.
+    if (length > 4 && draw.one_in(2)) length -= length % (length > 16 ? draw.pick({4, 8, 16}) : 4);
     return op::Narrow{spelled_axis(k), draw.spelled(start, dims[k]), least == 0 ? 0 : length};
   }
 

@@ -50,6 +50,14 @@ Ints split(Dice& dice, Int cells, Int rank, Edge edge) {
   return dims;
 }
 
+Ints near_square(Dice& dice, Int cells, Edge edge) {
+  const Int side = Int{1} << (Dice::octave_of(cells) + 1) / 2;
+  Ints dims(2);
+  for (Int& extent : dims)
+    extent = snapped(dice, dice.between(side * 3 / 4 + 1, side * 3 / 2), edge);
+  return dims;
+}
+
 /// One axis holds nearly all the cells, which is how an index outgrows 8 or 16 bits.
 Ints long_axis(Dice& dice, Int cells, Int rank, Edge edge) {
   Ints dims(rank, 1);
@@ -64,12 +72,14 @@ Ints long_axis(Dice& dice, Int cells, Int rank, Edge edge) {
 
 /// The conversions that models make, and that libraries therefore keep a kernel for. Each letter
 /// is an axis: see `usual_extent`.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 20> conversions{{
-    {"hc", "ch"},         {"hwc", "chw"},       {"nhc", "nch"},       {"hed", "ehd"},
-    {"nhwc", "nchw"},     {"nhwc", "nchw"},     {"nhwc", "nchw"},     {"nhed", "nehd"},
-    {"nhed", "nehd"},     {"nhed", "nedh"},     {"nehd", "nedh"},     {"hwrq", "rqwh"},
-    {"hwrq", "hrqw"},     {"nzhwc", "nczhw"},   {"nechw", "ncehw"},   {"nhred", "rnehd"},
-    {"ncrqhw", "nchrwq"}, {"nrqchw", "nchrwq"}, {"nhrwqc", "nhwrqc"}, {"nchrwq", "nhwcrq"},
+constexpr std::array<std::pair<std::string_view, std::string_view>, 25> conversions{{
+    {"hc", "ch"},         {"hw", "wh"},         {"bhw", "bwh"},       {"bhw", "bwh"},
+    {"hwc", "chw"},       {"hwc", "chw"},       {"nhwc", "nchw"},     {"nhc", "nch"},
+    {"hed", "ehd"},       {"nhwc", "nchw"},     {"nhwc", "nchw"},     {"nhwc", "nchw"},
+    {"nhed", "nehd"},     {"nhed", "nehd"},     {"nhed", "nedh"},     {"nehd", "nedh"},
+    {"hwrq", "rqwh"},     {"hwrq", "hrqw"},     {"nzhwc", "nczhw"},   {"nechw", "ncehw"},
+    {"nhred", "rnehd"},   {"ncrqhw", "nchrwq"}, {"nrqchw", "nchrwq"}, {"nhrwqc", "nhwrqc"},
+    {"nchrwq", "nhwcrq"},
 }};
 
 /// A batch, channels, attention heads, a head's size, or the side of a square block. Any other
@@ -78,6 +88,8 @@ Int usual_extent(Dice& dice, char letter, Int block, bool tiny) {
   switch (letter) {
     case 'n':
       return dice.pick({1, 1, 2, 3});
+    case 'b':
+      return dice.between(2, 4);
     case 'c':
       return tiny ? dice.between(1, 4) : dice.pick({1, 2, 3, 3, 3, 3, 4, 4, 8, 16, 32, 64});
     case 'e':
@@ -184,7 +196,10 @@ Conversion Draw::conversion() {
   for (const char letter : to) conversion.axes.push_back(static_cast<Int>(from.find(letter)));
 
   const Int rest = std::max(cells_ / nonzero_product(conversion.dims), between(2, 9));
-  Ints lengths = split(*this, rest, std::ranges::count(conversion.dims, 0), some_edge(*this));
+  const Int free = std::ranges::count(conversion.dims, 0);
+  const Edge edge = some_edge(*this);
+  const Ints lengths =
+      free == 2 && one_in(2) ? near_square(*this, rest, edge) : split(*this, rest, free, edge);
   for (const Int length : lengths) *std::ranges::find(conversion.dims, 0) = length;
   conversion.dims = fitted(conversion.dims, {});
   return conversion;
@@ -195,19 +210,25 @@ Ints Draw::sized_shape(Int at_least) {
   const Edge edge = some_edge(*this);
   if (one_in(cells_ > 65'536 ? 4 : 8))
     return long_axis(*this, std::max<Int>(cells_, 2), axes, edge);
-  if (one_in(5)) {
+  if (one_in(4)) {
     if (Ints dims = conversion().dims;
         std::ssize(dims) >= at_least && cell_count(dims) > cells_ / 2)
       return dims;
+  }
+  if (axes > 1 && one_in(4)) {
+    // A few interleaved channels.
+    const Int channels = pick({2, 3, 3, 4});
+    Ints dims = split(*this, cells_ / channels + 1, axes - 1, edge);
+    dims.push_back(channels);
+    return dims;
   }
   if (axes < 3 || !one_in(4)) return split(*this, cells_, axes, edge);
   // A small batch of matrices that are nearly square.
   Ints dims(axes - 2, 1);
   dims[0] = between(2, 3);
   dims.back() = between(axes == 3 ? 2 : 1, 3);
-  const Int side = Int{1} << (octave_of(cells_ / cell_count(dims) + 1) + 1) / 2;
-  for (int k = 0; k < 2; ++k)
-    dims.push_back(snapped(*this, between(side * 3 / 4 + 1, side * 3 / 2), edge));
+  for (const Int side : near_square(*this, cells_ / cell_count(dims) + 1, edge))
+    dims.push_back(side);
   return dims;
 }
 
@@ -222,8 +243,7 @@ Ints Draw::shape(ShapeNeeds needs) {
 
 Ints Draw::long_shape() {
   if (tiny() || profile().max_rank == 0) return shape();
-  if (profile().min_rank <= 2 && profile().max_rank >= 2 && one_in(3))
-    return fitted({between(2, 3), between(1, 4)}, {});
+
   const Int axes =
       std::max(profile().min_rank, std::min(profile().max_rank, pick({1, 2, 2, 2, 2, 3})));
   return fitted(long_axis(*this, std::max<Int>(cells_, 2), axes, some_edge(*this)), {});

@@ -89,6 +89,10 @@ std::vector<Values> smaller_cells(const Values& values, Int line) {
     if (recipe->pattern == counting) return smaller;
     if (count <= listed_cells) smaller.emplace_back(expand(values));
     // A value that matters is easier to keep, as the shape shrinks, when every cell has it.
+    for (const std::uint32_t bits :
+         {0x8000'0000U, 0x7fa0'0001U, 0x7fc0'0001U, 0xffff'ffffU, 0x7f80'0000U, 1U, 0x3f80'0001U}) {
+      smaller.emplace_back(Recipe{constant, count, bits});
+    }
     for (Int i = 0; i < std::min<Int>(count, count > 4'096 ? 0 : 48); ++i) {
       smaller.emplace_back(Recipe{constant, count, cell_of(*recipe, i).bits()});
     }
@@ -107,6 +111,10 @@ std::vector<Values> smaller_cells(const Values& values, Int line) {
 /// position just past either end, and either of those plus a wrap.
 void rename_extent(Draft& draft, Int from, Int to) {
   for (Draft::Line& line : draft.lines) {
+    if (auto* observe = std::get_if<op::Observe>(&line.step.op);
+        observe && observe->index >= from) {
+      observe->index -= static_cast<std::uint32_t>(from - to);
+    }
     for_each_integer(line.step.op, [&](std::string_view name, Int& integer) {
       if (name == "axis" || name == "axes" || name == "step") return;
       const bool is_extent = name == "dims";
@@ -139,6 +147,7 @@ class Moves {
   std::vector<Program> all() && {
     const std::size_t count = base_.lines.size();
     for (std::size_t keep = 1; keep < count; keep *= 2) only_the_last_looks(keep);
+    for (std::size_t k = 0; k + 2 < count; ++k) look_after(k);
     for (std::size_t k = count; k-- > 0;) fewer_steps(k);
     for (std::size_t k = 0; k < count; ++k) fewer_cells(k);
     for (std::size_t k = 0; k < count; ++k) plainer_arguments(k);
@@ -170,6 +179,17 @@ class Moves {
                                          return role_of(line.step.op) == Role::look;
                                        }),
                         last);
+    });
+  }
+
+  /// The fault may have struck well before the step that shows it.
+  void look_after(std::size_t k) {
+    const Draft::Line& line = base_.lines[k];
+    if (!line.was_valid || role_of(line.step.op) == Role::look) return;
+    offer([&](Draft& draft) {
+      draft.lines.resize(k + 1);
+      draft.lines.push_back(
+          {{op::Inspect{}, makes_tensor(line.step.op) ? line.step.out : line.step.in}});
     });
   }
 
@@ -227,8 +247,10 @@ class Moves {
       Ints parent = dims;
       ++parent[axis];
       view_of(parent, op::Slice{axis, 1});
-      parent[axis] = dims[axis] * 2;
-      view_of(parent, op::Slice{axis, {}, {}, 2});
+      for (const Int step : {2, 3}) {
+        parent[axis] = std::max<Int>((dims[axis] - 1) * step + 1, 0);
+        view_of(parent, op::Slice{axis, {}, {}, step});
+      }
       view_of(dims, op::Flip{axis});
       if (axis == 0) continue;
       parent = dims;

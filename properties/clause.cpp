@@ -41,6 +41,8 @@ void put_to_use(Script& s, Draw& draw, const Named& result) {
     const Op kind = draw.one_in(2) ? Op(op::Read{}) : op::ReadFlat{};
     s.offer(result, draw.request(kind, dims).value());
   }
+  // The largest index is the first to overflow, or to be divided wrongly.
+  if (!draw.tiny() && cell_count(dims) > 0) s.offer(result, op::ReadFlat{cell_count(dims) - 1});
   if (!has_views(draw) || (draw.tiny() && draw.one_in(2))) return;
   const std::size_t way = draw.index(12);
   if (way == 0 && s.has<op::Assign>()) {
@@ -94,7 +96,7 @@ std::function<void(Script&, Draw&)> refusals_of(OpSet kinds) {
   return [=](Script& s, Draw& draw) {
     const Named tensor = operand(s, draw, draw.shape(), use);
     send_invalid(s, draw, tensor, kinds);
-    for (Int more = draw.repeats(4); more > 1; --more) send_near_miss(s, draw, tensor, kinds);
+    for (Int more = draw.repeats(6); more > 1; --more) send_near_miss(s, draw, tensor, kinds);
   };
 }
 

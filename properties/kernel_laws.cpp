@@ -28,7 +28,7 @@ Ints shape_for(Draw& outer, Int rank, const KernelOptions& options) {
   const Int pinned = pinned_cells(options);
   const Int most = std::max<Int>(outer.scope().max_cells / 2 / pinned, 1);
   Ints dims(free, 1);
-  if (free > 0 && outer.one_in(80 * pinned)) {
+  if (free > 0 && outer.one_in(30 * pinned)) {
     // A loop counter wraps only on its own axis, so each axis needs its turn at being long.
     dims[outer.index(free)] = outer.between(1, 2);
     dims[outer.index(free)] = std::min(most, 65'536 + outer.between(1, 300));

@@ -106,8 +106,9 @@ Signature Harness::diagnose(const Trial& trial, const Profile& profile, const Fa
   if (plain || trial.outline.size() > most_steps_diagnosed) return failure.signature;
   const auto closer = run(looking_throughout(trial), profile).failure;
   // A fault of laziness goes away when it is watched.
-  const bool same_fault = closer && closer->signature.kind == failure.signature.kind;
-  return same_fault ? closer->signature : failure.signature;
+  if (!closer) return failure.signature;
+  // Undefined behaviour may show in another way there, and is still that step's.
+  return {closer->signature.op, failure.signature.kind, closer->signature.verdict};
 }
 
 std::string Harness::last_words() {

@@ -60,8 +60,7 @@ Seconds parse_duration(std::string_view text, std::string_view origin) {
   return Seconds(*amount * units.at(unit));
 }
 
-Settings settings_from_environment() {
-  Settings settings;
+Settings settings_from_environment(Settings settings) {
   const auto with = [](const char* name, auto use) {
     if (const char* text = std::getenv(name); text && *text) use(std::string_view(text), name);
   };

@@ -41,8 +41,8 @@ struct Settings {
   std::optional<std::filesystem::path> replay = {};
 };
 
-/// The defaults, as the TENSORLAWS_* variables change them.
-Settings settings_from_environment();
+/// `settings`, as the TENSORLAWS_* variables change them.
+Settings settings_from_environment(Settings settings = {});
 
 /// Each throws a `UsageError` that names `origin`, the flag or variable that gave `text`.
 /// The seed "random" is drawn once in a process.

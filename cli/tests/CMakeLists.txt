@@ -7,8 +7,8 @@ if(TENSORLAWS_PYTHON)
   if(no_numpy)
     message(STATUS "NumPy is not checked: it needs python3-numpy")
   else()
-    add_test(NAME numpy COMMAND tensorlaws_tool check --python numpy --jobs 1
+    add_test(NAME numpy COMMAND tensorlaws_tool check --python numpy
                                 --interpreter "${TENSORLAWS_PYTHON}")
-    set_tests_properties(numpy PROPERTIES LABELS libraries COST 100)
+    set_tests_properties(numpy PROPERTIES LABELS libraries COST 100 PROCESSORS 2)
   endif()
 endif()

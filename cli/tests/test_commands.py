@@ -48,7 +48,7 @@ class Check(ScratchTest):
     def shrunk(self, fault):
         """The steps of the smallest case that a planted fault is saved as."""
         subject = ("--subject", f"mutant:{fault}")
-        self.tool("check", *subject, "--cases", "100", "--save", fault, status=1)
+        self.tool("check", *subject, "--cases", "30", "--save", fault, status=1)
         self.tool("replay", *subject, fault, status=1)
         for healthy in ("reference", "impl", "impl-views", "mutant:healthy"):
             self.assertIn(" 0 failed, 0 skipped", self.tool("replay", "--subject", healthy, fault))

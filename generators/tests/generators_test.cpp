@@ -78,15 +78,13 @@ TEST(Generators, NearlyValidTargetsWrapToTheCount) {
 }
 
 TEST(Generators, ATileFaultShrinksToItsMinimumFromEverySeed) {
-  const auto fails = [](const gen::Permute& request) {
-    return std::ranges::count_if(request.input, [](Int extent) { return extent > 8; }) > 1 &&
-           !std::ranges::is_sorted(request.axes);
+  const auto swaps_long_axes = [](const gen::Permute& request) {
+    Ints long_axes = request.axes;
+    std::erase_if(long_axes, [&](Int axis) { return request.input[axis] <= 8; });
+    return !std::ranges::is_sorted(long_axes);
   };
-  const auto found = minima(gen::permute({.empty = false}), fails);
-  EXPECT_TRUE(found.contains("[9, 9] permuted by [1, 0]"));
-  // Where the two long axes keep their order, a third is what makes the permutation one.
-  for (const std::string& minimum : found)
-    EXPECT_LE(std::ranges::count(minimum, ','), 4) << minimum;
+  EXPECT_EQ(minima(gen::permute({.empty = false}), swaps_long_axes),
+            std::set<std::string>{"[9, 9] permuted by [1, 0]"});
 }
 
 TEST(Generators, AReshapeShrinksBothShapesTogether) {

@@ -10,6 +10,9 @@
 namespace tensorlaws::detail {
 namespace {
 
+/// Fewer than for a law, since each case calls the kernel up to twenty times.
+constexpr Int kernel_cases = 600;
+
 /// A letter for each check that the current test has made: P if it passed. A worker is told them,
 /// so that it takes the same path through the test and stops at the check that it is to serve.
 std::string& earlier_checks() {
@@ -39,7 +42,7 @@ testing::AssertionResult check_kernel(const Kernel& kernel) {
   RunMemory memory;
   const TestOutcome outcome =
       run_in_test(target_in_this_test(test, kernel_subject(kernel), checks, test),
-                  {law_for(kernel)}, 0, memory);
+                  {law_for(kernel)}, 0, memory, {.cases = kernel_cases});
   checks += outcome.failures.empty() ? 'P' : 'F';
   if (!outcome.failures.empty()) return testing::AssertionFailure() << '\n' << outcome.failures;
   if (outcome.skipped) mark_skipped(*outcome.skipped);

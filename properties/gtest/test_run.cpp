@@ -84,9 +84,10 @@ Target target_in_this_test(std::string name, std::shared_ptr<Subject> subject,
   return target;
 }
 
-TestOutcome run_in_test(Target target, const Laws& laws, std::size_t law, RunMemory& memory) {
+TestOutcome run_in_test(Target target, const Laws& laws, std::size_t law, RunMemory& memory,
+                        const Settings& defaults) {
   try {
-    Harness harness(std::move(target), settings_from_environment());
+    Harness harness(std::move(target), settings_from_environment(defaults));
     const auto& file = harness.settings().replay;
     return file ? replay_in_test(harness, *file) : check_in_test(harness, laws, law, memory);
   } catch (const std::exception& error) {

@@ -34,6 +34,7 @@ std::string current_test_name();
 
 /// Checks one law, or replays the file that the environment names. Prints what was covered.
 /// A bad setting or file is a failure.
-TestOutcome run_in_test(Target target, const Laws& laws, std::size_t law, RunMemory& memory);
+TestOutcome run_in_test(Target target, const Laws& laws, std::size_t law, RunMemory& memory,
+                        const Settings& defaults = {});
 
 }  // namespace tensorlaws::detail

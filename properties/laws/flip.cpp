@@ -8,6 +8,8 @@ void step(Script& s, Draw& draw) {
   const auto request = valid<op::Flip>(draw, input.dims);
   const Named flipped = s.apply(input, request);
   put_to_use(s, draw, flipped);
+  for (Int more = draw.repeats(4); more > 1; --more)
+    s.apply(input, valid<op::Flip>(draw, input.dims));
   if (!draw.tiny()) return;
   if (const auto backward = s.offer(input, op::Slice{request.axis, {}, {}, -1}).made) {
     s.claim_equal(flipped, *backward);

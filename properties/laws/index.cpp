@@ -14,7 +14,9 @@ void row_major(Script& s, Draw& draw) {
 }
 
 void round_trip(Script& s, Draw& draw) {
-  const Named tensor = operand(s, draw, draw.shape({.occupied = true}));
+  const bool is_long = !draw.tiny() && draw.one_in(2);
+  const Named tensor =
+      operand(s, draw, is_long ? draw.long_shape() : draw.shape({.occupied = true}));
   for (int sample = 0; sample < (draw.tiny() ? 3 : 16); ++sample) {
     const Int index = draw.flat_position(tensor.dims);
     const Reading flat = s.read_flat(tensor, index);

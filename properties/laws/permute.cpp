@@ -59,7 +59,7 @@ Family permute_laws() {
       {"permute.cells", "Every cell moves to its permuted coordinate, bit for bit.", cells,
        ops<op::Permute>(), Heft::heaviest},
       {"permute.layouts",
-       "So does every cell in the layout changes of models: images, attention, patches.", layouts,
+       "Every cell moves rightly in the layout changes of images, attention and patches.", layouts,
        ops<op::Permute>(), Heft::heaviest},
       {"permute.inverse", "The inverse permutation restores the dimensions and the cells.",
        inverse_restores, ops<op::Permute>()},

@@ -26,12 +26,26 @@ Int extent_along(const Named& tensor, Int axis) {
 
 void narrow(Script& s, Draw& draw) {
   const Named input = operand(s, draw, draw.shape({.min_rank = 1}));
+  for (Int more = draw.repeats(6); more > 1; --more)
+    s.apply(input, valid<op::Narrow>(draw, input.dims));
   const auto [axis, start, length] = valid<op::Narrow>(draw, input.dims);
   const Named window = s.apply(input, op::Narrow{axis, start, length});
   put_to_use(s, draw, window);
   if (!s.has<op::Slice>() || !draw.tiny()) return;
   const Int first = start < 0 ? start + extent_along(input, axis) : start;
   s.claim_equal(window, s.apply(input, op::Slice{axis, first, first + length}));
+}
+
+void window(Script& s, Draw& draw) {
+  const Named input = operand(s, draw, draw.shape({.min_rank = 1, .occupied = true}));
+  bool any = false;
+  for (Int axis = 0; axis < std::ssize(input.dims); ++axis) {
+    const Int start = draw.position(input.dims[axis]);
+    any |=
+        s.offer(input, op::Narrow{axis, start, input.dims[axis] - start + draw.pick({1, 1, 2, 3})})
+            .sent;
+  }
+  if (!any) throw OutsideScope{"the profile has no invalid requests"};
 }
 
 void select(Script& s, Draw& draw) {
@@ -56,6 +70,8 @@ Family slice_laws() {
        Heft::heavy},
       {"slice.select", "A select equals the slice of one index, with the axis dropped.", select,
        ops<op::Select>(), Heft::heavy},
+      {"slice.window", "A window that ends past its axis is refused, by however little.", window,
+       ops<op::Narrow>()},
       {"slice.refusals",
        "A bad axis, a step of 0, or a window or index out of range is refused.",
        refusals_of(ops<op::Slice, op::Narrow, op::Select>()),

@@ -66,6 +66,10 @@ History source_for(Script& s, Draw& draw, const History& target, const Ints& dim
 void assign_between_views(Script& s, Draw& draw, const Ints& dims) {
   const History target = draw.one_in(4) ? History{dims} : draw.history(dims, Use::write);
   const Named to = follow(s, draw, target);
+  if (draw.repeats(2) > 1) {
+    s.assign(to, dense(s, draw, dims));
+    s.inspect(to);
+  }
   const Named from = follow(s, draw, source_for(s, draw, target, dims));
   s.assign(to, from);
   // An assign copies: it does not make the two share.
@@ -79,14 +83,25 @@ void assign_between_views(Script& s, Draw& draw, const Ints& dims) {
 
 void assign(Script& s, Draw& draw) { assign_between_views(s, draw, draw.shape()); }
 
-void small_assigns(Script& s, Draw& draw) {
-  assign_between_views(s, draw, draw.shape({.min_rank = 2, .occupied = true}));
+void strides(Script& s, Draw& draw) {
+  const bool image = !draw.tiny() || draw.one_in(4);
+  assign_between_views(
+      s, draw, image ? draw.conversion().dims : draw.shape({.min_rank = 2, .occupied = true}));
 }
 
-void long_axis(Script& s, Draw& draw) {
-  const Ints dims = draw.long_shape();
+void assign_or_copy(Script& s, Draw& draw, const Ints& dims) {
   if (s.has<op::Assign>() && draw.one_in(2)) return assign_between_views(s, draw, dims);
   put_to_use(s, draw, follow(s, draw, draw.history(dims, Use::read)));
+}
+
+void long_axis(Script& s, Draw& draw) { assign_or_copy(s, draw, draw.long_shape()); }
+
+void distant(Script& s, Draw& draw) {
+  const bool matrix =
+      draw.profile().min_rank <= 2 && draw.profile().max_rank >= 2 && !draw.one_in(3);
+  assign_or_copy(
+      s, draw,
+      matrix ? Ints{draw.between(2, 3), draw.between(1, 4)} : draw.tiny_shape({.min_rank = 1}));
 }
 
 void overlap(Script& s, Draw& draw) {
@@ -132,11 +147,16 @@ Family view_laws() {
        long_axis,
        {},
        Heft::heaviest},
+      {"view.distant",
+       "Copies and assigns hold for a few cells that lie far apart, or far into their parent.",
+       distant,
+       {},
+       Heft::distant},
       {"view.assign",
        "An assign gives the target the source's cells, and leaves the rest of its parent.", assign,
        ops<op::Assign>(), Heft::heavy},
-      {"view.strides", "So does an assign between any two arrangements of a few axes.",
-       small_assigns, ops<op::Assign>(), Heft::light},
+      {"view.strides", "An assign holds between any two arrangements of a few axes.", strides,
+       ops<op::Assign>()},
       {"view.overlap", "An assign reads all of its source before it writes.", overlap,
        ops<op::Assign, op::Slice>()},
       {"view.refusals",

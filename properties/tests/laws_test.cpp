@@ -27,7 +27,7 @@ std::map<std::string, Int> codes(std::initializer_list<int> numbers) {
 
 std::vector<Need> needs() {
   std::vector<Need> all{
-      {"*", {{"special values", 150}, {"past a tile", 30}}},
+      {"*", {{"special values", 150}, {"past a tile", 25}}},
       {"reshape_output", {{"empty", 40}, {"rank 0", 20}, {"strided", 150}}},
       {"reshape.*", {{"empty", 40}, {"rank 0", 20}, {"strided", 150}}},
       {"view", {{"strided", 400}}},

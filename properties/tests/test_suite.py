@@ -25,9 +25,9 @@ class Suite(ScratchTest):
 
     def caught(self, fault, law="permute.cells", suite="Faulty", **settings):
         """The fault fails the run, and its saved case fails only while the fault is there."""
-        result = self.suite(f"{suite}.{law}:{suite}.clone.equal", fault, **settings)
+        result = self.suite(f"{suite}.{law}:ThreeFunctions.shape.count", fault, **settings)
         self.assertEqual(result.returncode, 1, result.stdout)
-        self.assertIn(f"OK ] {suite}.clone.equal", result.stdout)
+        self.assertIn("OK ] ThreeFunctions.shape.count", result.stdout)
         (saved,) = Path("saved").iterdir()
         command = re.search(r"Replay: (.*)", result.stdout)[1]
         env = {f"TENSORLAWS_{name}": value for name, value in settings.items()}
