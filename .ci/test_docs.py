@@ -8,8 +8,8 @@ from pathlib import Path
 from support import ROOT, TOOL, ScratchTest
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
-LIBRARY_HEADERS = """iostream vector unsupported/Eigen/CXX11/Tensor xtensor/xadapt.hpp xtensor/xarray.hpp
-    xtensor/xbuilder.hpp xtensor/xio.hpp xtensor/xstrided_view.hpp"""
+LIBRARY_HEADERS = """iostream vector unsupported/Eigen/CXX11/Tensor xtensor/xadapt.hpp
+    xtensor/xarray.hpp xtensor/xbuilder.hpp xtensor/xio.hpp xtensor/xstrided_view.hpp"""
 
 
 def squeezed(text):
@@ -30,11 +30,15 @@ def standalone(language, *globs):
 class Docs(ScratchTest):
     def succeed(self, *command, **env):
         result = self.run_command(*command, **env)
-        self.assertEqual(result.returncode, 0, f"{command}\n{result.stdout[-3000:]}{result.stderr[-3000:]}")
+        self.assertEqual(
+            result.returncode, 0, f"{command}\n{result.stdout[-3000:]}{result.stderr[-3000:]}"
+        )
 
     def test_cpp(self):
         includes = "".join(f"#include <{header}>\n" for header in LIBRARY_HEADERS.split())
-        functions = (f"void example_{k}() {{\n{b}}}\n" for k, b in enumerate(standalone("cpp", "*.[ch]pp")))
+        functions = (
+            f"void example_{k}() {{\n{b}}}\n" for k, b in enumerate(standalone("cpp", "*.[ch]pp"))
+        )
         Path("examples.cpp").write_text(includes + "".join(functions))
         self.succeed("c++", "-std=c++20", "-fsyntax-only", "-I/usr/include/eigen3", "examples.cpp")
 
@@ -46,17 +50,32 @@ class Docs(ScratchTest):
         self.assertEqual(standalone("cmake", "*CMakeLists.txt"), [])
 
     def test_json(self):
-        self.assertIn(" 0 failed, 0 skipped", self.tool("replay", "-", stdin="".join(blocks("json"))))
+        self.assertIn(
+            " 0 failed, 0 skipped", self.tool("replay", "-", stdin="".join(blocks("json")))
+        )
 
     def test_commands(self):
         Path("examples").symlink_to(ROOT / "examples")
-        path = os.pathsep.join([str(Path(TOOL).parent), str(Path(os.environ["TORCH_PYTHON"]).parent), os.environ["PATH"]])
+        path = os.pathsep.join(
+            [
+                str(Path(TOOL).parent),
+                str(Path(os.environ["TORCH_PYTHON"]).parent),
+                os.environ["PATH"],
+            ]
+        )
         for block in blocks("sh"):
             for line in block.splitlines():
                 if line.startswith("tensorlaws "):
                     status = 1 if "# exits 1" in line else 0
                     command = line.split("  # ")[0]
-                    self.succeed("bash", "-c", f"set -o pipefail; {command}; test $? = {status}", PATH=path, TENSORLAWS_CASES="50", TENSORLAWS_MAX_CELLS="2000")
+                    self.succeed(
+                        "bash",
+                        "-c",
+                        f"set -o pipefail; {command}; test $? = {status}",
+                        PATH=path,
+                        TENSORLAWS_CASES="50",
+                        TENSORLAWS_MAX_CELLS="2000",
+                    )
 
     def test_the_failure_in_the_readme_is_a_real_one(self):
         (shown,) = [block for block in blocks("text") if block.startswith("FAILED")]

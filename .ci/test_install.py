@@ -46,9 +46,24 @@ class Install(ScratchTest):
         for example in ("oracle", "adapter", "kernel", "public_api"):
             with self.subTest(example):
                 self.build(f"examples/{example}", f"-DCMAKE_PREFIX_PATH={prefix}")
-                self.succeed("ctest", "--test-dir", f"examples/{example}/out", "--no-tests=error", "--output-on-failure")
+                self.succeed(
+                    "ctest",
+                    "--test-dir",
+                    f"examples/{example}/out",
+                    "--no-tests=error",
+                    "--output-on-failure",
+                )
         adapter = "examples/python/list_adapter.py:ListAdapter"
-        self.succeed(prefix / "bin/tensorlaws", "check", "--python", adapter, "--cases", "200", "--max-cells", "2000")
+        self.succeed(
+            prefix / "bin/tensorlaws",
+            "check",
+            "--python",
+            adapter,
+            "--cases",
+            "200",
+            "--max-cells",
+            "2000",
+        )
 
     def test_the_oracle_alone_needs_no_test_library(self):
         self.succeed("cmake", "--install", BUILD, "--prefix", "prefix")
@@ -57,7 +72,9 @@ class Install(ScratchTest):
         self.build("oracle", *options)
         self.succeed("oracle/out/main")
         self.project("more", "find_package(tensorlaws REQUIRED COMPONENTS impl)")
-        self.assertIn("libhwy-dev", self.run_command("cmake", "-S", "more", "-B", "more/out", *options).stderr)
+        self.assertIn(
+            "libhwy-dev", self.run_command("cmake", "-S", "more", "-B", "more/out", *options).stderr
+        )
 
     def test_the_debian_package_runs_and_names_what_it_needs(self):
         self.succeed("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", Path.cwd())
@@ -70,14 +87,16 @@ class Install(ScratchTest):
         self.check_tool("root/usr/bin/tensorlaws")
 
     def test_fetch_content_gives_the_targets_and_leaves_the_parent_alone(self):
+        commit = self.succeed("git", "-C", ROOT, "rev-parse", "HEAD").strip()
         body = f"""
             function(settings out)
               get_directory_property(options COMPILE_OPTIONS)
-              set(${{out}} "${{CMAKE_BUILD_TYPE}};${{CMAKE_CXX_FLAGS}};${{CMAKE_CXX_STANDARD}};${{BUILD_TESTING}};${{options}}" PARENT_SCOPE)
+              set(${{out}} "${{CMAKE_BUILD_TYPE}};${{CMAKE_CXX_FLAGS}};${{CMAKE_CXX_STANDARD}}"
+                           "${{BUILD_TESTING}};${{options}}" PARENT_SCOPE)
             endfunction()
             settings(before)
             include(FetchContent)
-            FetchContent_Declare(tensorlaws GIT_REPOSITORY "file://{ROOT}" GIT_TAG {self.succeed("git", "-C", ROOT, "rev-parse", "HEAD")})
+            FetchContent_Declare(tensorlaws GIT_REPOSITORY "file://{ROOT}" GIT_TAG {commit})
             FetchContent_MakeAvailable(tensorlaws)
             settings(after)
             if(NOT before STREQUAL after OR TARGET function_laws)
@@ -85,7 +104,8 @@ class Install(ScratchTest):
             endif()
             if(TARGET tensorlaws::gtest)
               find_package(GTest REQUIRED)
-              add_executable(adapter_test "${{tensorlaws_SOURCE_DIR}}/examples/adapter/adapter_test.cpp")
+              add_executable(adapter_test
+                             "${{tensorlaws_SOURCE_DIR}}/examples/adapter/adapter_test.cpp")
               target_link_libraries(adapter_test tensorlaws::gtest GTest::gtest_main)
             endif()
         """

@@ -14,7 +14,9 @@ CASES = 1000
 def cases_a_second() -> float:
     ran = 0
 
-    @settings(max_examples=CASES, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+    @settings(
+        max_examples=CASES, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    )
     @given(st.data())
     def permute_moves_every_cell(data: st.DataObject) -> None:
         nonlocal ran

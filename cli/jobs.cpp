@@ -111,6 +111,7 @@ void run_in_jobs(std::size_t count, std::size_t jobs, const Work& work,
   for (std::size_t item = 0; item < count; ++item) {
     while (!arrived.contains(item)) {
       std::vector<pollfd> fds;
+      fds.reserve(running.size());
       for (const Job& job : running) fds.push_back({job.fd(), POLLIN, 0});
       if (std::ranges::all_of(fds, [](const pollfd& one) { return one.fd < 0; })) {
         throw std::runtime_error("a job died; --jobs 1 shows how");

@@ -86,7 +86,8 @@ Json hunt(const Fault& fault, Settings settings) {
       return static_cast<double>(one.done + turn) / one.weight;
     });
     search.run(lane->law, lane->done, std::min(lane->done + turn, settings.cases), result);
-    if ((lane->done += turn) >= settings.cases) lanes.erase(lane);
+    lane->done += turn;
+    if (lane->done >= settings.cases) lanes.erase(lane);
   }
   if (result.sightings.empty()) return outcome;
 

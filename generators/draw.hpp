@@ -67,6 +67,8 @@ class Draw : public Dice {
   Ints shape_up_to_limit();
   /// Such as NHWC to NCHW, attention heads or a pixel shuffle, with the usual extents.
   Conversion conversion();
+  /// A few wide rows of a few channels, first or last, and at times a batch of those.
+  Ints image();
   Ints equal_count(const Ints& dims);
   /// A shape that broadcasts to `dims`.
   Ints squashed(Ints dims);

@@ -162,8 +162,7 @@ History Draw::history(const Ints& dims, Use use) {
   for (int tries = 0; tries < 12 && wanted > 0; ++tries) {
     Ints parent = history.parent;
     const bool has_room = tries == 0 && cell_count(dims) * 32 < cells_;
-    const bool has_channels =
-        tries == 0 && !tiny() && !dims.empty() && dims.back() < 4 && one_in(4);
+    const bool has_channels = tries == 0 && cell_count(dims) > 24 && dims.back() < 4 && one_in(4);
     const auto move =
         has_channels ? padded : moves.at(tries < tries_of_favourite ? favourite : index(kinds));
     const Ops way = (has_room ? distant : move)(*this, parent);

@@ -175,7 +175,7 @@ std::optional<Op> Draw::request(const Op& blank, const Ints& dims) {
 
 op::Slice Draw::slice(const Ints& dims, std::size_t axis) {
   const Int extent = dims[axis];
-  const bool backward = profile().negative_steps && one_in(3);
+  const bool backward = profile().negative_steps && profile().min_argument < 0 && one_in(3);
   const Int stride = one_in(5) ? log_between(1, std::min<Int>(extent, 1 << 20) + 8)
                                : pick({1, 1, 1, 2, 2, 2, 3, 3, 4});
   op::Slice slice{spelled(static_cast<Int>(axis), std::ssize(dims))};

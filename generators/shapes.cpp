@@ -205,6 +205,21 @@ Conversion Draw::conversion() {
   return conversion;
 }
 
+Ints Draw::image() {
+  const Edge edge = some_edge(*this);
+  Ints dims{between(1, 6), snapped(*this, log_between(4, 100), edge)};
+  if (one_in(3)) {
+    dims.insert(dims.begin(), pick({3, 4, 8, 12, 16}));
+    dims.back() = std::min(dims.back(), between(2, 20));
+  } else {
+    dims.push_back(pick({1, 2, 3, 3, 3, 4, 4}));
+  }
+  if (one_in(3)) dims.insert(dims.begin(), between(1, 2));
+  const bool suits =
+      std::ssize(dims) >= profile().min_rank && std::ssize(dims) <= profile().max_rank;
+  return suits ? fitted(dims, {}) : tiny_shape({.min_rank = 1, .occupied = true});
+}
+
 Ints Draw::sized_shape(Int at_least) {
   const Int axes = rank(std::max<Int>(at_least, 1));
   const Edge edge = some_edge(*this);

@@ -27,9 +27,11 @@ Known::Known(Harness& harness) {
         return;
       }
       excuses = true;
-      for (const Kind kind : kinds) {
-        signature.kind = kind;
-        titles_.emplace(signature, one.title.empty() ? file.filename().string() : one.title);
+      const std::string title = one.title.empty() ? file.filename().string() : one.title;
+      for (const Kind kind : kinds)
+        titles_.emplace(Signature{signature.op, kind, signature.verdict}, title);
+      if (kinds.size() > 1 && role_of(blank_ops().at(signature.op)) == Role::change) {
+        undefined_writes_.emplace(std::pair(signature.op, signature.verdict), title);
       }
     });
     if (!excuses) {
@@ -38,6 +40,12 @@ Known::Known(Harness& harness) {
     }
   }
   harness.restart();
+}
+
+const std::string* Known::undefined_write(const Step& step, const Forecast& forecast) const {
+  const auto found = undefined_writes_.find(
+      {step.op.index(), static_cast<int>(forecast.refusal.value_or(Error{}))});
+  return found == undefined_writes_.end() ? nullptr : &found->second;
 }
 
 const std::string* Known::excuse(const Signature& signature) const {

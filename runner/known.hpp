@@ -20,11 +20,17 @@ class Known {
   /// The title of the finding that excuses `signature`, or null.
   const std::string* excuse(const Signature& signature) const;
 
+  /// The title of a finding that makes this step a write with undefined behaviour, or null. Such a
+  /// step may pass, and corrupt what comes after it.
+  const std::string* undefined_write(const Step& step, const Forecast& forecast) const;
+
   /// A sentence for each file that excuses nothing.
   const std::vector<std::string>& stale() const { return stale_; }
 
  private:
   std::map<Signature, std::string> titles_;
+  /// By operation and verdict.
+  std::map<std::pair<std::size_t, int>, std::string> undefined_writes_;
   std::vector<std::string> stale_;
 };
 

@@ -39,6 +39,10 @@ Int LawResult::run() const { return passed + failed + known_cases(); }
 Int LawResult::skipped_cases() const { return total(skipped); }
 Int LawResult::known_cases() const { return total(known); }
 
+bool LawResult::has_sighted(const Signature& signature) const {
+  return std::ranges::count(sightings, signature, &Sighting::signature) > 0;
+}
+
 void Search::begin_afresh() {
   harness_.restart();
   history_.clear();
@@ -84,48 +88,68 @@ void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
     for (std::size_t done = 0; done < trials.size() && patience_ > 0;) {
       if (harness_.is_fresh() || history_.size() >= longest_history) begin_afresh();
       for (Verdict& verdict : harness_.run(std::span(trials).subspan(done), scope.profile)) {
-        if (patience_ > 0) record(trials[done], ids[done], std::move(verdict), result);
+        if (patience_ > 0)
+          record(trials[done], ids[done], attribute(trials[done], std::move(verdict), result),
+                 result);
         ++done;
       }
     }
   }
 }
 
-void Search::record(const Trial& trial, CaseId id, Verdict verdict, LawResult& result) {
+Search::Attribution Search::attribute(const Trial& trial, Verdict verdict,
+                                      const LawResult& result) {
   const Profile& profile = harness_.scope().profile;
-  const auto is_sighted = [&](const Signature& signature) {
-    return std::ranges::count(result.sightings, signature, &Sighting::signature) > 0;
+  const auto signed_off = [&](const Trial& run, Verdict outcome) -> Attribution {
+    if (!outcome.failure) return {std::move(outcome)};
+    const Signature signature = harness_.diagnose(run, profile, *outcome.failure);
+    return {std::move(outcome), signature, known_.excuse(signature)};
   };
-  Signature signature;
-  if (verdict.failure) {
-    signature = harness_.diagnose(trial, profile, *verdict.failure);
-    if (tainted_ && !known_.excuse(signature) && !is_sighted(signature)) {
-      // It may be only the aftermath of that earlier failure, so it has to fail on its own.
-      harness_.restart();
-      history_.clear();
-      verdict = harness_.run(trial, profile);
-      if (verdict.failure) signature = harness_.diagnose(trial, profile, *verdict.failure);
-    }
-  }
+  const auto afresh = [&](const Trial& run) {
+    harness_.restart();
+    history_.clear();
+    return signed_off(run, harness_.run(run, profile));
+  };
 
+  const std::string* undefined = nullptr;
+  for (std::size_t k = 0; k < trial.outline.size() && !undefined; ++k) {
+    undefined = known_.undefined_write(trial.program.steps[k], trial.outline[k]);
+  }
+  const bool was_tainted = tainted_;
+  tainted_ |= verdict.failure || undefined;
+  Attribution found = signed_off(trial, std::move(verdict));
+  if (!found.verdict.failure || found.known || result.has_sighted(found.signature)) return found;
+
+  // A new failure may be only the aftermath of an earlier case, or of a known step in this one.
+  if (was_tainted) found = afresh(trial);
+  if (!found.verdict.failure || found.known || !undefined) return found;
+  Program without;
+  for (std::size_t k = 0; k < trial.outline.size(); ++k) {
+    const Step& step = trial.program.steps[k];
+    if (!known_.undefined_write(step, trial.outline[k]))
+      without.steps.push_back({step.op, step.in, step.out});
+  }
+  const Attribution rest = afresh(admit(std::move(without), harness_.scope()).value());
+  if (!rest.verdict.failure || rest.known) found.known = undefined;
+  return found;
+}
+
+void Search::record(const Trial& trial, CaseId id, const Attribution& found, LawResult& result) {
+  const auto& [verdict, signature, known] = found;
   if (verdict.skipped) {
     count_skip(result, *verdict.skipped);
   } else {
-    count_classes(trial, profile, result.coverage);
+    count_classes(trial, harness_.scope().profile, result.coverage);
   }
   if (!verdict.failure) {
     result.passed += verdict.skipped ? 0 : 1;
     history_.push_back(id);
-    return;
-  }
-  tainted_ = true;
-  if (const std::string* title = known_.excuse(signature)) {
-    ++result.known[*title];
-    return;
-  }
-  ++result.failed;
-  patience_ -= cost_of(signature.kind);
-  if (!is_sighted(signature)) {
+  } else if (known) {
+    ++result.known[*known];
+  } else {
+    ++result.failed;
+    patience_ -= cost_of(signature.kind);
+    if (result.has_sighted(signature)) return;
     result.sightings.push_back({signature, id, verdict.failure->step,
                                 summary_of(trial.program, *verdict.failure), history_});
   }

@@ -45,6 +45,7 @@ struct LawResult {
   Int run() const;
   Int skipped_cases() const;
   Int known_cases() const;
+  bool has_sighted(const Signature& signature) const;
 };
 
 /// The check loop: generates the cases of a law, runs them in batches, and sorts the verdicts.
@@ -60,14 +61,22 @@ class Search {
   void run(std::size_t law, Int first, Int last, LawResult& result);
 
  private:
-  void record(const Trial& trial, CaseId id, Verdict verdict, LawResult& result);
+  /// A verdict, and for a failure its signature and the title of any finding that excuses it.
+  struct Attribution {
+    Verdict verdict;
+    Signature signature = {};
+    const std::string* known = nullptr;
+  };
+
+  Attribution attribute(const Trial& trial, Verdict verdict, const LawResult& result);
+  void record(const Trial& trial, CaseId id, const Attribution& found, LawResult& result);
   void begin_afresh();
 
   Harness& harness_;
   const Laws& laws_;
   const Known& known_;
   std::vector<CaseId> history_;
-  /// A case has failed in this process, and may have corrupted it.
+  /// A case that ran in this process may have corrupted it.
   bool tainted_ = false;
   /// How much more failure the law puts up with.
   Int patience_ = 1;

@@ -56,7 +56,7 @@ std::string indented(std::string_view text, std::string_view margin) {
   std::string lines;
   while (!text.empty()) {
     const std::string_view line = text.substr(0, text.find('\n'));
-    lines += fmt::format("{}{}\n", margin, printable(line));
+    lines += line.empty() ? "\n" : fmt::format("{}{}\n", margin, printable(line));
     text.remove_prefix(std::min(text.size(), line.size() + 1));
   }
   return lines;

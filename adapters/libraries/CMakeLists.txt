@@ -27,5 +27,9 @@ if(TENSORLAWS_OPENCV_INCLUDE AND TENSORLAWS_OPENCV_CORE)
 endif()
 
 tensorlaws_check_library(xtensor xtensor libxtensor-dev)
+if(TARGET xtensor_test AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # xtensor 0.24 does not compile under clang 19's default.
+  target_compile_options(xtensor_test PRIVATE -fno-relaxed-template-template-args -Wno-deprecated)
+endif()
 tensorlaws_check_library(eigen Eigen3::Eigen libeigen3-dev)
 tensorlaws_check_library(opencv opencv_core libopencv-core-dev)

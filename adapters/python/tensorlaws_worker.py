@@ -94,7 +94,16 @@ class Batch:
             name, role = self.operations[index]
             dims = self.take(rank)
             steps.append(
-                Step(name, role, source, target, reads_cells != 0, refusal != 0, dims, self.arguments())
+                Step(
+                    name,
+                    role,
+                    source,
+                    target,
+                    reads_cells != 0,
+                    refusal != 0,
+                    dims,
+                    self.arguments(),
+                )
             )
         return steps
 
@@ -134,7 +143,9 @@ class Session:
         if not hasattr(self.adapter, "values"):
             coordinates = () if 0 in dims else itertools.product(*map(range, dims))
             read = self.adapter.read
-            return array("I", [bits(read(tensor, list(at)), "read") for at in coordinates]).tobytes()
+            return array(
+                "I", [bits(read(tensor, list(at)), "read") for at in coordinates]
+            ).tobytes()
         result = self.adapter.values(tensor)
         try:
             view = memoryview(result)
@@ -158,7 +169,9 @@ class Session:
         elif name != "inspect":
             result = getattr(adapter, name)(tensor, *arguments)
             nothing = step.invalid or (result is None and name == "observe")
-            self.trace.extend((DONE, 0, 0, 0, ABSENT if nothing else bits(result, name), ABSENT, ABSENT, 0))
+            self.trace.extend(
+                (DONE, 0, 0, 0, ABSENT if nothing else bits(result, name), ABSENT, ABSENT, 0)
+            )
             return not step.invalid
 
         dims = [int64(extent, "dims") for extent in adapter.dims(tensor)]

@@ -8,7 +8,16 @@ from typing import Any
 import torch
 from torch import Tensor
 
-VIEWS = ("permute", "transpose", "broadcast_to", "slice", "narrow", "select", "squeeze", "unsqueeze")
+VIEWS = (
+    "permute",
+    "transpose",
+    "broadcast_to",
+    "slice",
+    "narrow",
+    "select",
+    "squeeze",
+    "unsqueeze",
+)
 
 
 def words(t: Tensor) -> Tensor:

@@ -32,7 +32,13 @@ class ScratchTest(unittest.TestCase):
     def run_command(self, *command, stdin=None, **env):
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("TENSORLAWS_")}
         return subprocess.run(
-            command, input=stdin, env=inherited | env, capture_output=True, text=True, check=False, timeout=600
+            command,
+            input=stdin,
+            env=inherited | env,
+            capture_output=True,
+            text=True,
+            check=False,
+            timeout=600,
         )
 
     def tool(self, *arguments, status=0, **options):

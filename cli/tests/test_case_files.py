@@ -42,7 +42,9 @@ class AsPeopleSaveThem(ScratchTest):
             with self.subTest(name):
                 Path("a file.TXT").write_bytes(text.encode())
                 self.assertEqual(self.tool("eval", "a file.TXT"), clean)
-                self.assertEqual(self.tool("replay", "a file.TXT"), "2 passed, 0 failed, 0 skipped\n")
+                self.assertEqual(
+                    self.tool("replay", "a file.TXT"), "2 passed, 0 failed, 0 skipped\n"
+                )
 
     def test_any_file_name(self):
         for name in ("[a,b]", "*", "-dash", "check", os.fsdecode(b"\xff\n.json")):
@@ -108,7 +110,10 @@ class BadFiles(ScratchTest):
             ('{"steps": ' + "[" * 1_000_000, "nesting"),
             (with_steps(STEPS[0], *[{"op": "inspect", "in": "a"}] * 100_000), "limit of 100000"),
             (with_steps({**big, "dims": [65535, 65535]}, profile="wide"), "cell budget"),
-            (with_steps({**STEPS[0], "values": {"pattern": "zeros", "count": 2**40}}), "cell budget"),
+            (
+                with_steps({**STEPS[0], "values": {"pattern": "zeros", "count": 2**40}}),
+                "cell budget",
+            ),
             (with_steps(*[big] * 100, profile="wide"), "more than the limit"),
             (with_steps({**big, "dims": [1] * 2000}), "limit of 1024"),
             (with_steps(*STEPS, title="x" * 2_000_000), "bytes"),

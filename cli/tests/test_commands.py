@@ -9,8 +9,25 @@ from pathlib import Path
 
 from support import ROOT, TOOL, ScratchTest, cases_in
 
-FAMILIES = """reshape_output reshape_write shape index construct access clone reshape permute transpose
-    broadcast slice signed unit_axis flip view program""".split()
+FAMILIES = [
+    "reshape_output",
+    "reshape_write",
+    "shape",
+    "index",
+    "construct",
+    "access",
+    "clone",
+    "reshape",
+    "permute",
+    "transpose",
+    "broadcast",
+    "slice",
+    "signed",
+    "unit_axis",
+    "flip",
+    "view",
+    "program",
+]
 FAULT = ("--subject", "mutant:clone_shares", "--law", "clone.independent", "--cases", "50")
 
 
@@ -22,7 +39,9 @@ class Usage(ScratchTest):
 
     def test_every_family_is_listed_with_its_refusals(self):
         names = [line.split()[0] for line in self.tool("laws").splitlines()]
-        self.assertEqual([name for name in names if "refusals" in name], [f"{f}.refusals" for f in FAMILIES])
+        self.assertEqual(
+            [name for name in names if "refusals" in name], [f"{f}.refusals" for f in FAMILIES]
+        )
 
     def test_bad_usage_names_the_cause(self):
         for arguments, cause in [
@@ -61,7 +80,9 @@ class Check(ScratchTest):
 
     def test_a_reshape_that_zeroes_the_padding(self):
         source, _, observe = self.shrunk("reshape_zeroes_the_padding")
-        self.assertEqual((source["dims"], source["value"], observe["index"]), ([3], "0x3f800000", 3))
+        self.assertEqual(
+            (source["dims"], source["value"], observe["index"]), ([3], "0x3f800000", 3)
+        )
 
     def test_a_write_that_touches_its_neighbour(self):
         source, write, _ = self.shrunk("write_touches_its_neighbour")
@@ -81,17 +102,23 @@ class Check(ScratchTest):
 
     def test_the_number_of_jobs_changes_nothing(self):
         run = ("check", "--subject", "mutant:squeeze_forgets_offset", "--cases", "60")
-        self.assertEqual(self.tool(*run, "--jobs", "1", status=1), self.tool(*run, "--jobs", "5", status=1))
+        self.assertEqual(
+            self.tool(*run, "--jobs", "1", status=1), self.tool(*run, "--jobs", "5", status=1)
+        )
 
     def test_the_json_report_has_counts_and_coverage(self):
-        self.tool("check", "--law", "permute", "--cases", "100", "--seed", "random", "--json", "r.json")
+        self.tool(
+            "check", "--law", "permute", "--cases", "100", "--seed", "random", "--json", "r.json"
+        )
         laws = {law["name"]: law for law in json.loads(Path("r.json").read_text())["laws"]}
         self.assertEqual((laws["permute.cells"]["run"], laws["permute.cells"]["skipped"]), (100, 0))
         self.assertGreater(laws["permute.refusals"]["coverage"]["refused 14"], 0.1)
 
     def test_a_known_finding_is_counted_until_it_stops_failing(self):
         self.tool("check", *FAULT, "--save", "known", status=1)
-        self.assertRegex(self.tool("check", *FAULT, "--known", "known"), r"0 failed, 0 skipped, [1-9]\d* known")
+        self.assertRegex(
+            self.tool("check", *FAULT, "--known", "known"), r"0 failed, 0 skipped, [1-9]\d* known"
+        )
         self.assertIn("no longer fails", self.tool("check", *FAULT[2:], "--known", "known"))
 
     def test_saving_twice_keeps_one_file_and_overwrites_no_other(self):
@@ -100,12 +127,18 @@ class Check(ScratchTest):
         files = list(Path("saved").iterdir())
         files[0].write_text("edited")
         self.tool("check", *FAULT, "--save", "saved", status=1)
-        self.assertEqual((files[0].read_text(), len(list(Path("saved").iterdir()))), ("edited", len(files) + 1))
+        self.assertEqual(
+            (files[0].read_text(), len(list(Path("saved").iterdir()))), ("edited", len(files) + 1)
+        )
 
     def test_a_case_that_cannot_be_saved_is_printed(self):
         Path("file").touch()
-        self.assertIn('"format": "tensorlaws/1"', self.tool("check", *FAULT, "--save", "file/under", status=1))
-        full = self.run_command("bash", "-c", 'ulimit -f 0; "$@"', "-", TOOL, "check", *FAULT, TENSORLAWS_ISOLATE="0")
+        self.assertIn(
+            '"format": "tensorlaws/1"', self.tool("check", *FAULT, "--save", "file/under", status=1)
+        )
+        full = self.run_command(
+            "bash", "-c", 'ulimit -f 0; "$@"', "-", TOOL, "check", *FAULT, TENSORLAWS_ISOLATE="0"
+        )
         self.assertEqual(full.returncode, 1)
         self.assertIn('"format": "tensorlaws/1"', full.stdout)
         self.assertEqual(list(Path("tensorlaws-failures").iterdir()), [])
@@ -139,7 +172,10 @@ class OtherLanguages(ScratchTest):
 
     def test_eval_gives_what_numpy_recorded(self):
         recorded = cases_in(ROOT / "properties/regressions/layout.jsonl")
-        bare = [{**c, "steps": [{k: v for k, v in s.items() if k != "expect"} for s in c["steps"]]} for c in recorded]
+        bare = [
+            {**c, "steps": [{k: v for k, v in s.items() if k != "expect"} for s in c["steps"]]}
+            for c in recorded
+        ]
         filled = self.tool("eval", "-", stdin="\n".join(map(json.dumps, bare))).splitlines()
         for case, line in zip(recorded, filled, strict=True):
             for step, ours in zip(case["steps"], json.loads(line)["steps"], strict=True):
@@ -149,4 +185,8 @@ class OtherLanguages(ScratchTest):
         case = cases_in(ROOT / "properties/regressions/records.jsonl")[-1]
         expect = case["steps"][-1]["expect"]
         expect["value"] = f"0x{int(expect['value'], 16) ^ 1:08x}"
-        self.assertTrue(self.tool("replay", "-", stdin=json.dumps(case), status=1).endswith("0 passed, 1 failed, 0 skipped\n"))
+        self.assertTrue(
+            self.tool("replay", "-", stdin=json.dumps(case), status=1).endswith(
+                "0 passed, 1 failed, 0 skipped\n"
+            )
+        )

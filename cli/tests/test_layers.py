@@ -22,7 +22,16 @@ ALLOWED = {
     "generators": {"core", "reference", "rapidcheck"},
     "runner": {"core", "reference", "rapidcheck", "nlohmann", "fmt"},
     "adapters": {"core", "reference", "runner", "fmt"},
-    "properties": {"core", "reference", "generators", "runner", "adapters", "rapidcheck", "gtest", "fmt"},
+    "properties": {
+        "core",
+        "reference",
+        "generators",
+        "runner",
+        "adapters",
+        "rapidcheck",
+        "gtest",
+        "fmt",
+    },
 }
 # Where a concrete subject meets the laws.
 BRIDGES = ("tests/", "properties/functions/", "adapters/libraries/", "adapters/impl_subject.cpp")
@@ -46,5 +55,9 @@ class Layers(unittest.TestCase):
                     self.assertEqual(violations(folder, path.read_text()), set(), name)
 
     def test_the_check_sees_each_way_in(self):
-        source = '#include <tensorlaws/reference.hpp>\n#include "../reference/positions.hpp"\n#include <boost/any.hpp>'
+        source = """
+            #include <tensorlaws/reference.hpp>
+            #include "../reference/positions.hpp"
+            #include <boost/any.hpp>
+        """
         self.assertEqual(violations("impl", source), {"reference", "..", "boost"})

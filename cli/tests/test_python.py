@@ -22,9 +22,22 @@ class Faulty(ListAdapter):
 
 class Python(ScratchTest):
     def check(self, fault, status, **env):
-        Path("my: adapter.py").write_text(FAULTY.format(examples=str(ROOT / "examples/python"), fault=fault))
+        Path("my: adapter.py").write_text(
+            FAULTY.format(examples=str(ROOT / "examples/python"), fault=fault)
+        )
         python = ("--python", "my: adapter.py:Faulty", "--interpreter", sys.executable)
-        return self.tool("check", *python, "--law", "permute", "--cases", "40", "--max-cells", "500", status=status, **env)
+        return self.tool(
+            "check",
+            *python,
+            "--law",
+            "permute",
+            "--cases",
+            "40",
+            "--max-cells",
+            "500",
+            status=status,
+            **env,
+        )
 
     def test_printing_does_not_corrupt_the_exchange(self):
         report = self.check("print('noise' * 9999); os.write(1, b'\\0\\xff'); sys.stdin.read()", 0)
@@ -46,10 +59,15 @@ class Python(ScratchTest):
                 self.assertIn(words, report)
                 self.assertRegex(report, r"lib\.from_values\(\[(3, [01]|[01], 3)\]")
                 command = re.search(r"Replay: (.*)", report)[1]
-                self.assertEqual(self.run_command("bash", "-c", command, TENSORLAWS_DEADLINE="1").returncode, 1)
+                self.assertEqual(
+                    self.run_command("bash", "-c", command, TENSORLAWS_DEADLINE="1").returncode, 1
+                )
 
     def test_not_implemented_is_a_counted_skip(self):
-        self.assertRegex(self.check("raise NotImplementedError('too wide')", 0), r"skipped +\d+  unsupported: too wide")
+        self.assertRegex(
+            self.check("raise NotImplementedError('too wide')", 0),
+            r"skipped +\d+  unsupported: too wide",
+        )
 
     def test_a_subject_that_would_not_start_is_bad_usage(self):
         complete = "class A:\n    from_values = dims = read = print\n"
@@ -64,5 +82,13 @@ class Python(ScratchTest):
         ]:
             with self.subTest(cause):
                 Path("a.py").write_text(source)
-                self.assertIn(cause, self.tool("check", "--python", adapter, "--interpreter", sys.executable, status=2))
-        self.assertIn('cannot run "absent"', self.tool("check", "--python", "numpy", "--interpreter", "absent", status=2))
+                self.assertIn(
+                    cause,
+                    self.tool(
+                        "check", "--python", adapter, "--interpreter", sys.executable, status=2
+                    ),
+                )
+        self.assertIn(
+            'cannot run "absent"',
+            self.tool("check", "--python", "numpy", "--interpreter", "absent", status=2),
+        )

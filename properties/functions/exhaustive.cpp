@@ -47,7 +47,7 @@ TEST(exhaustive, every_reshape_between_small_shapes) {
       ++(ref::reshape(twins.model, dims) ? accepted : refused);
     }
   }
-  EXPECT_EQ(accepted, 49'691);
+  EXPECT_EQ(accepted, 49'795);
   EXPECT_EQ(accepted + refused, 341 * 341);
 }
 

@@ -84,9 +84,10 @@ void assign_between_views(Script& s, Draw& draw, const Ints& dims) {
 void assign(Script& s, Draw& draw) { assign_between_views(s, draw, draw.shape()); }
 
 void strides(Script& s, Draw& draw) {
-  const bool image = !draw.tiny() || draw.one_in(4);
-  assign_between_views(
-      s, draw, image ? draw.conversion().dims : draw.shape({.min_rank = 2, .occupied = true}));
+  const Ints dims = !draw.tiny()     ? draw.conversion().dims
+                    : draw.one_in(3) ? draw.image()
+                                     : draw.shape({.min_rank = 2, .occupied = true});
+  assign_between_views(s, draw, dims);
 }
 
 void assign_or_copy(Script& s, Draw& draw, const Ints& dims) {
@@ -102,6 +103,17 @@ void distant(Script& s, Draw& draw) {
   assign_or_copy(
       s, draw,
       matrix ? Ints{draw.between(2, 3), draw.between(1, 4)} : draw.tiny_shape({.min_rank = 1}));
+}
+
+void images(Script& s, Draw& draw) {
+  const Ints dims = draw.image();
+  const Named image = draw.one_in(2) ? dense(s, draw, dims) : operand(s, draw, dims);
+  for (int edits = 0; edits < 6; ++edits) {
+    const Op& kind = some_kind(draw, ops<op::Flip, op::Narrow, op::Slice, op::Select>());
+    const auto request = draw.request(kind, dims);
+    const auto edited = request ? s.offer(image, *request).made : std::nullopt;
+    if (edited) put_to_use(s, draw, *edited);
+  }
 }
 
 void overlap(Script& s, Draw& draw) {
@@ -152,6 +164,11 @@ Family view_laws() {
        distant,
        {},
        Heft::distant},
+      {"view.images",
+       "Mirrors, crops and channel picks of an image have the right cells.",
+       images,
+       {},
+       Heft::light},
       {"view.assign",
        "An assign gives the target the source's cells, and leaves the rest of its parent.", assign,
        ops<op::Assign>(), Heft::heavy},

@@ -35,12 +35,16 @@ class Suite(ScratchTest):
         healed = self.run_command("bash", "-c", command)
         self.assertEqual(healed.returncode, 0)
         self.assertIn(" passed, 0 failed, 0 skipped", healed.stdout)
-        self.assertEqual(self.run_command(TOOL, "replay", "--subject", "reference", saved).returncode, 0)
+        self.assertEqual(
+            self.run_command(TOOL, "replay", "--subject", "reference", saved).returncode, 0
+        )
         return result.stdout, cases_in(saved)
 
     def test_a_wrong_cell_shrinks_to_the_smallest_case(self):
         report, (case,) = self.caught("cell")
-        self.assertEqual([step["op"] for step in case["steps"]], ["from_values", "permute", "inspect"])
+        self.assertEqual(
+            [step["op"] for step in case["steps"]], ["from_values", "permute", "inspect"]
+        )
         self.assertEqual(case["steps"][0]["dims"], [3, 2])
         self.assertIn("at [0, 1] expected 2 (0x40000000), got 3 (0x40400000)", report)
 
@@ -72,7 +76,9 @@ class Suite(ScratchTest):
 
     def test_a_fault_on_the_second_call_is_saved_with_the_first(self):
         _, cases = self.caught("second_call")
-        self.assertEqual(sum(step["op"] == "permute" for case in cases for step in case["steps"]), 2)
+        self.assertEqual(
+            sum(step["op"] == "permute" for case in cases for step in case["steps"]), 2
+        )
 
     def test_an_assign_that_smears(self):
         _, (case,) = self.caught("smear", "view.overlap", "Smearing")
@@ -85,14 +91,22 @@ class Suite(ScratchTest):
             self.assertNotIn("xxx", result.stdout)
 
     def test_skips_are_counted_by_reason(self):
-        self.assertRegex(self.suite("Faulty.permute.cells", "unsupported").stdout, r"skipped +\d+  unsupported: no tall")
+        self.assertRegex(
+            self.suite("Faulty.permute.cells", "unsupported").stdout,
+            r"skipped +\d+  unsupported: no tall",
+        )
 
     def test_three_functions_run_some_laws_and_skip_the_rest_by_name(self):
         result = self.suite("ThreeFunctions.*", CASES="50")
         self.assertEqual(result.returncode, 0, result.stdout)
         self.assertIn("OK ] ThreeFunctions.construct.from_values", result.stdout)
-        self.assertRegex(result.stdout, r"the adapter has no reshape\s+\[  SKIPPED \] ThreeFunctions.reshape.accepted")
-        self.assertRegex(result.stdout, r"every case was skipped\s+\[  SKIPPED \] ThreeFunctions.view.dense_copy")
+        self.assertRegex(
+            result.stdout,
+            r"the adapter has no reshape\s+\[  SKIPPED \] ThreeFunctions.reshape.accepted",
+        )
+        self.assertRegex(
+            result.stdout, r"every case was skipped\s+\[  SKIPPED \] ThreeFunctions.view.dense_copy"
+        )
 
     def test_a_known_finding_is_counted_and_a_stale_one_reported(self):
         self.suite("Faulty.permute.cells", "cell")
@@ -106,7 +120,9 @@ class Suite(ScratchTest):
         self.assertEqual(self.suite("Faulty.shape.count", "cell", REPLAY="saved").returncode, 1)
 
     def test_without_isolation_a_crash_reaches_the_debugger(self):
-        self.assertEqual(self.suite("Faulty.permute.cells", "abort", ISOLATE="0").returncode, -signal.SIGABRT)
+        self.assertEqual(
+            self.suite("Faulty.permute.cells", "abort", ISOLATE="0").returncode, -signal.SIGABRT
+        )
 
     def test_a_bad_setting_is_named(self):
         result = self.suite("Faulty.shape.count", SEED="soon")
@@ -144,15 +160,21 @@ class CompileErrors(ScratchTest):
 
     def errors(self, members):
         Path("adapter.cpp").write_text(
-            f"#include <tensorlaws/adapter/subject.hpp>\nstruct A {{ {self.COMPLETE} {members} }};\n"
+            "#include <tensorlaws/adapter/subject.hpp>\n"
+            f"struct A {{ {self.COMPLETE} {members} }};\n"
             "auto subject = tensorlaws::detail::subject_of<A>();\n"
         )
         includes = [f"-I{folder}" for folder in os.environ["INCLUDES"].split(":")]
-        result = self.run_command(os.environ["CXX"], "-std=c++20", "-fsyntax-only", *includes, "adapter.cpp")
+        result = self.run_command(
+            os.environ["CXX"], "-std=c++20", "-fsyntax-only", *includes, "adapter.cpp"
+        )
         return [line for line in result.stderr.splitlines() if "error: " in line]
 
     def test_a_right_adapter_compiles(self):
-        self.assertEqual(self.errors("static float read(Tensor&, List); Tensor flip(const Tensor&, long long);"), [])
+        self.assertEqual(
+            self.errors("static float read(Tensor&, List); Tensor flip(const Tensor&, long long);"),
+            [],
+        )
 
     def test_each_mistake_is_one_error_that_gives_the_signature(self):
         read = "float read(const Tensor&, List);"
