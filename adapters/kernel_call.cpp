@@ -180,7 +180,11 @@ void call_kernel(const Kernel& kernel, const Strided& in, Strided& out, Progress
     result = std::move(cells);
   }
   // Every placement gave this result, so the note need not name one.
-  *std::ranges::find(progress.note.begin(), progress.note.end() - 1, '\n') = '\0';
+  char* const rest = std::find(progress.note.begin(), progress.note.end() - 1, '\n');
+  const bool gaps = std::ranges::count(result, unwritten) > 0;
+  *fmt::format_to_n(rest, progress.note.end() - 1 - rest, "{}",
+                    gaps ? "\n0x7fdeadad marks an element that was never written" : "")
+       .out = '\0';
   for (std::size_t i = 0; i < result.size(); ++i)
     (*out.storage)[out.offset + target.offsets[i]] = result[i];
 }

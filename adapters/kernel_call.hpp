@@ -16,6 +16,9 @@ struct Strided {
   Ints strides;
 };
 
+/// What a new output holds until the kernel writes to it.
+inline constexpr F32 unwritten = F32::from_bits(0x7fdeadad);
+
 /// Where each cell lies from the first, in row-major order.
 Ints offsets_of(const Strided& t);
 

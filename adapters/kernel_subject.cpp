@@ -14,9 +14,6 @@ namespace {
 
 namespace maps = reference::maps;
 
-/// What an output holds where the kernel has written nothing.
-constexpr F32 unwritten = F32::from_bits(0x7fdeadad);
-
 Strided dense(const Ints& dims, std::vector<F32> cells) {
   Strided t{std::make_shared<std::vector<F32>>(std::move(cells)), 0, dims, Ints(dims.size())};
   std::exclusive_scan(dims.rbegin(), dims.rend(), t.strides.rbegin(), Int{1}, std::multiplies<>());

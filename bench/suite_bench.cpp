@@ -15,7 +15,8 @@
 #include "properties/clause.hpp"
 #include "properties/laws.hpp"
 #include "runner/search.hpp"
-#include "runner/worker.hpp"
+#include "runner/serve.hpp"
+#include "runner/wire.hpp"
 
 namespace tensorlaws::detail {
 namespace {

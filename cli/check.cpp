@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/jobs.hpp"
+#include "runner/counts.hpp"
 #include "runner/report.hpp"
 #include "runner/save.hpp"
 #include "runner/text.hpp"
@@ -63,6 +64,8 @@ std::string row(const Law& law, const LawResult& result) {
   std::string text =
       fmt::format("{:<8}{:<32}", result.failed > 0 ? "FAILED" : status_of(result), law.name);
   if (result.obstacle) return text + *result.obstacle + '\n';
+  if (result.run() == 0 && result.skipped.size() == 1)
+    return text + printable(result.skipped.begin()->first) + '\n';
   text +=
       fmt::format("{:>6} {:>5} {:>5}", result.run(), result.skipped_cases(), result.known_cases());
   for (const auto& [name, title] : class_columns) {

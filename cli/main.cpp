@@ -8,8 +8,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/jobs.hpp"
+#include "runner/serve.hpp"
 #include "runner/text.hpp"
-#include "runner/worker.hpp"
 
 namespace tensorlaws::detail {
 namespace {

@@ -53,7 +53,7 @@ Ints target_within(Draw& draw, const Ints& dims, const ShapeOptions& options) {
 }
 
 template <class T, class Build, class Moves>
-rc::Gen<T> drawn(const Scope& scope, Build build, Moves moves) {
+rc::Gen<T> drawn(const Scope& scope, const Build& build, Moves moves) {
   return as_gen<T>(
       [=](std::uint64_t seed, int size) {
         Draw draw(seed, size, scope, Heft::normal);

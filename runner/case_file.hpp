@@ -19,6 +19,8 @@ struct Finding {
   /// Undefined behaviour shows differently from build to build, so there may be several.
   std::vector<Kind> kinds;
   std::string summary = {};
+  /// The operation at fault, by `Op::index()`.
+  std::optional<std::size_t> op = {};
 };
 
 struct Case {

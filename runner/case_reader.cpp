@@ -113,8 +113,8 @@ class StepReader {
           fmt::format("no step has made the tensor {}", in_quotes(name_of(program_, *missing))));
     }
     Forecast forecast = outliner_.forecast(step);
+    outliner_.add(step, forecast);
     spend(step, forecast);
-    outliner_.add(step, std::move(forecast));
     program_.steps.push_back(std::move(step));
   }
 
@@ -189,11 +189,15 @@ class StepReader {
     if (makes_tensor(step.op) && !forecast.refusal) sizes_[step.out] = cells;
     if (moves_every_cell(step)) spent_ += cells;
     const Int most = tensors_per_case * std::max(scope_.max_cells, replayed_cells);
-    if (spent_ > most) {
+    // Each step that may alias doubles the reference's work. A generated case never pays for that.
+    const std::size_t doublings =
+        std::clamp(outliner_.undecided(), generated_undecided_limit, replayed_undecided_limit) -
+        generated_undecided_limit;
+    if (spent_ > most >> doublings) {
       throw BadValue(
           fmt::format("the steps so far make or read more than the limit of {} cells "
                       "(see --max-cells)",
-                      most));
+                      most >> doublings));
     }
   }
 
@@ -214,6 +218,9 @@ void check_format(const Json& json) {
                              ours ? "a newer" : "an unknown", case_format));
 }
 
+/// Text for people, where null is none.
+std::string to_note(const Json& json) { return json.is_null() ? "" : to_text(json); }
+
 Finding to_finding(const Json& json) {
   Finding finding;
   Fields fields(json);
@@ -227,7 +234,8 @@ Finding to_finding(const Json& json) {
       finding.kinds.push_back(static_cast<Kind>(name - kind_names.begin()));
     }
   });
-  fields.optional("summary", [&](const Json& j) { finding.summary = to_text(j); });
+  fields.optional("op", [&](const Json& j) { finding.op = blank_named(j).index(); });
+  fields.optional("summary", [&](const Json& j) { finding.summary = to_note(j); });
   fields.finish();
   return finding;
 }
@@ -238,9 +246,9 @@ Case to_heading(const Json& json) {
   Fields fields(json);
   // The format comes first: a newer one may well have fields that this version does not know.
   fields.required("format", check_format);
-  fields.optional("title", [&](const Json& j) { one.title = to_text(j); });
-  fields.optional("law", [&](const Json& j) { one.law = to_text(j); });
-  fields.optional("subject", [&](const Json& j) { one.subject = to_text(j); });
+  fields.optional("title", [&](const Json& j) { one.title = to_note(j); });
+  fields.optional("law", [&](const Json& j) { one.law = to_note(j); });
+  fields.optional("subject", [&](const Json& j) { one.subject = to_note(j); });
   fields.optional("failure", [&](const Json& j) { one.failure = to_finding(j); });
   fields.optional("profile", [&](const Json& j) { one.profile = profile_from_json(j); });
   fields.required("steps", [&](const Json& j) {

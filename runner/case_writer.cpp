@@ -111,6 +111,7 @@ std::string to_json(const Case& one, Layout layout) {
     for (const Kind kind : one.failure->kinds) {
       finding["kinds"].push_back(kind_names.at(static_cast<std::size_t>(kind)));
     }
+    if (one.failure->op) finding["op"] = name_of(blank_ops().at(*one.failure->op));
     object.add_json("failure", dumped(finding), line);
   }
   object.add_json("profile", dumped(profile_to_json(one.profile)), line);

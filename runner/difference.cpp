@@ -1,6 +1,7 @@
 #include "runner/difference.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include <fmt/format.h>
@@ -15,8 +16,9 @@ constexpr std::size_t most_columns = 16;
 constexpr std::size_t widest_line = 96;
 
 std::string short_form(F32 value) {
+  const std::string both = to_string(value);
   return std::isnan(value.value()) ? fmt::format("0x{:08x}", value.bits())
-                                   : fmt::format("{}", value.value());
+                                   : both.substr(0, both.find(' '));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runner/greeting.hpp"
+#include "runner/looking.hpp"
 #include "runner/worker.hpp"
 
 namespace tensorlaws::detail {

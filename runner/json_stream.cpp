@@ -112,6 +112,9 @@ class JsonStream::Builder : public Json::json_sax_t {
     const auto says = [&](std::string_view words) { return what.find(words) != what.npos; };
     if (says("UTF-8") || stream_.last_byte_ == 0) throw BadValue("the file is not UTF-8");
     if (stream_.ran_out_) throw BadValue("the file is cut short");
+    if (says("invalid") && (stream_.last_byte_ == 'N' || stream_.last_byte_ == 'I')) {
+      throw BadValue(R"(JSON has no NaN or Infinity: write the bits, such as "0x7fc00000")");
+    }
     // The parser's own place is within this document, and what it last read may be a megabyte.
     what.remove_prefix(what.find(says(": syntax") ? ": " : "] ") + 2);
     throw BadValue("not JSON: " + printable(what.substr(0, 200)));

@@ -9,6 +9,20 @@
 
 namespace tensorlaws::detail {
 
+namespace {
+
+/// A file that fails today at some other step has met some other fault.
+bool is_about(const Case& one, std::size_t op) {
+  if (one.failure && one.failure->op) return one.failure->op == op;
+  for (auto step = one.program.steps.rbegin(); step != one.program.steps.rend(); ++step) {
+    if (step->op.index() == op) return true;
+    if (role_of(step->op) != Role::look) break;
+  }
+  return false;
+}
+
+}  // namespace
+
 Known::Known(Harness& harness) {
   const auto& folder = harness.settings().known;
   if (!folder || *folder == "none") return;
@@ -22,7 +36,8 @@ Known::Known(Harness& harness) {
       if (!verdict.failure) return;
       Signature signature = harness.diagnose(trial, profile, *verdict.failure);
       const std::vector kinds = one.failure ? one.failure->kinds : std::vector{signature.kind};
-      if (signature.kind == Kind::claim || std::ranges::count(kinds, signature.kind) == 0) {
+      if (signature.kind == Kind::claim || std::ranges::count(kinds, signature.kind) == 0 ||
+          !is_about(one, signature.op)) {
         why_not = "now fails in a way that it does not list";
         return;
       }
@@ -30,9 +45,7 @@ Known::Known(Harness& harness) {
       const std::string title = one.title.empty() ? file.filename().string() : one.title;
       for (const Kind kind : kinds)
         titles_.emplace(Signature{signature.op, kind, signature.verdict}, title);
-      if (kinds.size() > 1 && role_of(blank_ops().at(signature.op)) == Role::change) {
-        undefined_writes_.emplace(std::pair(signature.op, signature.verdict), title);
-      }
+      if (kinds.size() > 1) undefined_.emplace(std::pair(signature.op, signature.verdict), title);
     });
     if (!excuses) {
       stale_.push_back(fmt::format("The known finding {} {}, and excuses nothing.",
@@ -43,9 +56,10 @@ Known::Known(Harness& harness) {
 }
 
 const std::string* Known::undefined_write(const Step& step, const Forecast& forecast) const {
-  const auto found = undefined_writes_.find(
-      {step.op.index(), static_cast<int>(forecast.refusal.value_or(Error{}))});
-  return found == undefined_writes_.end() ? nullptr : &found->second;
+  if (role_of(step.op) != Role::change) return nullptr;
+  const auto found =
+      undefined_.find({step.op.index(), static_cast<int>(forecast.refusal.value_or(Error{}))});
+  return found == undefined_.end() ? nullptr : &found->second;
 }
 
 const std::string* Known::excuse(const Signature& signature) const {

@@ -20,6 +20,11 @@ class Known {
   /// The title of the finding that excuses `signature`, or null.
   const std::string* excuse(const Signature& signature) const;
 
+  /// Whether a known failure is undefined behaviour, which may have corrupted its process.
+  bool is_undefined(const Signature& signature) const {
+    return undefined_.contains({signature.op, signature.verdict});
+  }
+
   /// The title of a finding that makes this step a write with undefined behaviour, or null. Such a
   /// step may pass, and corrupt what comes after it.
   const std::string* undefined_write(const Step& step, const Forecast& forecast) const;
@@ -29,8 +34,8 @@ class Known {
 
  private:
   std::map<Signature, std::string> titles_;
-  /// By operation and verdict.
-  std::map<std::pair<std::size_t, int>, std::string> undefined_writes_;
+  /// The findings that list several kinds, by operation and verdict.
+  std::map<std::pair<std::size_t, int>, std::string> undefined_;
   std::vector<std::string> stale_;
 };
 

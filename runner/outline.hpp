@@ -38,6 +38,7 @@ class Outliner {
 
   void add(const Step& step, Forecast forecast);
 
+  std::size_t undecided() const { return undecided_; }
   const Outline& outline() const& { return outline_; }
   Outline outline() && { return std::move(outline_); }
 

@@ -49,7 +49,11 @@ Result<Observation> perform(const Step& step, std::vector<ref::Tensor>& tensors,
               return ref::write_flat(std::move(t), o.index, o.value);
             });
           },
-          [&](const op::Assign& o) { return tensor(ref::assign(in, tensors[index_of(o.from)])); },
+          [&](const op::Assign& o) {  // Only its shape goes in, so that a refusal does not cost a
+                                      // copy of the cells.
+            return tensor(
+                ref::assign({in.dims, {}, in.padding, in.limits}, tensors[index_of(o.from)]));
+          },
           [&](const auto&) { return tensor(apply_layout(step.op, in)); },
       },
       step.op);

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "runner/looking.hpp"
 #include "runner/reference_subject.hpp"
 #include "runner/report.hpp"
 #include "runner/text.hpp"
@@ -34,6 +35,7 @@ Replayed replay(Harness& harness, const Case& one) {
   auto trial = admit_case(one, scope);
   if (!trial) return {{}, scope.profile, {.skipped = trial.error()}};
 
+  harness.forget_hangs();
   Verdict verdict = harness.run(*trial, scope.profile);
   // Such a subject did all that its own profile asks, and the file is right for another.
   if (verdict.failure && verdict.failure->signature.kind == Kind::claim &&
@@ -67,7 +69,6 @@ ReplayTally replay_files(Harness& harness, std::span<const std::filesystem::path
       throw UsageError(printable(path.string()) + ": holds no .json or .jsonl file");
     for (const std::filesystem::path& file : files) {
       harness.restart();
-      harness.forget_hangs();
       read_cases(file, harness.settings().max_replayed_cells, run);
     }
   }

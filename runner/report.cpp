@@ -1,6 +1,8 @@
 #include "runner/report.hpp"
 
 #include <algorithm>
+#include <array>
+#include <limits>
 
 #include <fmt/format.h>
 
@@ -15,6 +17,7 @@ namespace tensorlaws::detail {
 namespace {
 
 constexpr std::size_t most_steps_shown = 40;
+constexpr std::size_t most_later_steps_shown = 5;
 constexpr std::size_t most_earlier_cases_shown = 3;
 constexpr std::size_t most_output_lines = 24;
 
@@ -30,18 +33,20 @@ std::string refusal_of(const Observation& seen) {
 
 std::string value_text(std::optional<F32> value) { return value ? to_string(*value) : "nothing"; }
 
-/// The steps up to and including `last`, where the subject stopped or went wrong.
-std::string listing(const Program& program, std::size_t last, const Target& target, bool marked) {
+/// The steps around `marked`. Those after it matter too, where one has corrupted memory.
+std::string listing(const Program& program, std::optional<std::size_t> marked,
+                    const Target& target) {
   const Language language = target.is_python ? Language::python : Language::cpp;
   const std::string_view comment = target.is_python ? "#" : "//";
-  const std::size_t first = last < most_steps_shown ? 0 : last + 1 - most_steps_shown;
+  const std::size_t centre = marked.value_or(program.steps.size() - 1);
+  const std::size_t first = centre < most_steps_shown ? 0 : centre + 1 - most_steps_shown;
   std::string text = first == 0 ? "" : fmt::format("    {} {} earlier steps\n", comment, first);
-  for (std::size_t k = first; k <= last; ++k) {
+  for (std::size_t k = first;
+       k < std::min(program.steps.size(), centre + 1 + most_later_steps_shown); ++k) {
+    if (k > centre && role_of(program.steps[k].op) == Role::look) continue;
     const std::string call = call_of(program.steps[k], program, language);
-    const std::string_view lead = call.starts_with(comment) ? "" : comment;
-    text += "    " + call +
-            (marked && k == last ? fmt::format("  {}{}<-- here\n", lead, lead.empty() ? "" : " ")
-                                 : "\n");
+    const std::string lead = call.starts_with(comment) ? "" : fmt::format("{} ", comment);
+    text += fmt::format("    {}{}\n", call, marked == k ? "  " + lead + "<-- here" : "");
   }
   return text;
 }
@@ -61,19 +66,31 @@ std::string excerpt_of(std::string_view output) {
   return std::string(output.substr(starts.front(), starts[most_output_lines] - starts.front()));
 }
 
-std::string advice_on(const Trial& trial, const Failure& failure) {
-  const auto refusal = trial.outline[failure.step].refusal;
-  if (failure.signature.kind == Kind::claim) return {};
-  if (refusal && failure.signature.kind != Kind::wrong_refusal) {
-    return "  If the library takes a valid request as a precondition, set invalid_requests to "
-           "false\n"
-           "  in the adapter's profile. If it gives this one a meaning, declare it unsupported.\n";
+/// The profile fields that would keep `trial` from being sent, for a library that means to differ.
+std::string advice_on(const Trial& trial, const Profile& profile) {
+  const std::array<std::pair<std::string_view, void (*)(Profile&)>, 6> fields{{
+      {"invalid_requests = false", [](Profile& p) { p.invalid_requests = false; }},
+      {"negative_positions = false", [](Profile& p) { p.negative_positions = false; }},
+      {"negative_steps = false", [](Profile& p) { p.negative_steps = false; }},
+      {"inferred_extent = false", [](Profile& p) { p.inferred_extent = false; }},
+      {"empty_tensors = false", [](Profile& p) { p.empty_tensors = false; }},
+      {"min_argument and max_argument",
+       [](Profile& p) {
+         p.min_argument = std::numeric_limits<std::int32_t>::min();
+         p.max_argument = std::numeric_limits<std::int32_t>::max();
+       }},
+  }};
+  std::vector<std::string_view> names;
+  for (const auto& [name, narrow] : fields) {
+    Scope scope{.profile = profile, .max_cells = std::numeric_limits<Int>::max()};
+    narrow(scope.profile);
+    if (!admit(trial.program, scope)) names.push_back(name);
   }
-  if (!refusal && failure.signature.kind == Kind::wrong_refusal) {
-    return "  If this request is outside the library's contract, say so in the adapter's profile,\n"
-           "  or declare it unsupported.\n";
-  }
-  return {};
+  if (names.empty()) return {};
+  return fmt::format(
+      "  If the library does not take such requests, declare this one unsupported, or set in the\n"
+      "  adapter's profile: {}.\n",
+      fmt::join(names, ", or "));
 }
 
 std::string file_text(const Counterexample& found, const Law& law, const Harness& harness) {
@@ -86,20 +103,21 @@ std::string file_text(const Counterexample& found, const Law& law, const Harness
       one.title = to_string(found.sighting.signature);
       one.failure = {
           {found.sighting.signature.kind},
-          found.failure ? summary_of(trial.program, *found.failure) : found.sighting.summary};
+          found.failure ? summary_of(trial.program, *found.failure) : found.sighting.summary,
+          found.sighting.signature.op};
     }
     text += to_json(one, Layout::readable);
   }
   return text;
 }
 
-std::string account_of(const Counterexample& found, const Target& target) {
+std::string account_of(const Counterexample& found, const Target& target, const Profile& profile) {
   const Trial& last = found.trials.back();
   if (!found.failure) {
     return fmt::format(
         "\n{}\n  {}\n  It did not fail again, alone or after the same cases, so it is not shrunk.\n"
         "  Look for uninitialised memory or a race.\n",
-        listing(last.program, found.sighting.step, target, true), found.sighting.summary);
+        listing(last.program, found.sighting.step, target), found.sighting.summary);
   }
   std::string text;
   const std::size_t earlier = found.trials.size() - 1;
@@ -108,12 +126,11 @@ std::string account_of(const Counterexample& found, const Target& target) {
                         earlier == 1 ? "" : "s");
     for (std::size_t k = 0; k < std::min(earlier, most_earlier_cases_shown); ++k) {
       const Program& program = found.trials[k].program;
-      text += '\n' + listing(program, program.steps.size() - 1, target, false);
+      text += '\n' + listing(program, std::nullopt, target);
     }
     text += "\n  and then, with a new adapter:\n";
   }
-  text +=
-      explanation(last, *found.failure, target, found.last_words) + advice_on(last, *found.failure);
+  text += explanation(last, *found.failure, target, found.last_words) + advice_on(last, profile);
   if (found.failure->signature.kind == Kind::claim) {
     text +=
         "  The reference breaks this law too, so the fault is in tensorlaws. Please report it.\n";
@@ -172,7 +189,7 @@ std::string summary_of(const Program& program, const Failure& failure) {
 
 std::string explanation(const Trial& trial, const Failure& failure, const Target& target,
                         const std::string& last_words) {
-  std::string text = fmt::format("\n{}\n  {}\n", listing(trial.program, failure.step, target, true),
+  std::string text = fmt::format("\n{}\n  {}\n", listing(trial.program, failure.step, target),
                                  summary_of(trial.program, failure));
   const auto& [signature, step, expected, seen] = failure;
   if (signature.kind == Kind::claim) {
@@ -191,10 +208,10 @@ Report save_and_report(const Counterexample& found, const Law& law, const Harnes
   const Target& target = harness.target();
   const Settings& settings = harness.settings();
   Report report;
-  report.text =
-      fmt::format("FAILED {} on {} (seed {}, case {})\n  Law:   {}\n  Fault: {}\n{}\n", law.name,
-                  printable(target.name), settings.seed, found.sighting.id.index + 1, law.statement,
-                  to_string(found.sighting.signature), account_of(found, target));
+  report.text = fmt::format(
+      "FAILED {} on {} (seed {}, case {})\n  Law:   {}\n  Fault: {}\n{}\n", law.name,
+      printable(target.name), settings.seed, found.sighting.id.index + 1, law.statement,
+      to_string(found.sighting.signature), account_of(found, target, harness.scope().profile));
   const std::string text = file_text(found, law, harness);
   try {
     report.file = save_case(settings.save, law.name, text);
@@ -208,50 +225,6 @@ Report save_and_report(const Counterexample& found, const Law& law, const Harnes
                     printable(settings.save.string()), error.code().message(), indented(text, ""));
   }
   return report;
-}
-
-std::string counts_of(const LawResult& result) {
-  if (result.obstacle) return *result.obstacle;
-  std::string text = fmt::format("{} run", result.run());
-  const auto add = [&](Int count, std::string_view what) {
-    if (count > 0) text += fmt::format(", {} {}", count, what);
-  };
-  add(result.failed, "failed");
-  add(result.known_cases(), "known");
-  add(result.skipped_cases(), "skipped");
-  return text;
-}
-
-std::string share_of(const LawResult& result, std::string_view name) {
-  const auto entry = result.coverage.find(name);
-  if (entry == result.coverage.end()) return "-";
-  const double percent =
-      100.0 * static_cast<double>(entry->second) / static_cast<double>(result.run());
-  return fmt::format("{:.{}f}%", percent, percent < 1 ? 1 : 0);
-}
-
-std::string refusal_shares(const LawResult& result) {
-  constexpr std::string_view prefix = "refused ";
-  std::map<int, std::string> shares;
-  for (const auto& [name, count] : result.coverage) {
-    if (name.starts_with(prefix))
-      shares[std::stoi(name.substr(prefix.size()))] = share_of(result, name);
-  }
-  std::string text;
-  for (const auto& [code, share] : shares)
-    text += fmt::format("{}{}:{}", text.empty() ? "" : " ", code, share);
-  return text;
-}
-
-std::string skips_and_known(const LawResult& result) {
-  std::string text;
-  for (const auto& [reason, count] : result.skipped) {
-    text += fmt::format("skipped {:>6}  {}\n", count, printable(reason));
-  }
-  for (const auto& [title, count] : result.known) {
-    text += fmt::format("known   {:>6}  {}\n", count, printable(title));
-  }
-  return text;
 }
 
 }  // namespace tensorlaws::detail

@@ -5,7 +5,7 @@
 
 #include <tensorlaws/reference/steps.hpp>
 
-#include "runner/verdict.hpp"
+#include "runner/looking.hpp"
 
 namespace tensorlaws::detail {
 

@@ -116,13 +116,16 @@ Search::Attribution Search::attribute(const Trial& trial, Verdict verdict,
     undefined = known_.undefined_write(trial.program.steps[k], trial.outline[k]);
   }
   const bool was_tainted = tainted_;
-  tainted_ |= verdict.failure || undefined;
   Attribution found = signed_off(trial, std::move(verdict));
+  tainted_ |= undefined ||
+              (found.verdict.failure && (!found.known || known_.is_undefined(found.signature)));
   if (!found.verdict.failure || found.known || result.has_sighted(found.signature)) return found;
 
   // A new failure may be only the aftermath of an earlier case, or of a known step in this one.
   if (was_tainted) found = afresh(trial);
-  if (!found.verdict.failure || found.known || !undefined) return found;
+  if (!found.verdict.failure)
+    return {{.skipped = "it failed only after another failure in its process"}};
+  if (found.known || !undefined) return found;
   Program without;
   for (std::size_t k = 0; k < trial.outline.size(); ++k) {
     const Step& step = trial.program.steps[k];

@@ -55,7 +55,14 @@ class Shrinker {
     harness_.forget_hangs();
     for (const Sequence& sequence : {best.value_or(original), original}) {
       if (auto failure = fails_afresh(sequence)) {
-        return {sighting_, sequence.trials, std::move(failure), harness_.last_words()};
+        Counterexample found{sighting_, sequence.trials, failure, harness_.last_words()};
+        // Where state is in play, shrinking may have dropped the step that first took the blame.
+        const auto blamed = [&](const Step& step) {
+          return step.op.index() == sighting_.signature.op;
+        };
+        if (std::ranges::none_of(sequence.trials.back().program.steps, blamed))
+          found.sighting.signature = failure->signature;
+        return found;
       }
     }
     return {sighting_, original.trials, std::nullopt, {}};

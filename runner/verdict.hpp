@@ -61,10 +61,4 @@ Failure failure_at(const Trial& trial, std::size_t step, Kind kind);
 /// The step most likely at fault when `step` goes wrong. A step that only looks seldom is.
 std::size_t culprit_of(const Program& program, std::size_t step);
 
-/// `trial` with every tensor inspected after every step, in which `culprit_of` is exact.
-Trial looking_throughout(const Trial& trial);
-
-/// `trial` with every tensor inspected at the end.
-Trial looking_at_the_end(Trial trial);
-
 }  // namespace tensorlaws::detail

@@ -1,11 +1,14 @@
 #include "runner/wire.hpp"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 #include <stdexcept>
 #include <system_error>
+
+#include "runner/descriptor.hpp"
 
 namespace tensorlaws::detail::wire {
 namespace {
@@ -175,6 +178,12 @@ Trace take_trace(Cursor& cursor) {
     seen.message.assign(message.begin(), message.end());
   }
   return trace;
+}
+
+std::shared_ptr<Header> map_header(int fd) {
+  void* page = mmap(nullptr, batch_offset, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+  checked(page == MAP_FAILED ? -1 : 0, "mmap");
+  return {static_cast<Header*>(page), [](void* mapped) { munmap(mapped, batch_offset); }};
 }
 
 void write_at(int fd, std::size_t offset, const Words& words) {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -32,6 +33,8 @@ struct Header {
 };
 
 inline constexpr std::size_t batch_offset = 4096;
+
+std::shared_ptr<Header> map_header(int fd);
 
 using Words = std::vector<std::int64_t>;
 

@@ -1,11 +1,8 @@
 #include "runner/worker.hpp"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 #include <cstring>
 
 #include <fmt/core.h>
@@ -27,13 +24,6 @@ Descriptor make_shared_file() {
   return file;
 }
 
-std::shared_ptr<wire::Header> map_header(int fd) {
-  void* page = mmap(nullptr, wire::batch_offset, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-  checked(page == MAP_FAILED ? -1 : 0, "mmap");
-  return {static_cast<wire::Header*>(page),
-          [](void* mapped) { munmap(mapped, wire::batch_offset); }};
-}
-
 std::string first_line_from(Process& process) {
   const auto start = Clock::now();
   std::string line;
@@ -53,7 +43,9 @@ std::string first_line_from(Process& process) {
 }  // namespace
 
 Worker::Worker(const Command& command, Int memory_mib)
-    : file_(make_shared_file()), header_(map_header(file_.get())), process_(command, file_.get()) {
+    : file_(make_shared_file()),
+      header_(wire::map_header(file_.get())),
+      process_(command, file_.get()) {
   const Scope scope = read_greeting(first_line_from(process_));
   profile_ = scope.profile;
   operations_ = scope.operations;
@@ -109,44 +101,6 @@ std::string Worker::last_words() {
   const auto& note = header_->progress.note;
   const std::string text(note.data(), strnlen(note.data(), note.size()));
   return (text.empty() ? text : text + "\n") + process_.take_output();
-}
-
-const std::optional<std::string>& worker_brief() {
-  static const auto brief = []() -> std::optional<std::string> {
-    const char* text = std::getenv(wire::worker_variable);
-    if (!text) return std::nullopt;
-    std::string copy = text;
-    // A program that the subject starts is no worker.
-    unsetenv(wire::worker_variable);
-    return copy;
-  }();
-  return brief;
-}
-
-void serve(Subject& subject) {
-  for (const int fd : {wire::control_fd, wire::shared_fd}) fcntl(fd, F_SETFD, FD_CLOEXEC);
-  const auto header = map_header(wire::shared_fd);
-  // What was printed before a crash must not be left in a buffer.
-  std::fflush(nullptr);
-  std::setvbuf(stdout, nullptr, _IONBF, 0);
-  dprintf(wire::control_fd, "%s\n", greeting_of(subject).c_str());
-
-  wire::Words batch;
-  wire::Words results;
-  Profile profile;
-  std::size_t bytes = 0;
-  while (TEMP_FAILURE_RETRY(read(wire::control_fd, &bytes, sizeof bytes)) == sizeof bytes) {
-    wire::read_at(wire::shared_fd, wire::batch_offset, bytes, batch);
-    for (wire::Cursor cursor = batch; !cursor.empty(); ++header->cases_done) {
-      const Trial trial = wire::take_trial(cursor, profile);
-      results.clear();
-      wire::put(results, subject.run(trial.program, trial.outline, profile, header->progress));
-      wire::write_at(wire::shared_fd, wire::batch_offset + bytes + header->trace_bytes, results);
-      header->trace_bytes += static_cast<Int>(std::span(results).size_bytes());
-    }
-    if (write(wire::control_fd, "", 1) != 1) break;
-  }
-  std::_Exit(0);
 }
 
 }  // namespace tensorlaws::detail

@@ -52,10 +52,4 @@ class Worker {
   std::size_t sent_ = 0;
 };
 
-/// Whether this process was started as a worker, and if so with what text from its parent.
-const std::optional<std::string>& worker_brief();
-
-/// The worker's side: runs what the parent sends on `subject`, and exits when the parent has gone.
-[[noreturn]] void serve(Subject& subject);
-
 }  // namespace tensorlaws::detail

@@ -184,7 +184,7 @@ class Session:
         self.trace.append(0)
         return as_forecast
 
-    def record(self, error: Exception) -> int:
+    def record(self, error: Exception, step: Step) -> int:
         """Adds the observation for a step that raised, and gives its outcome."""
         outcome, message = REFUSED, f"{type(error).__name__}: {error}"
         if isinstance(error, NotImplementedError):
@@ -193,6 +193,10 @@ class Session:
             outcome = OUT_OF_MEMORY
         elif isinstance(error, WrongResultError):
             outcome, message = MISBEHAVED, str(error)
+        elif not step.invalid:
+            # A mistake in the adapter looks like any other refusal, so say where it was raised.
+            *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+            message = f"{Path(frame.f_code.co_filename).name}:{line}: {message}"
         code = getattr(error, "code", 0)
         code = code if isinstance(code, int) and 0 <= code < 2**31 else 0
         self.trace.extend((outcome, code, 0, 0, ABSENT, ABSENT, ABSENT))
@@ -207,7 +211,7 @@ class Session:
             try:
                 goes_on = self.perform(step)
             except Exception as error:
-                goes_on = self.record(error) in (REFUSED, OUT_OF_MEMORY) and step.invalid
+                goes_on = self.record(error, step) in (REFUSED, OUT_OF_MEMORY) and step.invalid
             if not goes_on:
                 break
         self.tensors.clear()

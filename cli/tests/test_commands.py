@@ -121,6 +121,13 @@ class Check(ScratchTest):
         )
         self.assertIn("no longer fails", self.tool("check", *FAULT[2:], "--known", "known"))
 
+    def test_a_known_finding_does_not_excuse_another_operation(self):
+        self.tool("check", *FAULT, "--save", "known", status=1)
+        for file in Path("known").iterdir():
+            (case,) = cases_in(file)
+            file.write_text(json.dumps({**case, "failure": {**case["failure"], "op": "flip"}}))
+        self.assertIn("excuses nothing", self.tool("check", *FAULT, "--known", "known", status=1))
+
     def test_saving_twice_keeps_one_file_and_overwrites_no_other(self):
         for _ in range(2):
             self.tool("check", *FAULT, "--save", "saved", status=1)

@@ -47,7 +47,7 @@ class Python(ScratchTest):
     def test_each_fault_is_shrunk_saved_and_replayed(self):
         for fault, words in [
             ("result.cells.reverse()", "wrong cells"),
-            ("raise KeyError('oops')", "KeyError: 'oops'"),
+            ("raise KeyError('oops')", "my: adapter.py:10: KeyError: 'oops'"),
             ("raise MemoryError", "ran out of memory"),
             ("os.abort()", "in permute"),
             ("sys.exit(0)", "exited with status 0"),

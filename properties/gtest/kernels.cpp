@@ -5,7 +5,7 @@
 #include "adapters/kernel_subject.hpp"
 #include "properties/gtest/test_run.hpp"
 #include "properties/kernel_laws.hpp"
-#include "runner/worker.hpp"
+#include "runner/serve.hpp"
 
 namespace tensorlaws::detail {
 namespace {

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include "runner/counts.hpp"
 #include "runner/replay.hpp"
 #include "runner/report.hpp"
 #include "runner/text.hpp"

@@ -51,6 +51,7 @@ class Suite(ScratchTest):
     def test_a_wrong_acceptance(self):
         report, _ = self.caught("accept", "permute.refusals")
         self.assertIn("must be refused with duplicate_axis", report)
+        self.assertIn("adapter's profile: invalid_requests = false", report)
 
     def test_a_segfault(self):
         report, (case,) = self.caught("segfault")

@@ -133,7 +133,12 @@ class AdapterSubject final : public Subject {
   Trace run(const Program& program, const Outline& outline, const Profile& profile,
             Progress& progress) override {
     progress.step = 0;
-    const std::unique_ptr<A> adapter = make_(profile, progress);
+    std::unique_ptr<A> adapter;
+    try {
+      adapter = make_(profile, progress);
+    } catch (const Unsupported&) {
+      return {observation_of_exception()};
+    }
     return run_on(*adapter, program, outline, progress);
   }
 

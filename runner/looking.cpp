@@ -1,0 +1,47 @@
+#include "runner/looking.hpp"
+
+#include <map>
+
+namespace tensorlaws::detail {
+
+namespace {
+
+void inspect_all(Trial& trial, const std::map<Slot, Ints>& live) {
+  for (const auto& [slot, dims] : live) {
+    trial.program.steps.push_back({op::Inspect{}, slot});
+    trial.outline.push_back({.dims = dims});
+  }
+}
+
+}  // namespace
+
+Trial looking_throughout(const Trial& trial) {
+  Trial looking;
+  std::map<Slot, Ints> live;
+  for (std::size_t k = 0; k < trial.outline.size(); ++k) {
+    const Step& step = trial.program.steps[k];
+    if (std::holds_alternative<op::Inspect>(step.op)) continue;
+    looking.program.steps.push_back({step.op, step.in, step.out});
+    looking.outline.push_back(trial.outline[k]);
+    if (makes_tensor(step.op) && !trial.outline[k].refusal) live[step.out] = trial.outline[k].dims;
+    inspect_all(looking, live);
+  }
+  return looking;
+}
+
+Trial looking_at_the_end(Trial trial) {
+  std::map<Slot, Ints> live;
+  for (std::size_t k = 0; k < trial.outline.size(); ++k) {
+    const Step& step = trial.program.steps[k];
+    if (makes_tensor(step.op) && !trial.outline[k].refusal) live[step.out] = trial.outline[k].dims;
+  }
+  const auto& steps = trial.program.steps;
+  for (auto last = steps.rbegin(); last != steps.rend() && role_of(last->op) == Role::look;
+       ++last) {
+    if (reads_cells(*last)) live.erase(last->in);
+  }
+  inspect_all(trial, live);
+  return trial;
+}
+
+}  // namespace tensorlaws::detail
