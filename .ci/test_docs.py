@@ -85,5 +85,5 @@ class Docs(ScratchTest):
 
     def test_links(self):
         for page in PAGES:
-            for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
+            for target in re.findall(r"\]\((?!https?:|#)([^)#\s]+)[)#]", page.read_text()):
                 self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")

@@ -14,7 +14,7 @@ int main() { return tensorlaws::reference::logical_numel({2, 3}) == 6 ? 0 : 1; }
 """
 
 
-class Install(ScratchTest):
+class Downstream(ScratchTest):
     def succeed(self, *command, **env):
         result = self.run_command(*map(str, command), CMAKE_CXX_COMPILER_LAUNCHER="ccache", **env)
         self.assertEqual(result.returncode, 0, result.stdout[-5000:] + result.stderr[-5000:])
@@ -36,6 +36,8 @@ class Install(ScratchTest):
         numpy = ("--python", "numpy", "--interpreter", sys.executable, "--law", "permute")
         self.assertRegex(self.succeed(tool, "check", *numpy, "--cases", "200"), r"[1-9]\d* known")
 
+
+class Install(Downstream):
     def test_a_moved_install_serves_the_tool_and_every_example(self):
         self.succeed("cmake", "--install", BUILD, "--prefix", "first")
         prefix = Path("first").rename("moved here").resolve()
@@ -85,6 +87,10 @@ class Install(ScratchTest):
         self.succeed("apt-get", "install", "--simulate", package.resolve())
         self.succeed("dpkg-deb", "--extract", package, "root")
         self.check_tool("root/usr/bin/tensorlaws")
+
+
+class InsideAnotherBuild(Downstream):
+    """It builds the whole project again, so only the full tier runs it."""
 
     def test_fetch_content_gives_the_targets_and_leaves_the_parent_alone(self):
         commit = self.succeed("git", "-C", ROOT, "rev-parse", "HEAD").strip()

@@ -75,7 +75,7 @@ std::string float_literal(F32 value) {
   const float number = value.value();
   if (is_special(value)) return fmt::format("std::bit_cast<float>(0x{:08x}U)", value.bits());
   const bool whole = std::abs(number) < 1e7 && number == std::trunc(number);
-  const std::string digits = fmt::format("{}", number);
+  std::string digits = fmt::format("{}", number);
   if (whole) return digits;
   return digits + (digits.find_first_of(".e") == std::string::npos ? ".f" : "f");
 }

@@ -45,7 +45,7 @@ const Json& to_array(const Json& json, std::size_t longest) {
   if (json.size() > longest) {
     throw BadValue(fmt::format("{} entries are past the limit of {}", json.size(), longest));
   }
-  return json;
+  return json;  // NOLINT(bugprone-return-const-ref-from-parameter): it is part of a document
 }
 
 Fields::Fields(const Json& json) : json_(json) {

@@ -3,7 +3,7 @@
 namespace tensorlaws::detail {
 namespace {
 
-void swap(Script& s, Draw& draw) {
+void swaps_axes(Script& s, Draw& draw) {
   const Named input = operand(s, draw, draw.shape({.min_rank = draw.tiny() ? 0 : 2}));
   const auto request = valid<op::Transpose>(draw, input.dims);
   const Named output = s.apply(input, request);
@@ -26,7 +26,7 @@ void twice(Script& s, Draw& draw) {
 
 Family transpose_laws() {
   return {
-      {"transpose.swap", "A transpose equals the permutation that swaps its two axes.", swap,
+      {"transpose.swap", "A transpose equals the permutation that swaps its two axes.", swaps_axes,
        ops<op::Transpose>(), Heft::heavy},
       {"transpose.twice", "Transposing twice restores the dimensions and the cells.", twice,
        ops<op::Transpose>()},

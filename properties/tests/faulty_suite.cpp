@@ -30,6 +30,14 @@ bool has(std::string_view fault) {
   while (true) pause();
 }
 
+void use_threads() {
+  std::thread([] {}).join();
+#ifdef _OPENMP
+#pragma omp parallel num_threads(3)
+#endif
+  std::this_thread::yield();
+}
+
 void misbehave() {
   if (has("segfault")) std::raise(SIGSEGV);
   if (has("exit")) std::exit(0);
@@ -41,13 +49,7 @@ void misbehave() {
   std::vector<std::vector<char>> hoard;
   while (has("allocate")) hoard.emplace_back(1 << 24);
   if (has("print")) std::cout << std::string(10'000, 'x') << '\n';
-  if (has("threads")) {
-    std::thread([] {}).join();
-#ifdef _OPENMP
-#pragma omp parallel num_threads(3)
-#endif
-    std::this_thread::yield();
-  }
+  if (has("threads")) use_threads();
   if (has("unsupported")) throw tensorlaws::Unsupported{"no tall matrices"};
 }
 
@@ -94,6 +96,6 @@ TENSORLAWS_SUITE(Smearing, Smearing);
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   // After this, a child that was only forked would hang in its first parallel region.
-  if (has("threads")) misbehave();
+  if (has("threads")) use_threads();
   return RUN_ALL_TESTS();
 }
