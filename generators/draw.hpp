@@ -67,6 +67,8 @@ class Draw : public Dice {
   Ints shape_up_to_limit();
   /// Such as NHWC to NCHW, attention heads or a pixel shuffle, with the usual extents.
   Conversion conversion();
+  /// A matrix that is nearly square, or above rank 2 a small batch of them.
+  Ints matrices(Int axes);
   /// A few wide rows of a few channels, first or last, and at times a batch of those.
   Ints image();
   Ints equal_count(const Ints& dims);
@@ -92,6 +94,8 @@ class Draw : public Dice {
   /// A valid request of the same kind as `blank` on a tensor of shape `dims`, if there is one.
   std::optional<Op> request(const Op& blank, const Ints& dims);
   op::Slice slice(const Ints& dims, std::size_t axis);
+  /// A small step, either way, over all of an axis or nearly all. The axis is not empty.
+  op::Slice stepped_slice(const Ints& dims, std::size_t axis);
   /// `dims`, with -1 for one extent where that is valid.
   Ints with_inferred(Ints dims);
 
@@ -100,6 +104,8 @@ class Draw : public Dice {
   Op near_miss(const Op& blank, const Ints& dims);
   /// A shape that a careless `assign` might take for `dims`.
   Ints lookalike(Ints dims);
+  /// `dims`, one longer or shorter along `axis`. It stays as it is if that would leave the room.
+  Ints off_by_one(const Ints& dims, std::size_t axis);
 
   // histories.cpp
   /// Makes an operand that is transposed, gappy, reversed, offset or broadcast, or several at once.

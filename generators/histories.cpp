@@ -15,6 +15,11 @@ using Ops = std::vector<Op>;
 /// A few cells of margin. An odd count leaves a dense view misaligned.
 Int margin(Draw& draw) { return draw.pick({0, 1, 1, 1, 2, 3, 5, 8}); }
 
+/// An axis. The stride of the last decides which loop a kernel takes.
+Int often_last(Draw& draw, const Ints& dims) {
+  return draw.one_in(3) ? std::ssize(dims) - 1 : draw.between(0, std::ssize(dims) - 1);
+}
+
 /// The cells `[lead, lead + length)` of an axis of `extent`.
 Op window(Draw& draw, Int axis, Int lead, Int length, Int extent) {
   const OpSet& known = draw.scope().operations;
@@ -72,7 +77,7 @@ Ops distant(Draw& draw, Ints& dims) {
 
 Ops gappy(Draw& draw, Ints& dims) {
   if (cell_count(dims) == 0 || dims.empty()) return {};
-  const Int axis = draw.one_in(3) ? std::ssize(dims) - 1 : draw.between(0, std::ssize(dims) - 1);
+  const Int axis = often_last(draw, dims);
   const Int step = draw.pick({2, 2, 2, 3, 4});
   const Int lead = draw.pick({0, 0, 1, 2});
   dims[axis] = lead + (dims[axis] - 1) * step + 1 + draw.between(0, step - 1);
@@ -82,7 +87,7 @@ Ops gappy(Draw& draw, Ints& dims) {
 
 Ops reversed(Draw& draw, Ints& dims) {
   if (dims.empty()) return {};
-  const Int axis = draw.between(0, std::ssize(dims) - 1);
+  const Int axis = often_last(draw, dims);
   if (draw.profile().negative_steps && draw.one_in(2)) return {op::Slice{axis, {}, {}, -1}};
   return {op::Flip{axis}};
 }

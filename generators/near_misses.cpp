@@ -189,6 +189,13 @@ Op Draw::near_miss(const Op& blank, const Ints& dims) {
   return op;
 }
 
+Ints Draw::off_by_one(const Ints& dims, std::size_t axis) {
+  Ints other = dims;
+  other[axis] += dims[axis] < 2 || (dims[axis] < room_ && one_in(2)) ? 1 : -1;
+  // Without its zero, an empty shape may be huge.
+  return cell_count(other) <= room_ ? other : dims;
+}
+
 Ints Draw::lookalike(Ints dims) {
   switch (index(7)) {
     case 0:
@@ -201,11 +208,7 @@ Ints Draw::lookalike(Ints dims) {
     case 3:
     case 4:
     case 5:
-      if (!dims.empty()) {
-        Int& extent = dims[position(std::ssize(dims))];
-        extent += extent < 2 || (extent < room_ && one_in(2)) ? 1 : -1;
-        return dims;
-      }
+      if (!dims.empty()) return off_by_one(dims, position(std::ssize(dims)));
       [[fallthrough]];
     default:
       dims.insert(one_in(2) ? dims.begin() : dims.end(), 1);

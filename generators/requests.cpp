@@ -47,10 +47,10 @@ struct Valid {
     return draw.pick_from(axes);
   }
 
-  /// A long axis counts twice, since index arithmetic breaks there.
+  /// Favours the longest, where index arithmetic breaks, and the last, where vectors run.
   std::size_t any_axis() const {
     if (draw.one_in(4)) return std::ranges::max_element(dims) - dims.begin();
-    return draw.index(dims.size());
+    return draw.one_in(4) ? dims.size() - 1 : draw.index(dims.size());
   }
 
   Ints any_coordinate() const { return draw.spelled(draw.coordinate(dims), dims); }
@@ -193,6 +193,20 @@ op::Slice Draw::slice(const Ints& dims, std::size_t axis) {
   if (!one_in(4)) slice.start = spelled(backward ? high : low, extent);
   const Int stop = backward ? low - 1 : high + 1;
   if (stop >= 0 && !one_in(4)) slice.stop = spelled(stop, extent);
+  return slice;
+}
+
+op::Slice Draw::stepped_slice(const Ints& dims, std::size_t axis) {
+  const Int extent = dims[axis];
+  const bool backward = profile().negative_steps && profile().min_argument < 0 && one_in(2);
+  op::Slice slice{static_cast<Int>(axis)};
+  slice.step = pick({1, 2, 2, 2, 3, 3, 4}) * (backward ? -1 : 1);
+  if (one_in(2)) return slice;
+  const Int low = between(0, std::min<Int>((extent - 1) / 2, 3));
+  const Int high = extent - 1 - between(0, std::min<Int>((extent - 1) / 2, 3));
+  if (!one_in(3)) slice.start = spelled(backward ? high : low, extent);
+  const Int stop = backward ? low - 1 : high + 1;
+  if (stop >= 0 && one_in(2)) slice.stop = spelled(stop, extent);
   return slice;
 }
 

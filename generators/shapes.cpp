@@ -220,6 +220,16 @@ Ints Draw::image() {
   return suits ? fitted(dims, {}) : tiny_shape({.min_rank = 1, .occupied = true});
 }
 
+Ints Draw::matrices(Int axes) {
+  Ints dims(axes - 2, 1);
+  if (axes > 3) dims.back() = between(1, 3);
+  if (axes > 2) dims.front() = between(2, 3);
+  const Int cells = tiny() ? log_between(4, 400) : cells_ / cell_count(dims) + 1;
+  const Edge edge = some_edge(*this);
+  for (const Int side : near_square(*this, cells, edge)) dims.push_back(side);
+  return fitted(dims, {});
+}
+
 Ints Draw::sized_shape(Int at_least) {
   const Int axes = rank(std::max<Int>(at_least, 1));
   const Edge edge = some_edge(*this);
@@ -237,14 +247,7 @@ Ints Draw::sized_shape(Int at_least) {
     dims.push_back(channels);
     return dims;
   }
-  if (axes < 3 || !one_in(4)) return split(*this, cells_, axes, edge);
-  // A small batch of matrices that are nearly square.
-  Ints dims(axes - 2, 1);
-  dims[0] = between(2, 3);
-  dims.back() = between(axes == 3 ? 2 : 1, 3);
-  for (const Int side : near_square(*this, cells_ / cell_count(dims) + 1, edge))
-    dims.push_back(side);
-  return dims;
+  return axes < 3 || !one_in(4) ? split(*this, cells_, axes, edge) : matrices(axes);
 }
 
 Ints Draw::shape(ShapeNeeds needs) {

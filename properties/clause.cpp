@@ -73,7 +73,6 @@ bool send_near_miss(Script& s, Draw& draw, const Named& tensor, OpSet kinds) {
   const Op& kind = some_kind(draw, kinds);
   if (std::holds_alternative<op::Assign>(kind)) {
     const Ints dims = draw.lookalike(tensor.dims);
-    if (cell_count(dims) > draw.room()) return false;
     const auto source = s.offer({}, op::FromValues{dims, draw.values(dims)}).made;
     return source && s.offer(tensor, op::Assign{source->slot}).refused;
   }

@@ -74,11 +74,8 @@ void at_end(Script& s, Draw& draw) { run_chain(s, draw, false); }
 /// out.
 class Repetition {
  public:
-  Repetition(Script& s, Draw& draw) : s_(s), draw_(draw) {
-    // The calls that move cells are the ones worth caching.
-    const OpSet copies = ops<op::Clone, op::Reshape, op::Permute, op::Assign>();
-    const bool among_copies = (copies & draw.scope().operations).any() && draw.one_in(2);
-    kind_ = some_kind(draw, among_copies ? copies : ~OpSet());
+  Repetition(Script& s, Draw& draw, OpSet kinds)
+      : s_(s), draw_(draw), kind_(some_kind(draw, kinds)) {
     new_input(draw.shape({.unit_axis = std::holds_alternative<op::Squeeze>(kind_)}));
   }
 
@@ -149,14 +146,21 @@ class Repetition {
   std::optional<Named> output_;
 };
 
-void repeated(Script& s, Draw& draw) {
-  Repetition repetition(s, draw);
+void repeat(Script& s, Draw& draw, OpSet kinds) {
+  Repetition repetition(s, draw, kinds);
   const bool look = draw.one_in(2);
   repetition.call(look);
   for (Int calls = draw.repeats(6); calls > 0; --calls) {
     if (!draw.one_in(6)) repetition.change_one_thing();
     repetition.call(look);
   }
+}
+
+void repeated(Script& s, Draw& draw) { repeat(s, draw, ~OpSet()); }
+
+/// The calls that move cells are the ones worth caching.
+void repeated_copy(Script& s, Draw& draw) {
+  repeat(s, draw, ops<op::Clone, op::Reshape, op::Permute, op::Assign>());
 }
 
 void refusals(Script& s, Draw& draw) {
@@ -177,6 +181,8 @@ Family program_laws() {
       {"program.at_end", "Any chain agrees with the reference when it is read only at the end.",
        at_end},
       {"program.repeated", "A result does not depend on the calls that came before it.", repeated},
+      {"program.repeated_copy", "A copy shows its input as it is now, whatever was copied before.",
+       repeated_copy},
       {"program.refusals",
        "A chain goes on after a refused step as if it had not been asked.",
        refusals,

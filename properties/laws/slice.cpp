@@ -11,6 +11,24 @@ void cells(Script& s, Draw& draw) {
   }
 }
 
+/// Steps and reversals pile up along one axis, which is long enough to keep cells through them.
+void strides(Script& s, Draw& draw) {
+  Ints dims = draw.shape({.min_rank = 1, .occupied = true});
+  const std::size_t axis = draw.one_in(2) ? dims.size() - 1 : draw.index(dims.size());
+  if (draw.tiny()) {
+    for (Int& extent : dims) extent = std::min<Int>(extent, 2);
+    dims[axis] = std::min(draw.between(4, 40), draw.profile().max_argument);
+  }
+  const Named input = operand(s, draw, dims);
+  for (Int chains = draw.repeats(4); chains > 0; --chains) {
+    Named tensor = input;
+    for (Int slices = draw.between(2, 3); slices > 0; --slices) {
+      tensor = s.apply(tensor, draw.stepped_slice(tensor.dims, axis));
+    }
+    if (chains == 1) put_to_use(s, draw, tensor);
+  }
+}
+
 void composition(Script& s, Draw& draw) {
   Named tensor = operand(s, draw, draw.shape({.min_rank = 1}));
   const std::size_t axis = draw.index(tensor.dims.size());
@@ -66,6 +84,8 @@ Family slice_laws() {
        ops<op::Slice>(), Heft::heavy},
       {"slice.composition", "A slice of a slice has the cells that the two pick in turn.",
        composition, ops<op::Slice>()},
+      {"slice.strides", "Steps multiply, and each reversal starts from the last cell that is left.",
+       strides, ops<op::Slice>(), Heft::light},
       {"slice.narrow", "A narrow equals the slice over the same cells.", narrow, ops<op::Narrow>(),
        Heft::heavy},
       {"slice.select", "A select equals the slice of one index, with the axis dropped.", select,

@@ -88,21 +88,36 @@ void strides(Script& s, Draw& draw) {
                     : draw.one_in(3) ? draw.image()
                                      : draw.shape({.min_rank = 2, .occupied = true});
   assign_between_views(s, draw, dims);
+  // Equal strides but for a sign, or equal shapes but for an offset, tempt a copy in storage order.
+  if (!draw.tiny()) return;
+  const History target = draw.history(dims, Use::write);
+  const Named to = follow(s, draw, target);
+  s.offer(to, op::Assign{follow(s, draw, draw.sibling(target)).slot});
 }
 
-void assign_or_copy(Script& s, Draw& draw, const Ints& dims) {
+void fill(Script& s, Draw& draw) {
+  const Ints dims = draw.tiny() && draw.one_in(2) ? draw.image() : draw.shape({.occupied = true});
+  const Named target = view_of(s, draw, dims, Use::write);
+  const Ints few = draw.one_in(2) ? Ints(draw.profile().min_rank, 1) : draw.squashed(dims);
+  s.assign(target, s.apply(dense(s, draw, few), op::BroadcastTo{dims}));
+}
+
+void long_axis(Script& s, Draw& draw) {
+  const Ints dims = draw.long_shape();
   if (s.has<op::Assign>() && draw.one_in(2)) return assign_between_views(s, draw, dims);
   put_to_use(s, draw, follow(s, draw, draw.history(dims, Use::read)));
 }
 
-void long_axis(Script& s, Draw& draw) { assign_or_copy(s, draw, draw.long_shape()); }
-
 void distant(Script& s, Draw& draw) {
   const bool matrix =
       draw.profile().min_rank <= 2 && draw.profile().max_rank >= 2 && !draw.one_in(3);
-  assign_or_copy(
-      s, draw,
-      matrix ? Ints{draw.between(2, 3), draw.between(1, 4)} : draw.tiny_shape({.min_rank = 1}));
+  const Ints dims =
+      matrix ? Ints{draw.between(2, 3), draw.between(1, 4)} : draw.tiny_shape({.min_rank = 1});
+  if (s.has<op::Assign>() && draw.one_in(4)) return assign_between_views(s, draw, dims);
+  // The parent is what costs, so one view serves as the source of a copy and then as a target.
+  const Named view = follow(s, draw, draw.history(dims, draw.one_in(4) ? Use::read : Use::write));
+  put_to_use(s, draw, view);
+  if (s.has<op::Assign>()) s.offer(view, op::Assign{dense(s, draw, dims).slot});
 }
 
 void images(Script& s, Draw& draw) {
@@ -134,6 +149,20 @@ void overlap(Script& s, Draw& draw) {
   if (permuted(source.dims, axes) == source.dims)
     source = s.offer(source, op::Permute{axes}).made.value_or(source);
   s.assign(target, source);
+}
+
+void mismatch(Script& s, Draw& draw) {
+  const Int rank = draw.tiny() ? draw.between(1, draw.profile().max_rank) : 1;
+  const Named target = operand(s, draw, draw.shape({.min_rank = rank}), Use::write);
+  bool any = false;
+  for (std::size_t axis = 0; axis < target.dims.size(); ++axis) {
+    Ints dims = target.dims;
+    std::swap(dims[axis], dims[(axis + 1) % dims.size()]);
+    if (dims == target.dims || draw.one_in(2)) dims = draw.off_by_one(target.dims, axis);
+    if (const auto source = s.offer({}, op::FromValues{dims, draw.values(dims)}).made)
+      any |= s.offer(target, op::Assign{source->slot}).refused;
+  }
+  if (!any) throw OutsideScope{"the profile has no invalid requests"};
 }
 
 void refusals(Script& s, Draw& draw) {
@@ -174,6 +203,12 @@ Family view_laws() {
        ops<op::Assign>(), Heft::heavy},
       {"view.strides", "An assign holds between any two arrangements of a few axes.", strides,
        ops<op::Assign>()},
+      {"view.fill",
+       "An assign from a broadcast cell or row fills the target, and nothing beside it.", fill,
+       ops<op::Assign, op::BroadcastTo>(), Heft::light},
+      {"view.mismatch",
+       "An assign is refused if any one extent differs, or any two neighbours are exchanged.",
+       mismatch, ops<op::Assign>(), Heft::light},
       {"view.overlap", "An assign reads all of its source before it writes.", overlap,
        ops<op::Assign, op::Slice>()},
       {"view.refusals",

@@ -4,6 +4,9 @@
 
 #include <map>
 
+#include <tensorlaws/reference/steps.hpp>
+
+#include "generators/draw.hpp"
 #include "properties/laws.hpp"
 #include "properties/mutants/subjects.hpp"
 #include "runner/reference_subject.hpp"
@@ -88,6 +91,14 @@ class Restricted final : public Subject {
  private:
   Scope scope_;
 };
+
+TEST(draws, a_lookalike_of_a_huge_empty_shape_stays_within_the_room) {
+  const Scope scope;
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    Draw draw(seed, scope, 0);
+    EXPECT_LE(cell_count(draw.lookalike({Int{1} << 62, 0, Int{1} << 31})), draw.room());
+  }
+}
 
 TEST(profiles, the_claims_hold_under_any_conventions) {
   const Limits tight{.rank = 3, .extent = 100, .elements = 500};
