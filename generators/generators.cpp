@@ -28,12 +28,12 @@ Scope scope_of(const ShapeOptions& options) {
   return {.profile = {.min_rank = options.min_rank,
                       .max_rank = options.max_rank,
                       .max_argument = options.max_extent,
-                      .empty_tensors = options.empty},
+                      .empty_tensors = options.empty_tensors},
           .max_cells = options.max_cells};
 }
 
 bool within(const Ints& dims, const ShapeOptions& options) {
-  const Int least = options.empty ? 0 : 1;
+  const Int least = options.empty_tensors ? 0 : 1;
   return std::ssize(dims) >= options.min_rank && std::ssize(dims) <= options.max_rank &&
          cell_count(dims) <= options.max_cells && std::ranges::all_of(dims, [&](Int extent) {
            return extent >= least && extent <= options.max_extent;

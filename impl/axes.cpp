@@ -53,8 +53,8 @@ Tensor Access::allocate(const Shape& shape, F32 padding, const Limits& limits) {
 
 Tensor Access::relabel(Tensor t, const Shape& shape) {
   const Axes axes = dense_axes(shape);
-  t.shape_ = shape;
-  std::ranges::copy(axes.steps(), t.strides_.begin());
+  t.view_.shape_ = shape;
+  std::ranges::copy(axes.steps(), t.view_.strides_.begin());
   return t;
 }
 

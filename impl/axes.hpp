@@ -54,6 +54,9 @@ struct Access {
   /// The buffer of `t` under another shape of the same count.
   static Tensor relabel(Tensor t, const Shape& shape);
 
+  /// The view that `t` is, to write cells through. It must stay as it is.
+  static View& cells_of(Tensor& t) { return t.view_; }
+
   static bool same_buffer(const View& a, const View& b);
 };
 

@@ -31,6 +31,18 @@ Result<Tensor> from_values(const Ints& dims, const Cells& values, const Limits& 
   return t;
 }
 
+Result<void> write(Tensor& t, const Ints& coordinate, F32 value) {
+  return write(Access::cells_of(t), coordinate, value);
+}
+
+Result<void> write_flat(Tensor& t, Int index, F32 value) {
+  return write_flat(Access::cells_of(t), index, value);
+}
+
+Result<void> assign(Tensor& target, const View& source) {
+  return assign(Access::cells_of(target), source);
+}
+
 Tensor clone(const View& v) {
   Tensor t = Access::allocate(v.shape(), v.padding(), v.limits());
   copy_to(v, {t.data(), v.shape().numel()});

@@ -1,9 +1,10 @@
 #include <tensorlaws/gtest.hpp>
+#include <tensorlaws/reference.hpp>
 
 namespace {
 
 using Int = std::int64_t;
-using Ints = std::span<const Int>;
+using List = std::span<const Int>;
 
 // The code under test.
 
@@ -25,14 +26,14 @@ void copy_rows(const float* in, Int in_pitch, float* out, Int out_pitch, Int row
 
 TEST(Image, NhwcToNchw) {
   EXPECT_TRUE(tensorlaws::check_permute<std::uint8_t>(
-      {0, 3, 1, 2}, [](const std::uint8_t* in, std::uint8_t* out, Ints dims) {
+      {0, 3, 1, 2}, [](const std::uint8_t* in, std::uint8_t* out, List dims) {
         nhwc_to_nchw(in, out, dims[0], dims[1], dims[2], dims[3]);  // dims are the input's
       }));
 }
 
 TEST(Image, CopyRows) {
   EXPECT_TRUE(tensorlaws::check_strided_copy<float>(
-      [](const float* in, Ints in_strides, float* out, Ints out_strides, Ints dims) {
+      [](const float* in, List in_strides, float* out, List out_strides, List dims) {
         copy_rows(in, in_strides[0], out, out_strides[0], dims[0], dims[1]);
       },
       {.rank = 2, .dense_last_axis = true}));

@@ -35,7 +35,7 @@ std::vector<T> transposed(const std::vector<T>& cells, std::size_t rows) {
 }  // namespace
 
 RC_GTEST_PROP(Transposed, AgreesWithTheOracle, ()) {
-  const auto dims = *gen::shape({.min_rank = 2, .max_rank = 2, .empty = false});
+  const auto dims = *gen::shape({.min_rank = 2, .max_rank = 2, .empty_tensors = false});
   const auto cells = *gen::values(dims);
   const auto expected = ref::permute(ref::from_values(dims, cells).value(), {1, 0}).value();
   RC_ASSERT(transposed(cells, dims[0]) == expected.cells);

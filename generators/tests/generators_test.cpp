@@ -43,7 +43,7 @@ TEST(Generators, ShapesReachTheEdgesAndKeepTheirOptions) {
   EXPECT_GT(share([](const Ints& dims) { return std::ranges::count(dims, 33) > 0; }), 3);
 
   const gen::ShapeOptions narrow{
-      .min_rank = 2, .max_rank = 3, .max_extent = 9, .max_cells = 100, .empty = false};
+      .min_rank = 2, .max_rank = 3, .max_extent = 9, .max_cells = 100, .empty_tensors = false};
   for (const auto& [input, target] : sample(gen::reshape(narrow))) {
     ASSERT_EQ(cell_count(input), cell_count(target));
     ASSERT_TRUE(target.size() == 2 || target.size() == 3);
@@ -83,7 +83,7 @@ TEST(Generators, ATileFaultShrinksToItsMinimumFromEverySeed) {
     std::erase_if(long_axes, [&](Int axis) { return request.input[axis] <= 8; });
     return !std::ranges::is_sorted(long_axes);
   };
-  EXPECT_EQ(minima(gen::permute({.empty = false}), swaps_long_axes),
+  EXPECT_EQ(minima(gen::permute({.empty_tensors = false}), swaps_long_axes),
             std::set<std::string>{"[9, 9] permuted by [1, 0]"});
 }
 

@@ -68,7 +68,7 @@ RC_GTEST_PROP(reshape_output, linear, ()) {
 }
 
 RC_GTEST_PROP(reshape_write, written, ()) {
-  const auto [input, target] = *gen::reshape({.empty = false});
+  const auto [input, target] = *gen::reshape({.empty_tensors = false});
   const F32 fill = *gen::value();
   const F32 value = *gen::value();
   const std::uint32_t index = *gen::flat_index(input);
@@ -82,7 +82,7 @@ RC_GTEST_PROP(reshape_write, written, ()) {
 }
 
 RC_GTEST_PROP(reshape_write, frame, ()) {
-  const auto [input, target] = *gen::reshape({.empty = false});
+  const auto [input, target] = *gen::reshape({.empty_tensors = false});
   const F32 fill = *gen::value();
   const F32 value = *gen::value();
   const std::uint32_t index = *gen::flat_index(input);

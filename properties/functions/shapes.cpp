@@ -17,7 +17,7 @@ namespace {
 constexpr gen::ShapeOptions wide{.max_rank = 8, .max_cells = 0xffff'ffff};
 
 rc::Gen<Ints> occupied_shape() {
-  return gen::shape({.max_rank = 8, .max_cells = wide.max_cells, .empty = false});
+  return gen::shape({.max_rank = 8, .max_cells = wide.max_cells, .empty_tensors = false});
 }
 
 impl::Shape fast_shape(const Ints& dims) { return impl::Shape::make(dims, wide_limits).value(); }

@@ -63,6 +63,15 @@ TYPED_TEST(correct_kernel, permute_passes) {
   EXPECT_TRUE(check_permute<TypeParam>({1, 0}, transpose<TypeParam>));
 }
 
+TEST(correct_kernel_copy, need_not_keep_padding) {
+  EXPECT_TRUE(check_permute<Padded>({0}, [](const Padded* in, Padded* out, List dims) {
+    for (std::int64_t i = 0; i < dims[0]; ++i) {
+      out[i].tag = in[i].tag;
+      out[i].number = in[i].number;
+    }
+  }));
+}
+
 TEST(correct_kernel_copy, passes) {
   EXPECT_TRUE(check_strided_copy<std::uint8_t>(copy<std::uint8_t>));
 }

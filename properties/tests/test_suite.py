@@ -185,6 +185,7 @@ class CompileErrors(ScratchTest):
             (read + "Tensor flip(Tensor&, int);", "Tensor flip(Tensor&, std::int64_t axis)"),
             (read + "void reshape(Tensor&, List); void reshape(int);", "Tensor reshape(Tensor&"),
             (read + "tensorlaws::Profile profile();", "static tensorlaws::Profile profile()"),
+            (read + "private: static tensorlaws::Profile profile();", "profile must be public"),
         ]:
             with self.subTest(members):
                 (error,) = self.errors(members)

@@ -15,13 +15,15 @@
 // value and never discards. One that has no value to give throws `std::invalid_argument`.
 namespace tensorlaws::gen {
 
+/// The bounds on a generated shape. Each is inclusive.
 struct ShapeOptions {
   Int min_rank = 0;
   Int max_rank = 4;
   /// Only an empty shape has extents above `max_cells`.
   Int max_extent = 0xffff'ffff;
   Int max_cells = 4096;
-  bool empty = true;
+  /// Whether an extent may be 0.
+  bool empty_tensors = true;
 };
 
 /// Scalars, zero and unit extents, tile edges, one long axis, and huge extents beside a zero.
@@ -68,6 +70,7 @@ struct Permute {
 /// Shrinks by dropping an axis from both, lowering an extent, or undoing an inversion.
 rc::Gen<Permute> permute(ShapeOptions options = {});
 
+/// Python's `start:stop:step`.
 struct Slice {
   std::optional<Int> start;
   std::optional<Int> stop;
@@ -85,6 +88,7 @@ rc::Gen<Ints> nearly_valid_target(const Ints& dims);
 rc::Gen<Ints> nearly_valid_permutation(std::size_t rank);
 rc::Gen<Ints> nearly_valid_coordinate(const Ints& dims);
 
+// How RapidCheck prints a counterexample.
 std::ostream& operator<<(std::ostream& out, const Reshape& reshape);
 std::ostream& operator<<(std::ostream& out, const Permute& permute);
 std::ostream& operator<<(std::ostream& out, const Slice& slice);

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
-#include <cstring>
 #include <functional>
 #include <map>
 #include <optional>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <tensorlaws/core/limits.hpp>
@@ -39,14 +41,38 @@ struct Element {
 };
 
 template <class T>
+using Bytes = std::array<unsigned char, sizeof(T)>;
+
+#if __has_builtin(__builtin_clear_padding)
+template <class T>
+void clear_padding(Bytes<T>& bytes) {
+  __builtin_clear_padding(reinterpret_cast<T*>(bytes.data()));
+}
+#else
+/// Padding has no value, so a constant expression cannot read it.
+template <class T, std::size_t k>
+concept HasValueAt = requires {
+  typename std::integral_constant<int, std::bit_cast<Bytes<T> >(std::bit_cast<T>(Bytes<T>{}))[k]>;
+};
+
+/// It leaves alone a type that no constant expression can cast, such as one with a pointer.
+template <class T>
+void clear_padding(Bytes<T>& bytes) {
+  if constexpr (!std::has_unique_object_representations_v<T> && HasValueAt<T, 0>) {
+    [&]<std::size_t... k>(std::index_sequence<k...>) {
+      bytes = {(HasValueAt<T, k> ? bytes[k] : static_cast<unsigned char>(0))...};
+    }(std::make_index_sequence<sizeof(T)>());
+  }
+}
+#endif
+
+template <class T>
 Element element_of() {
   static_assert(std::is_trivially_copyable_v<T>,
                 "tensorlaws: a kernel's elements must be trivially copyable");
-  alignas(T) unsigned char bytes[sizeof(T)];
-  std::memset(bytes, 0xff, sizeof(T));
-#if __has_builtin(__builtin_clear_padding)
-  __builtin_clear_padding(reinterpret_cast<T*>(bytes));
-#endif
+  alignas(T) Bytes<T> bytes;
+  bytes.fill(0xff);
+  clear_padding<T>(bytes);
   Element element{sizeof(T), {}, std::is_same_v<T, bool>};
   for (std::size_t k = 0; k < sizeof(T); ++k) {
     if (bytes[k] == 0xff) element.value_bytes.push_back(k);

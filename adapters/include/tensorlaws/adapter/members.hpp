@@ -189,15 +189,22 @@ struct Member<op::Inspect> {
   }
 };
 
+struct ProfileDecoy {
+  int profile;
+};
+
+template <class A>
+struct WithProfileDecoy : std::conditional_t<std::is_final_v<A>, Types<>, A>, ProfileDecoy {};
+
 template <class A>
 Profile profile_of() {
   constexpr bool declared = requires {
     { A::profile() } -> std::convertible_to<Profile>;
   };
-  constexpr bool named = requires { &A::profile; };
+  constexpr bool named = requires { &A::profile; } || !requires { &WithProfileDecoy<A>::profile; };
   static_assert(declared || !named,
-                "tensorlaws: the adapter's profile must be declared as: static tensorlaws::Profile "
-                "profile()");
+                "tensorlaws: the adapter's profile must be public, and declared as: static "
+                "tensorlaws::Profile profile()");
   if constexpr (declared) return A::profile();
   return {};
 }

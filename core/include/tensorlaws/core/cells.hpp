@@ -1,8 +1,9 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <initializer_list>
-#include <span>
+#include <ranges>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -11,14 +12,15 @@
 
 namespace tensorlaws {
 
-/// A parameter that takes row-major cells as braces, or as a vector or span of `F32` or `float`.
+/// A parameter that takes row-major cells as braces, or as any range of `F32` or `float`.
 struct Cells {
   Cells(std::initializer_list<F32> cells) : list(cells) {}
   Cells(std::vector<F32> cells) : list(std::move(cells)) {}
-  Cells(std::span<const F32> cells) : list(cells.begin(), cells.end()) {}
-  Cells(const std::vector<float>& cells) : list(cells.begin(), cells.end()) {}
-  Cells(std::span<const float> cells) : list(cells.begin(), cells.end()) {}
+  template <std::ranges::common_range Range, class Cell = std::ranges::range_value_t<Range>>
+    requires std::same_as<Cell, F32> || std::same_as<Cell, float>
+  Cells(const Range& cells) : list(std::ranges::begin(cells), std::ranges::end(cells)) {}
 
+  /// A copy of the cells.
   std::vector<F32> list;
 };
 

@@ -14,8 +14,8 @@ class F32 {
   constexpr F32() = default;
   constexpr F32(float value) : bits_(std::bit_cast<std::uint32_t>(value)) {}
 
+  /// These keep every bit, also of a signalling NaN.
   static constexpr F32 from_bits(std::uint32_t bits) { return std::bit_cast<F32>(bits); }
-
   constexpr std::uint32_t bits() const { return bits_; }
   constexpr float value() const { return std::bit_cast<float>(bits_); }
 

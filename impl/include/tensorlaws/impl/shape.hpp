@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 
@@ -11,8 +12,10 @@
 
 namespace tensorlaws::impl {
 
+/// The type of an extent, a count and a flat index.
 using U32 = std::uint32_t;
 
+/// No `Limits` admit a higher one.
 inline constexpr std::size_t max_rank = 8;
 
 /// Extents that are known to be within limits, so that their product fits a `U32`.
@@ -23,8 +26,12 @@ class Shape {
 
   /// Checks `dims` against `limits`, and against the wide limits where those are tighter.
   static Result<Shape> make(std::span<const Int> dims, const Limits& limits = spec_limits);
+  static Result<Shape> make(std::initializer_list<Int> dims, const Limits& limits = spec_limits) {
+    return make(std::span(dims), limits);
+  }
 
   std::size_t rank() const { return rank_; }
+  /// The extent of `axis`, which is below the rank.
   U32 operator[](std::size_t axis) const { return extents_[axis]; }
   U32 numel() const { return numel_; }
   Ints dims() const { return {extents_.begin(), extents_.begin() + rank_}; }

@@ -1,31 +1,49 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <utility>
 
 #include <tensorlaws/core/cells.hpp>
 #include <tensorlaws/impl/view.hpp>
 
-// Each function means what its namesake in the reference does. Access is a view's, in view.hpp.
+// Each function means what its namesake in the reference does. Reads are a view's, in view.hpp.
 namespace tensorlaws::impl {
 
-/// A dense row-major view of its own buffer, aligned to 64 bytes. `clone` copies one.
-class Tensor : public View {
+/// Dense row-major cells in a buffer of their own, aligned to 64 bytes. `clone` copies one.
+class Tensor {
  public:
   Tensor(Tensor&&) = default;
   Tensor& operator=(Tensor&&) = default;
 
-  /// A view that shares these cells, for the operations that move none.
-  View view() const { return *this; }
+  /// A view that shares these cells, for the operations that move none. Like a `std::span`, it can
+  /// write to them.
+  View view() const { return view_; }
+  /// So that a tensor goes wherever a view is read.
+  operator const View&() const { return view_; }
+
+  /// As a view's.
+  const Shape& shape() const { return view_.shape(); }
+  std::span<const Int> strides() const { return view_.strides(); }
+  const F32* data() const { return view_.data(); }
+  F32* data() { return view_.data(); }
+  F32 padding() const { return view_.padding(); }
+  const Limits& limits() const { return view_.limits(); }
 
  private:
   friend detail::Access;
-  explicit Tensor(View dense) : View(std::move(dense)) {}
+  explicit Tensor(View dense) : view_(std::move(dense)) {}
+
+  View view_;
 };
 
 Result<Tensor> filled(const Ints& dims, F32 fill, const Limits& limits = spec_limits);
 Result<Tensor> from_values(const Ints& dims, const Cells& values,
                            const Limits& limits = spec_limits);
+
+Result<void> write(Tensor& t, const Ints& coordinate, F32 value);
+Result<void> write_flat(Tensor& t, Int index, F32 value);
+Result<void> assign(Tensor& target, const View& source);
 
 /// A dense copy of a tensor or of any view.
 Tensor clone(const View& v);

@@ -24,6 +24,7 @@ class View {
   /// The cell at coordinate 0.
   const F32* data() const { return origin_.get(); }
   F32* data() { return origin_.get(); }
+  /// As the fields of `reference::Tensor`.
   F32 padding() const { return padding_; }
   const Limits& limits() const { return limits_; }
 

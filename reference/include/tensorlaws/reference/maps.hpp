@@ -17,17 +17,17 @@ struct Map {
 
 Result<Map> permute(const Ints& input, const Ints& axes);
 Result<Map> transpose(const Ints& input, Int a, Int b);
-Result<Map> broadcast_to(const Ints& input, const Ints& dims, const Limits& limits = spec_limits);
+Result<Map> broadcast_to(const Ints& input, const Ints& dims, const Limits& limits = no_limits);
 Result<Map> slice(const Ints& input, Int axis, std::optional<Int> start, std::optional<Int> stop,
                   Int step);
 Result<Map> narrow(const Ints& input, Int axis, Int start, Int length,
-                   const Limits& limits = spec_limits);
+                   const Limits& limits = no_limits);
 Result<Map> select(const Ints& input, Int axis, Int index);
 Result<Map> flip(const Ints& input, Int axis);
 
 /// These keep the cells in order, so the result's shape says it all.
-Result<Ints> reshape(const Ints& input, const Ints& dims, const Limits& limits = spec_limits);
+Result<Ints> reshape(const Ints& input, const Ints& dims, const Limits& limits = no_limits);
 Result<Ints> squeeze(const Ints& input, Int axis);
-Result<Ints> unsqueeze(const Ints& input, Int axis, const Limits& limits = spec_limits);
+Result<Ints> unsqueeze(const Ints& input, Int axis, const Limits& limits = no_limits);
 
 }  // namespace tensorlaws::reference::maps

@@ -44,10 +44,10 @@ Result<F32> read(const Tensor& t, const Ints& coordinate);
 Result<F32> read_flat(const Tensor& t, Int index);
 
 /// `t` with one cell replaced.
-Result<Tensor> write(Tensor t, const Ints& coordinate, F32 value);
-Result<Tensor> write_flat(Tensor t, Int index, F32 value);
+[[nodiscard]] Result<Tensor> write(Tensor t, const Ints& coordinate, F32 value);
+[[nodiscard]] Result<Tensor> write_flat(Tensor t, Int index, F32 value);
 
 /// `target` with the cells of `source`, which has the same shape.
-Result<Tensor> assign(Tensor target, const Tensor& source);
+[[nodiscard]] Result<Tensor> assign(Tensor target, const Tensor& source);
 
 }  // namespace tensorlaws::reference
