@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <cstring>
+#include <utility>
 
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
@@ -77,11 +79,26 @@ double seconds_for_views(Int cells) {
   });
 }
 
-double seconds_to_permute(Int rows) {
-  const impl::View turned =
-      impl::transpose(impl::filled({rows, 1000}, 0.f, wide_limits)->view(), 0, 1).value();
+/// The seconds for a transpose of `rows` by 1000 cells, and for a plain copy of them.
+std::pair<double, double> seconds_to_move(Int rows) {
+  const impl::Tensor t = impl::filled({rows, 1000}, 0.f, wide_limits).value();
+  const impl::View turned = impl::transpose(t.view(), 0, 1).value();
   std::vector<F32> out(turned.shape().numel());
-  return best_seconds(20, [&] { impl::copy_to(turned, out); });
+  const double ours = best_seconds(10, [&] { impl::copy_to(turned, out); });
+  return {ours, best_seconds(10, [&] {
+            benchmark::DoNotOptimize(std::memcpy(out.data(), t.data(), out.size() * sizeof(F32)));
+          })};
+}
+
+/// Each cache that the buffers outgrow makes a step, which `memcpy` shows too.
+void report_growth_of_a_permute() {
+  auto before = seconds_to_move(10);
+  for (Int rows = 100; rows <= 100'000; rows *= 10) {
+    const auto now = seconds_to_move(rows);
+    fmt::print("Ten times the cells, to {:>9}: a permute's time x{:.1f}, memcpy's x{:.1f}\n",
+               rows * 1000, now.first / before.first, now.second / before.second);
+    before = now;
+  }
 }
 
 void report(double hypothesis_rate) {
@@ -97,8 +114,8 @@ void report(double hypothesis_rate) {
   const auto matrices = [](Int rows) {
     return seconds_to_check(20, [=](Draw&) { return Ints{rows, 100}; });
   };
-  fmt::print("Ten times the cells: a law's time x{:.1f}, a permute's x{:.1f}\n",
-             matrices(2000) / matrices(200), seconds_to_permute(2000) / seconds_to_permute(200));
+  fmt::print("Ten times the cells: a law's time x{:.1f}\n", matrices(2000) / matrices(200));
+  report_growth_of_a_permute();
   fmt::print("10^7 cells over 10: a reshape of an rvalue x{:.2f}, a view x{:.2f}\n",
              seconds_for_reshapes(10'000'000) / seconds_for_reshapes(10),
              seconds_for_views(10'000'000) / seconds_for_views(10));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <compare>
+#include <limits>
 
 #include <tensorlaws/reference/steps.hpp>
 
@@ -130,6 +131,27 @@ void rename_extent(Draft& draft, Int from, Int to) {
   }
 }
 
+/// Moves each huge position or step to the end of its range, where fewer cells overflow with it.
+void exaggerate(Draft& draft) {
+  using Range = std::numeric_limits<Int>;
+  for (Draft::Line& line : draft.lines) {
+    for_each_integer(line.step.op, [](std::string_view name, Int& integer) {
+      if (name == "dims") return;
+      if (integer > Int{1} << 32) integer = Range::max();
+      if (integer < -(Int{1} << 32)) integer = Range::min();
+    });
+  }
+}
+
+/// Takes `less` off `axis` of each source of that rank, which keeps the differences between them.
+void shorten_sources(Draft& draft, std::size_t rank, std::size_t axis, Int less) {
+  for (Draft::Line& line : draft.lines) {
+    if (!line.was_valid || role_of(line.step.op) != Role::source) continue;
+    Ints& dims = *requested_dims(line.step.op);
+    if (dims.size() == rank && dims[axis] > less) dims[axis] -= less;
+  }
+}
+
 void make_cells_distinct(Draft& draft) {
   std::uint32_t seed = 0;
   for (auto& [step, was_valid, input, dims] : draft.lines) {
@@ -204,6 +226,7 @@ class Moves {
         make_cells_distinct(draft);
       });
     }
+    if (line.was_valid && std::holds_alternative<op::Assign>(line.step.op)) one_write(k);
     if (!line.was_valid || !makes_tensor(line.step.op)) return;
 
     const Ints& dims = line.result_was;
@@ -224,6 +247,33 @@ class Moves {
       });
     }
     plainer_views(k);
+    bypass_in_pairs(k);
+  }
+
+  /// An `assign` that matters only as a change needs no source.
+  void one_write(std::size_t k) {
+    const Ints first(base_.lines[k].input_was.size(), 0);
+    offer([&](Draft& draft) {
+      draft.lines[k].step.op = op::Write{first, 0.f};
+      draft.drop_unused();
+    });
+  }
+
+  /// Two operands that must stay alike lose a view each.
+  void bypass_in_pairs(std::size_t k) {
+    const Draft::Line& line = base_.lines[k];
+    for (std::size_t j = 0; j < k; ++j) {
+      const Draft::Line& twin = base_.lines[j];
+      if (!twin.was_valid || role_of(twin.step.op) != Role::layout ||
+          twin.input_was != line.input_was || twin.result_was != line.result_was)
+        continue;
+      offer(
+          [&](Draft& draft) {
+            draft.bypass(k, line.step.in);
+            draft.bypass(j, twin.step.in);
+          },
+          2);
+    }
   }
 
   /// One view in place of the chain that leads to step `k`: a fault that needs a strided or an
@@ -281,6 +331,12 @@ class Moves {
         smaller[axis] = extent;
         with_dims(smaller, large ? 2 : 3);
         offer([&](Draft& draft) { rename_extent(draft, dims[axis], extent); });
+        offer(
+            [&](Draft& draft) { shorten_sources(draft, dims.size(), axis, dims[axis] - extent); });
+        offer([&](Draft& draft) {
+          *requested_dims(draft.lines[k].step.op) = smaller;
+          exaggerate(draft);
+        });
       }
     }
     for (const Ints& grouping : smaller_groupings(dims)) with_dims(grouping, 1);
