@@ -84,6 +84,11 @@ class ImplSubject final : public Subject {
 
   Trace run(const Program& program, const Outline& outline, const Profile& profile,
             Progress& progress) override {
+    const auto too_many_axes = [](const Forecast& made) {
+      return made.dims.size() > impl::max_rank;
+    };
+    if (std::ranges::any_of(outline, too_many_axes))
+      return {{.outcome = Outcome::unsupported, .message = "impl has at most 8 axes"}};
     const auto must_share = [&](const Op& op) {
       return alias_of(op, profile.aliasing) == Alias::always;
     };

@@ -120,7 +120,7 @@ class KernelAdapter {
 
 std::shared_ptr<Subject> kernel_subject(Kernel kernel) {
   return std::make_shared<AdapterSubject<KernelAdapter>>(
-      [kernel = std::move(kernel)](const Profile&, Progress& progress) {
+      [kernel = std::move(kernel)](Progress& progress) {
         return std::make_unique<KernelAdapter>(kernel, progress);
       });
 }

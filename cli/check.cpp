@@ -9,6 +9,7 @@
 #include "runner/counts.hpp"
 #include "runner/report.hpp"
 #include "runner/save.hpp"
+#include "runner/saved_report.hpp"
 #include "runner/text.hpp"
 
 namespace tensorlaws::detail {
@@ -106,6 +107,11 @@ class Check {
   }
 
   int run() {
+    // A long run must not end in a mistake that was there from its start.
+    if (const auto& json = options_.json;
+        json && !exists(*json) && !is_directory(absolute(*json).parent_path()))
+      throw UsageError(
+          fmt::format("--json: cannot write {}: no such folder", in_quotes(json->string())));
     std::cout << fmt::format("Checking {} with seed {}\n", printable(harness_.target().name),
                              options_.settings.seed);
     for (const std::string& note : known_.stale()) std::cout << note << '\n';

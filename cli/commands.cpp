@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include <fmt/core.h>
@@ -55,8 +56,13 @@ int eval_command(const Options& options) {
       options.settings);
   for (const std::filesystem::path& file : options.files) {
     read_cases(file, options.settings.max_replayed_cells, [&](Case one) {
-      if (replay(reference, one).verdict.failure) {
+      const Verdict verdict = replay(reference, one).verdict;
+      const auto expects = [](const Step& step) { return step.expect.has_value(); };
+      if (verdict.failure) {
         std::cerr << fmt::format("tensorlaws: {}: a wrong expectation was replaced\n", one.place);
+      } else if (verdict.skipped && std::ranges::any_of(one.program.steps, expects)) {
+        std::cerr << fmt::format("tensorlaws: {}: its expectations were replaced unchecked: {}\n",
+                                 one.place, *verdict.skipped);
       }
       one.program = with_expectations(std::move(one.program), one.profile, Detail::everything);
       print_case(one);

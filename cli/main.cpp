@@ -1,5 +1,6 @@
 #include <malloc.h>
 
+#include <algorithm>
 #include <csignal>
 #include <iostream>
 #include <limits>
@@ -61,6 +62,9 @@ class Flags {
   Flags& max_cells(const char* help, Int Settings::* budget) {
     text("--max-cells", "N", help, [&settings = options_.settings, budget](const auto& cells) {
       settings.*budget = parse_count(cells, "--max-cells", most);
+      // A known finding may be as large as the cases of this run.
+      if (budget == &Settings::max_cells)
+        settings.max_replayed_cells = std::max(settings.max_replayed_cells, settings.max_cells);
     });
     return *this;
   }

@@ -37,9 +37,8 @@ Target python_target(const std::string& adapter, const SubjectChoice& choice) {
     throw UsageError(
         fmt::format("--python: {} is not numpy, torch or FILE.py:CLASS", in_quotes(adapter)));
   }
-  const fs::path file = is_shipped(adapter)
-                            ? python_side() / (adapter + "_adapter.py")
-                            : fs::absolute(adapter.substr(0, colon)).lexically_normal();
+  const fs::path file = is_shipped(adapter) ? python_side() / (adapter + "_adapter.py")
+                                            : fs::absolute(adapter.substr(0, colon));
   const std::string name = is_shipped(adapter) ? "Adapter" : adapter.substr(colon + 1);
   const std::string interpreter = choice.interpreter.value_or("python3");
 

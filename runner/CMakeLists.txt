@@ -2,8 +2,8 @@ tensorlaws_library(runner
   calls.cpp case_reader.cpp case_writer.cpp counts.cpp coverage.cpp difference.cpp
   expectations.cpp greeting.cpp harness.cpp json.cpp json_stream.cpp known.cpp law.cpp looking.cpp
   oracle.cpp outline.cpp process.cpp profile_json.cpp reference_subject.cpp replay.cpp report.cpp
-  save.cpp script.cpp search.cpp serve.cpp settings.cpp shrink.cpp text.cpp verdict.cpp wire.cpp
-  worker.cpp)
+  save.cpp saved_report.cpp script.cpp search.cpp serve.cpp settings.cpp shrink.cpp text.cpp
+  verdict.cpp wire.cpp worker.cpp)
 target_link_libraries(tensorlaws_runner
   PUBLIC tensorlaws::reference rapidcheck fmt::fmt "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>")
 target_include_directories(tensorlaws_runner PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")

@@ -54,7 +54,7 @@ struct Argument {
     }
     if (count_of(values) > most_cells_listed) {
       if (python || !recipe) return fmt::format("the_{}_cells_in_the_file", count_of(values));
-      return fmt::format("pattern_cells(\"{}\", {}, {})",
+      return fmt::format("tensorlaws::pattern_cells(\"{}\", {}, {})",
                          Recipe::pattern_names.at(static_cast<std::size_t>(recipe->pattern)),
                          recipe->count, recipe->seed);
     }
@@ -85,7 +85,7 @@ std::string variable_of(const Program& program, Slot slot) {
   const auto in_identifier = [](unsigned char c) {
     return c < 0x80 && (std::isalnum(c) || c == '_');
   };
-  const bool usable = !name.empty() && name.size() <= 40 &&
+  const bool usable = !name.empty() && name != "lib" && name.size() <= 40 &&
                       std::ranges::all_of(name, in_identifier) && !std::isdigit(name.front());
   return usable ? name : fmt::format("tensor_{}", index_of(slot));
 }

@@ -314,7 +314,8 @@ void read_cases(const std::filesystem::path& path, Int max_cells,
 std::vector<std::filesystem::path> case_files_in(const std::filesystem::path& path) {
   if (std::error_code unreadable; !is_directory(path, unreadable)) return {path};
   std::vector<std::filesystem::path> files;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
+  const auto through_links = std::filesystem::directory_options::follow_directory_symlink;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(path, through_links)) {
     const std::string extension = entry.path().extension();
     const bool is_case =
         strcasecmp(extension.c_str(), ".json") == 0 || strcasecmp(extension.c_str(), ".jsonl") == 0;

@@ -12,8 +12,9 @@ namespace {
 
 constexpr Int longest_readable_list = 256;
 
+/// In ASCII, so that no title can steer the terminal that it is printed on.
 std::string dumped(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 
 /// The fields of one object, in the order that they are added.

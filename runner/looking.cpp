@@ -6,6 +6,11 @@ namespace tensorlaws::detail {
 
 namespace {
 
+void note_if_made(const Trial& trial, std::size_t k, std::map<Slot, Ints>& live) {
+  const Step& step = trial.program.steps[k];
+  if (makes_tensor(step.op) && !trial.outline[k].refusal) live[step.out] = trial.outline[k].dims;
+}
+
 void inspect_all(Trial& trial, const std::map<Slot, Ints>& live) {
   for (const auto& [slot, dims] : live) {
     trial.program.steps.push_back({op::Inspect{}, slot});
@@ -23,7 +28,7 @@ Trial looking_throughout(const Trial& trial) {
     if (std::holds_alternative<op::Inspect>(step.op)) continue;
     looking.program.steps.push_back({step.op, step.in, step.out});
     looking.outline.push_back(trial.outline[k]);
-    if (makes_tensor(step.op) && !trial.outline[k].refusal) live[step.out] = trial.outline[k].dims;
+    note_if_made(trial, k, live);
     inspect_all(looking, live);
   }
   return looking;
@@ -31,10 +36,7 @@ Trial looking_throughout(const Trial& trial) {
 
 Trial looking_at_the_end(Trial trial) {
   std::map<Slot, Ints> live;
-  for (std::size_t k = 0; k < trial.outline.size(); ++k) {
-    const Step& step = trial.program.steps[k];
-    if (makes_tensor(step.op) && !trial.outline[k].refusal) live[step.out] = trial.outline[k].dims;
-  }
+  for (std::size_t k = 0; k < trial.outline.size(); ++k) note_if_made(trial, k, live);
   const auto& steps = trial.program.steps;
   for (auto last = steps.rbegin(); last != steps.rend() && role_of(last->op) == Role::look;
        ++last) {

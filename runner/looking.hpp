@@ -4,7 +4,7 @@
 
 namespace tensorlaws::detail {
 
-/// `trial` with every tensor inspected after every step, in which `culprit_of` is exact.
+/// `trial` with every tensor inspected after every step, so that a fault shows where it struck.
 Trial looking_throughout(const Trial& trial);
 
 /// `trial` with every tensor inspected at the end.

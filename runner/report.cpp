@@ -7,10 +7,7 @@
 #include <fmt/format.h>
 
 #include "runner/calls.hpp"
-#include "runner/case_file.hpp"
 #include "runner/difference.hpp"
-#include "runner/expectations.hpp"
-#include "runner/save.hpp"
 #include "runner/text.hpp"
 
 namespace tensorlaws::detail {
@@ -93,51 +90,6 @@ std::string advice_on(const Trial& trial, const Profile& profile) {
       fmt::join(names, ", or "));
 }
 
-std::string file_text(const Counterexample& found, const Law& law, const Harness& harness) {
-  const Profile& profile = harness.scope().profile;
-  std::string text;
-  for (const Trial& trial : found.trials) {
-    Case one{with_expectations(trial.program, profile, Detail::brief), profile,
-             "an earlier case that the failure needs", law.name, harness.target().name};
-    if (&trial == &found.trials.back()) {
-      one.title = to_string(found.sighting.signature);
-      one.failure = {
-          {found.sighting.signature.kind},
-          found.failure ? summary_of(trial.program, *found.failure) : found.sighting.summary,
-          found.sighting.signature.op};
-    }
-    text += to_json(one, Layout::readable);
-  }
-  return text;
-}
-
-std::string account_of(const Counterexample& found, const Target& target, const Profile& profile) {
-  const Trial& last = found.trials.back();
-  if (!found.failure) {
-    return fmt::format(
-        "\n{}\n  {}\n  It did not fail again, alone or after the same cases, so it is not shrunk.\n"
-        "  Look for uninitialised memory or a race.\n",
-        listing(last.program, found.sighting.step, target), found.sighting.summary);
-  }
-  std::string text;
-  const std::size_t earlier = found.trials.size() - 1;
-  if (earlier > 0) {
-    text += fmt::format("\n  It fails only after {} earlier case{} in the same process:\n", earlier,
-                        earlier == 1 ? "" : "s");
-    for (std::size_t k = 0; k < std::min(earlier, most_earlier_cases_shown); ++k) {
-      const Program& program = found.trials[k].program;
-      text += '\n' + listing(program, std::nullopt, target);
-    }
-    text += "\n  and then, with a new adapter:\n";
-  }
-  text += explanation(last, *found.failure, target, found.last_words) + advice_on(last, profile);
-  if (found.failure->signature.kind == Kind::claim) {
-    text +=
-        "  The reference breaks this law too, so the fault is in tensorlaws. Please report it.\n";
-  }
-  return text;
-}
-
 }  // namespace
 
 std::string to_string(const Signature& signature) {
@@ -204,27 +156,31 @@ std::string explanation(const Trial& trial, const Failure& failure, const Target
   return text;
 }
 
-Report save_and_report(const Counterexample& found, const Law& law, const Harness& harness) {
-  const Target& target = harness.target();
-  const Settings& settings = harness.settings();
-  Report report;
-  report.text = fmt::format(
-      "FAILED {} on {} (seed {}, case {})\n  Law:   {}\n  Fault: {}\n{}\n", law.name,
-      printable(target.name), settings.seed, found.sighting.id.index + 1, law.statement,
-      to_string(found.sighting.signature), account_of(found, target, harness.scope().profile));
-  const std::string text = file_text(found, law, harness);
-  try {
-    report.file = save_case(settings.save, law.name, text);
-    // The replay may be run from another folder, as it is under ctest.
-    const std::string path = absolute(*report.file).lexically_normal().string();
-    report.text += fmt::format("  Saved:  {}\n  Replay: {}{}{}\n", printable(path),
-                               target.replay_before, shell_word(path), target.replay_after);
-  } catch (const std::system_error& error) {
-    report.text +=
-        fmt::format("  The case could not be saved in {}: {}. Here it is:\n{}",
-                    printable(settings.save.string()), error.code().message(), indented(text, ""));
+std::string account_of(const Counterexample& found, const Target& target, const Profile& profile) {
+  const Trial& last = found.trials.back();
+  if (!found.failure) {
+    return fmt::format(
+        "\n{}\n  {}\n  It did not fail again, alone or after the same cases, so it is not shrunk.\n"
+        "  Look for uninitialised memory or a race.\n",
+        listing(last.program, found.sighting.step, target), found.sighting.summary);
   }
-  return report;
+  std::string text;
+  const std::size_t earlier = found.trials.size() - 1;
+  if (earlier > 0) {
+    text += fmt::format("\n  It fails only after {} earlier case{} in the same process:\n", earlier,
+                        earlier == 1 ? "" : "s");
+    for (std::size_t k = 0; k < std::min(earlier, most_earlier_cases_shown); ++k) {
+      const Program& program = found.trials[k].program;
+      text += '\n' + listing(program, std::nullopt, target);
+    }
+    text += "\n  and then, with a new adapter:\n";
+  }
+  text += explanation(last, *found.failure, target, found.last_words) + advice_on(last, profile);
+  if (found.failure->signature.kind == Kind::claim) {
+    text +=
+        "  The reference breaks this law too, so the fault is in tensorlaws. Please report it.\n";
+  }
+  return text;
 }
 
 }  // namespace tensorlaws::detail

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-#include <optional>
 #include <string>
 
 #include "runner/shrink.hpp"
@@ -19,13 +17,7 @@ std::string summary_of(const Program& program, const Failure& failure);
 std::string explanation(const Trial& trial, const Failure& failure, const Target& target,
                         const std::string& last_words);
 
-struct Report {
-  std::string text;
-  /// None if it could not be saved. The text then says why, and holds the case itself.
-  std::optional<std::filesystem::path> file;
-};
-
-/// Saves `found` as a case file, and explains it.
-Report save_and_report(const Counterexample& found, const Law& law, const Harness& harness);
+/// As `explanation`, with the earlier cases that the failure needs, and advice on the profile.
+std::string account_of(const Counterexample& found, const Target& target, const Profile& profile);
 
 }  // namespace tensorlaws::detail

@@ -71,11 +71,17 @@ fs::path save_case(const fs::path& folder, std::string_view stem, const std::str
 }
 
 void replace_file(const fs::path& path, const std::string& text) {
-  if (fs::exists(path) && !fs::is_regular_file(fs::symlink_status(path))) {
-    return write_all(Descriptor(checked(open(path.c_str(), O_WRONLY | O_TRUNC), "open")), text);
+  // Standard output may be a log, which must keep what it holds.
+  for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) {
+    if (std::error_code other; fs::equivalent(path, fmt::format("/dev/fd/{}", fd), other))
+      return write_all(Descriptor(checked(dup(fd), "dup")), text);
   }
-  const Staged staged(path.parent_path(), text);
-  fs::rename(staged.path(), path);
+  if (fs::exists(path) && !fs::is_regular_file(path)) {
+    return write_all(Descriptor(checked(open(path.c_str(), O_WRONLY), "open")), text);
+  }
+  const fs::path file = fs::weakly_canonical(path);
+  const Staged staged(file.parent_path(), text);
+  fs::rename(staged.path(), file);
 }
 
 }  // namespace tensorlaws::detail

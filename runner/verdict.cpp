@@ -52,6 +52,25 @@ Observation as_expected(Observation seen, const Expect& expect) {
   return seen;
 }
 
+/// The step most likely at fault when `step` goes wrong. A step that only looks seldom is.
+std::size_t culprit_of(const Program& program, std::size_t step) {
+  const Step& look = program.steps[step];
+  if (role_of(look.op) != Role::look) return step;
+  // Going back: the last write, or whatever came since the tensor was made or last seen right.
+  std::optional<std::size_t> latest;
+  for (std::size_t k = step; k-- > 0;) {
+    const Step& earlier = program.steps[k];
+    if (role_of(earlier.op) == Role::change) return k;
+    if (makes_tensor(earlier.op) && earlier.out == look.in) return k;
+    if (std::holds_alternative<op::Inspect>(earlier.op)) {
+      if (earlier.in == look.in) return latest.value_or(step);
+    } else if (!latest) {
+      latest = k;
+    }
+  }
+  return step;
+}
+
 }  // namespace
 
 Verdict judge(const Trial& trial, const Profile& profile, const Oracle& oracle, Trace seen) {
@@ -112,24 +131,6 @@ Failure failure_at(const Trial& trial, std::size_t step, Kind kind) {
   const auto refusal = trial.outline[culprit].refusal;
   return {{trial.program.steps[culprit].op.index(), kind, refusal ? static_cast<int>(*refusal) : 0},
           step};
-}
-
-std::size_t culprit_of(const Program& program, std::size_t step) {
-  const Step& look = program.steps[step];
-  if (role_of(look.op) != Role::look) return step;
-  // Going back: the last write, or whatever came since the tensor was made or last seen right.
-  std::optional<std::size_t> latest;
-  for (std::size_t k = step; k-- > 0;) {
-    const Step& earlier = program.steps[k];
-    if (role_of(earlier.op) == Role::change) return k;
-    if (makes_tensor(earlier.op) && earlier.out == look.in) return k;
-    if (std::holds_alternative<op::Inspect>(earlier.op)) {
-      if (earlier.in == look.in) return latest.value_or(step);
-    } else if (!latest) {
-      latest = k;
-    }
-  }
-  return step;
 }
 
 }  // namespace tensorlaws::detail

@@ -24,7 +24,7 @@ enum class Kind {
 inline constexpr std::array<std::string_view, 7> kind_names{
     "crash", "hang", "wrong refusal", "wrong acceptance", "shape", "cells", "claim"};
 
-/// What tells one fault from another. Shrinking keeps it.
+/// What tells one fault from another. Shrinking keeps it, or its kind where state is in play.
 struct Signature {
   /// By `Op::index()`.
   std::size_t op = 0;
@@ -57,8 +57,5 @@ std::optional<Failure> broken_claim(const Trial& trial, const Profile& profile, 
 
 /// A failure of `kind` that showed at `step`.
 Failure failure_at(const Trial& trial, std::size_t step, Kind kind);
-
-/// The step most likely at fault when `step` goes wrong. A step that only looks seldom is.
-std::size_t culprit_of(const Program& program, std::size_t step);
 
 }  // namespace tensorlaws::detail

@@ -126,6 +126,11 @@ def int64(result: Any, method: str) -> int:
     return integer(result, method, -(2**63), 2**63)
 
 
+def has(adapter: Any, method: str) -> bool:
+    """A subclass switches a method off by setting it to None."""
+    return callable(getattr(adapter, method, None))
+
+
 def append_packed(words: array[int], count: int, data: bytes) -> None:
     words.append(count)
     words.frombytes(data + bytes(-len(data) % 8))
@@ -140,7 +145,7 @@ class Session:
         self.trace = array("q", [0])
 
     def cells(self, tensor: Any, dims: list[int]) -> bytes:
-        if not hasattr(self.adapter, "values"):
+        if not has(self.adapter, "values"):
             coordinates = () if 0 in dims else itertools.product(*map(range, dims))
             read = self.adapter.read
             return array(
@@ -176,7 +181,7 @@ class Session:
 
         dims = [int64(extent, "dims") for extent in adapter.dims(tensor)]
         as_forecast = dims == step.dims and not step.invalid
-        counts = as_forecast and hasattr(adapter, "numel")
+        counts = as_forecast and has(adapter, "numel")
         numel = int64(adapter.numel(tensor), "numel") if counts else 0
         cells = self.cells(tensor, dims) if as_forecast and step.reads_cells else None
         self.trace.extend((DONE, 0, counts, numel, ABSENT, len(dims), *dims))
@@ -233,7 +238,7 @@ def load(path: Path, class_name: str, device: list[str]) -> Any:
     make = getattr(module, class_name)
     adapter = make(device=device[0]) if device else make()
     for name in REQUIRED:
-        if not callable(getattr(adapter, name, None)):
+        if not has(adapter, name):
             raise SystemExit(f"{class_name} has no method {name}; it needs {', '.join(REQUIRED)}")
     return adapter
 
@@ -243,7 +248,7 @@ def greeting(operations: list[tuple[str, int]]) -> tuple[Any, str]:
     try:
         adapter = load(Path(sys.argv[1]), sys.argv[2], sys.argv[4:])
         profile = getattr(adapter, "profile", {})
-        names = [name for name, _ in operations if callable(getattr(adapter, name, None))]
+        names = [name for name, _ in operations if has(adapter, name)]
         profile = profile() if callable(profile) else profile
         return adapter, json.dumps({"profile": profile, "operations": [*names, "inspect"]})
     except SystemExit as cause:

@@ -56,6 +56,22 @@ class AsPeopleSaveThem(ScratchTest):
         text = LINE.replace('"axis": 0', '"axis": 9007199254740993.0')
         self.assertIn('"axis":9007199254740993,', self.tool("eval", "-", stdin=text))
 
+    def test_a_linked_folder_is_replayed(self):
+        for folder in ("cases", "elsewhere"):
+            Path(folder).mkdir()
+            Path(folder, "one.json").write_text(LINE)
+        Path("cases/more").symlink_to("../elsewhere")
+        self.assertIn("2 passed", self.tool("replay", "cases"))
+
+    def test_a_rank_that_impl_cannot_hold_is_skipped(self):
+        step = {"op": "filled", "out": "a", "dims": [1] * 9, "value": 0}
+        cases = LINE + with_steps(step, profile={"max_rank": 12})
+        self.assertIn("1 passed, 0 failed, 1 skipped", self.tool("replay", "-", stdin=cases))
+
+    def test_eval_prints_no_control_character(self):
+        printed = self.tool("eval", "-", stdin=with_steps(*STEPS, title="\x9b\x7f\u202e"))
+        self.assertTrue(printed.strip().isprintable(), printed)
+
     def test_a_title_stays_text(self):
         wrong = with_steps({**STEPS[0], "expect": {"dims": []}}, title="\x1b[2J\n1 passed")
         self.assertIn(r"\x1b[2J\n1 passed", self.tool("replay", "-", stdin=wrong, status=1))

@@ -114,6 +114,23 @@ class Check(ScratchTest):
         self.assertEqual((laws["permute.cells"]["run"], laws["permute.cells"]["skipped"]), (100, 0))
         self.assertGreater(laws["permute.refusals"]["coverage"]["refused 14"], 0.1)
 
+    def test_a_json_report_on_standard_output_keeps_the_log(self):
+        Path("log").write_text("earlier\n")
+        self.run_command(
+            "sh", "-c", '"$0" check --law flip --cases 5 --json /dev/stdout >>log', TOOL
+        )
+        self.assertRegex(Path("log").read_text(), r"(?s)^earlier\nChecking.*tensorlaws-report/1")
+
+    def test_a_json_report_goes_through_a_link(self):
+        Path("real.json").write_text("old")
+        Path("link.json").symlink_to("real.json")
+        self.tool("check", "--law", "flip", "--cases", "5", "--json", "link.json")
+        self.assertEqual(json.loads(Path("real.json").read_text())["failed"], 0)
+
+    def test_a_json_report_with_no_folder_is_refused_before_the_run(self):
+        result = self.run_command(TOOL, "check", "--time", "1h", "--json", "absent/report.json")
+        self.assertEqual((result.returncode, result.stdout), (2, ""))
+
     def test_a_known_finding_is_counted_until_it_stops_failing(self):
         self.tool("check", *FAULT, "--save", "known", status=1)
         self.assertRegex(

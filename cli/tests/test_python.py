@@ -44,6 +44,9 @@ class Python(ScratchTest):
         self.assertIn("0 failed, 0 skipped", report)
         self.assertNotIn("noise", report)
 
+    def test_a_method_that_is_none_is_absent(self):
+        self.assertIn("0 failed", self.check("Faulty.values = Faulty.numel = None", 0))
+
     def test_each_fault_is_shrunk_saved_and_replayed(self):
         for fault, words in [
             ("result.cells.reverse()", "wrong cells"),

@@ -10,7 +10,7 @@
 namespace tensorlaws::detail {
 namespace {
 
-/// Fewer than for a law, since each case calls the kernel up to twenty times.
+/// Fewer than for a law, since each case calls the kernel many times.
 constexpr Int kernel_cases = 600;
 
 /// A letter for each check that the current test has made: P if it passed. A worker is told them,

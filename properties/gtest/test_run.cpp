@@ -9,6 +9,7 @@
 #include "runner/counts.hpp"
 #include "runner/replay.hpp"
 #include "runner/report.hpp"
+#include "runner/saved_report.hpp"
 #include "runner/text.hpp"
 #include "runner/wire.hpp"
 

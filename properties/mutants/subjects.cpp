@@ -32,8 +32,7 @@ std::shared_ptr<Subject> subject_named(std::string_view name) {
   if (name == "healthy") return subject_of<Library>();
   for (const Fault& fault : all_faults()) {
     if (fault.about.name != name) continue;
-    return std::make_shared<AdapterSubject<Library>>(
-        [&fault](const Profile&, Progress&) { return fault.make(); });
+    return std::make_shared<AdapterSubject<Library>>([&fault](Progress&) { return fault.make(); });
   }
   return nullptr;
 }

@@ -9,7 +9,7 @@
 #include "properties/mutants/library.hpp"
 #include "properties/tests/dense_library.hpp"
 #include "runner/reference_subject.hpp"
-#include "runner/report.hpp"
+#include "runner/saved_report.hpp"
 
 // Two correct libraries that declare no profile: a failure on either is a false alarm.
 TENSORLAWS_SUITE(dense, DenseLibrary);

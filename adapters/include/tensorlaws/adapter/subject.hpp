@@ -50,6 +50,7 @@ class Session {
     if (gives_value(step.op)) return seen;
     if (makes_tensor(step.op)) in.tensor = slots_[index_of(step.out)] = &made_.back();
 
+    // A lazy library may refuse a request only now, when it works out the shape.
     auto&& dims = Member<DimsOf>::call(adapter_, in);
     seen.dims.emplace(std::ranges::begin(dims), std::ranges::end(dims));
     if (!can_go_on(seen, forecast)) return seen;
@@ -125,29 +126,27 @@ OpSet operations_of() {
 template <class A>
 class AdapterSubject final : public Subject {
  public:
-  using Make = std::function<std::unique_ptr<A>(const Profile&, Progress&)>;
+  using Make = std::function<std::unique_ptr<A>(Progress&)>;
 
-  explicit AdapterSubject(Make make, std::function<Profile()> profile = profile_of<A>)
-      : make_(std::move(make)), profile_(std::move(profile)) {}
+  explicit AdapterSubject(Make make) : make_(std::move(make)) {}
 
-  Trace run(const Program& program, const Outline& outline, const Profile& profile,
+  Trace run(const Program& program, const Outline& outline, const Profile& /*profile*/,
             Progress& progress) override {
     progress.step = 0;
     std::unique_ptr<A> adapter;
     try {
-      adapter = make_(profile, progress);
+      adapter = make_(progress);
     } catch (const Unsupported&) {
       return {observation_of_exception()};
     }
     return run_on(*adapter, program, outline, progress);
   }
 
-  Profile profile() const override { return profile_(); }
+  Profile profile() const override { return profile_of<A>(); }
   OpSet operations() const override { return operations_of<A>(); }
 
  private:
   Make make_;
-  std::function<Profile()> profile_;
 };
 
 /// The subject for a user's adapter, or one short compile error for each thing wrong with it.
@@ -169,8 +168,7 @@ std::shared_ptr<Subject> subject_of() {
                   "std::int64_t> coordinate)");
     if constexpr (Member<op::FromValues>::usable<A>() && Member<DimsOf>::usable<A>() &&
                   Member<op::Read>::usable<A>()) {
-      return std::make_shared<AdapterSubject<A>>(
-          [](const Profile&, Progress&) { return std::make_unique<A>(); });
+      return std::make_shared<AdapterSubject<A>>([](Progress&) { return std::make_unique<A>(); });
     }
   }
   return nullptr;
