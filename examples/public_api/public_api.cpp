@@ -195,8 +195,8 @@ TEST(Api, ViewsShareAndTensorsDoNot) {
   EXPECT_TRUE(impl::assign(part, impl::filled({1, 2}, 1.f).value()));
   EXPECT_TRUE(impl::write(part, {0, 0}, 2.f) && impl::write_flat(part, 1, 3.f));
   *part.data() = 4.f;
-  t.data()[2] = 5.f;
-  EXPECT_EQ(std::vector(t.data(), t.data() + 3), (std::vector<F32>{3.f, 4.f, 5.f}));
+  t.data()[5] = 5.f;
+  EXPECT_EQ(std::vector(t.data() + 3, t.data() + 6), (std::vector<F32>{3.f, 4.f, 5.f}));
   EXPECT_EQ(*copy.data(), F32{7.f});
   EXPECT_TRUE(copy.strides()[0] == 1 && copy.shape().numel() == 6 && copy.padding() == F32{7.f} &&
               copy.limits() == spec_limits);
