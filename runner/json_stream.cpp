@@ -125,7 +125,10 @@ class JsonStream::Builder : public Json::json_sax_t {
   void spend(std::size_t bytes) {
     spent_ += 1 + bytes / bytes_per_value;
     if (spent_ > stream_.most_values_) {
-      throw BadValue(fmt::format("a case is past the limit of {} values", stream_.most_values_));
+      throw BadValue(
+          fmt::format("a case is past the limit of {} values, where an object or a long string "
+                      "counts as several",
+                      stream_.most_values_));
     }
     stream_.bytes_left_ = longest_token;
   }

@@ -136,6 +136,7 @@ class BadFiles(ScratchTest):
             (with_steps({**big, "dims": [1] * 2000}), "limit of 1024"),
             (with_steps(*STEPS, title="x" * 2_000_000), "bytes"),
             ('{"steps": [' + '"0x00000000",' * 7_000_000, "values"),
+            ('{"steps": [' + f'"{"x" * 500_000}",' * 300, "a long string counts as several"),
         ]:
             with self.subTest(cause):
                 self.refused(text, cause)
