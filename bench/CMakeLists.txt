@@ -9,7 +9,9 @@ target_link_libraries(permute_bench PRIVATE tensorlaws::impl tensorlaws::referen
 target_compile_definitions(permute_bench
                            PRIVATE PEERS_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/peers.py")
 # Eigen chooses its instructions when it is compiled, so it gets the best flags for this CPU.
-set_source_files_properties(eigen_peer.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-DNDEBUG")
+# GCC 12 warns about its own AVX-512 intrinsics, which leave a value undefined on purpose.
+set_property(SOURCE eigen_peer.cpp PROPERTY COMPILE_OPTIONS -O3 -march=native -DNDEBUG
+             $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 add_executable(suite_bench suite_bench.cpp)
 tensorlaws_configure(suite_bench)
