@@ -8,7 +8,7 @@ namespace tensorlaws::impl::kernel {
 
 // Sizes in cells. They suit a first-level cache of 32 KiB in 64 sets of 8 lines.
 inline constexpr Index quad = 4;            ///< The narrowest vector.
-inline constexpr Index octet = 8;           ///< The widest vector.
+inline constexpr Index octet = 8;           ///< The widest vector for general use.
 inline constexpr Index line = 16;           ///< A cache line.
 inline constexpr Index block_side = 64;     ///< The side of a square block.
 inline constexpr Index staged_height = 96;  ///< The rows of a staged block, `block_side` wide.

@@ -19,7 +19,7 @@ namespace tensorlaws::impl::kernel::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// The cells of the widest vector in use. Wider ones would leave more shapes too short for them.
+/// The cells of a vector for general use. A wider one would leave more shapes too short for them.
 inline constexpr Index lanes =
     HWY_TARGET == HWY_SCALAR ? 1 : (HWY_ARCH_X86 && HWY_MAX_BYTES >= 32 ? octet : quad);
 template <Index count>

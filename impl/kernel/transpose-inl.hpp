@@ -19,6 +19,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace tensorlaws::impl::kernel::HWY_NAMESPACE {
 
+/// The rows of the tallest tile. With AVX-512, one store fills a cache line's length of output.
+inline constexpr Index tallest = HWY_ARCH_X86 && HWY_MAX_BYTES >= 64 ? line : lanes;
+
 /// Input rows at one stride, which needs fewer registers than a pointer to each.
 struct EvenRows {
   const Cell* first;
@@ -35,15 +38,16 @@ HWY_INLINE Strip strip_at(Cell* out, const Index* offsets) {
   return {out + offsets[0], out + offsets[1], out + offsets[2], out + offsets[3]};
 }
 
-/// Four cells of `row`, and in a wide vector four of `row + 4` too. Loading halves does the part
-/// of a transpose that would otherwise need slow shuffles between them.
+/// Four cells of `row`, and in a wide vector four of every fourth row after it. Loading in parts
+/// does the share of a transpose that would otherwise need slow shuffles between them.
 template <Index height, class Rows>
 HWY_INLINE auto load_quads(const Rows& rows, Index row, Index column) {
-  const auto low = hn::LoadU(Tag<quad>(), rows[row] + column);
   if constexpr (height == quad) {
-    return low;
+    return hn::LoadU(Tag<quad>(), rows[row] + column);
   } else {
-    return hn::Combine(Tag<height>(), hn::LoadU(Tag<quad>(), rows[row + quad] + column), low);
+    constexpr Index half = height / 2;
+    const auto low = load_quads<half>(rows, row, column);
+    return hn::Combine(Tag<height>(), load_quads<half>(rows, row + half, column), low);
   }
 }
 
@@ -67,6 +71,9 @@ HWY_INLINE void move_tile(const Rows& rows, Index column, const Strip& strip, In
 /// Transposes four whole columns. A ragged end is covered by a tile that overlaps the one before.
 HWY_INLINE void move_strip(EvenRows rows, Index height, const Strip& strip) {
   Index i = 0;
+  if constexpr (tallest > lanes) {
+    for (; i + tallest <= height; i += tallest) move_tile<tallest>(rows.from(i), 0, strip, i);
+  }
   for (; i + lanes <= height; i += lanes) move_tile<lanes>(rows.from(i), 0, strip, i);
   if (lanes > quad && i + quad < height) move_tile<quad>(rows.from(i), 0, strip, i);
   if (i < height) move_tile<quad>(rows.from(height - quad), 0, strip, height - quad);
@@ -132,6 +139,13 @@ HWY_INLINE void prefetch_ends(const Strip& strip, Index height) {
   }
 }
 
+/// Prefetches a strip's rows, so that its stores do not wait. Measured to pay with AVX-512.
+HWY_INLINE void prefetch_strip(const Strip& strip, Index height) {
+  for (const Cell* row : strip) {
+    for (Index k = 0; k < height; k += line) hwy::Prefetch(row + k);
+  }
+}
+
 /// Transposes a block whose input rows are `rows`, strip by strip.
 template <bool streamed>
 HWY_INLINE void move_strips(EvenRows rows, const Block& block, const Block& next) {
@@ -151,6 +165,9 @@ HWY_INLINE void move_strips(EvenRows rows, const Block& block, const Block& next
       move_strip(columns, height, {held[0], held[1], held[2], held[3]});
       for (std::size_t k = 0; k < strip.size(); ++k) stream_row(held[k], strip[k], height);
     } else {
+      if (tallest == line && j + 2 * quad <= width) {
+        prefetch_strip(strip_at(out, offsets + j + quad), height);
+      }
       move_strip(columns, height, strip);
     }
   }
