@@ -271,6 +271,8 @@ TEST_P(StridedCopy, TransposesMoreThanTheCacheHolds) {
   EXPECT_TRUE(copies_at(permute({2001, 2111}, {1, 0}), Place::back));
   EXPECT_TRUE(copies_at(permute({30'000, 13, 11}, {0, 2, 1}), Place::front));
   EXPECT_TRUE(copies_at(permute({6, 700'001}, {1, 0}), Place::odd));
+  // Output rows shorter than a cache line, at a stride that crowds the cache's sets.
+  EXPECT_TRUE(copies_at({{12, 350'001}, {350'001, 1}, {1, 32}}, Place::odd));
 }
 
 TEST_P(StridedCopy, ReachesOffsetsPast32Bits) {
