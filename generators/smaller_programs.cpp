@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <compare>
 #include <limits>
 
 #include <tensorlaws/reference/steps.hpp>
@@ -10,75 +9,13 @@
 #include "generators/draft.hpp"
 #include "generators/draw.hpp"
 #include "generators/smaller.hpp"
+#include "generators/weight.hpp"
 
 namespace tensorlaws::detail {
 namespace {
 
 /// Up to this many cells are listed and shrunk one by one.
 constexpr Int listed_cells = 16;
-
-/// How hard a program is to read, in order of importance.
-struct Weight {
-  std::size_t steps = 0;
-  double source_cells = 0;
-  double cells = 0;
-  std::size_t integers = 0;
-  std::size_t negatives = 0;
-  long double magnitude = 0;
-  std::size_t inversions = 0;
-  double values = 0;
-
-  friend std::partial_ordering operator<=>(const Weight&, const Weight&) = default;
-};
-
-F32 counting_cell(std::size_t index) { return cell_of({}, static_cast<Int>(index)); }
-
-double weight_of(F32 value) {
-  const auto plainer = smaller_values(value).size();
-  return static_cast<double>(plainer) + (plainer > 3 ? std::popcount(value.bits()) : 0);
-}
-
-double weight_of(const Values& values) {
-  if (const auto* recipe = std::get_if<Recipe>(&values)) {
-    if (recipe->pattern == Recipe::Pattern::counting) return std::log2(1.0 + recipe->seed) / 64;
-    return 1e4 + (recipe->pattern == Recipe::Pattern::constant ? 0 : 1e4);
-  }
-  const auto& cells = std::get<std::vector<F32>>(values);
-  double weight = 1;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (cells[i] != counting_cell(i)) weight += 1 + weight_of(cells[i]);
-  }
-  return weight;
-}
-
-Weight weight_of(const Draft& draft) {
-  Weight weight{draft.lines.size()};
-  for (const Draft::Line& line : draft.lines) {
-    const Op& op = line.step.op;
-    const auto cells = static_cast<double>(cell_count(line.result_was));
-    if (makes_tensor(op))
-      (role_of(op) == Role::source ? weight.source_cells : weight.cells) += cells;
-    for_each_integer(op, [&](std::string_view, Int integer) {
-      ++weight.integers;
-      weight.negatives += integer < 0 ? 1 : 0;
-      weight.magnitude += std::abs(static_cast<long double>(integer));
-    });
-    for_each_field(op,
-                   Overloaded{
-                       [&](std::string_view, std::uint32_t index) { weight.magnitude += index; },
-                       [&](std::string_view, F32 value) { weight.values += weight_of(value); },
-                       [&](std::string_view, const Values& values) {
-                         weight.magnitude += count_of(values);
-                         weight.values += weight_of(values);
-                       },
-                       [](std::string_view, const auto&) {},
-                   });
-    if (const auto* permute = std::get_if<op::Permute>(&op)) {
-      weight.inversions += smaller_permutations(permute->axes).size();
-    }
-  }
-  return weight;
-}
 
 std::vector<Values> smaller_cells(const Values& values, Int line) {
   using enum Recipe::Pattern;
