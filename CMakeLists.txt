@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.21...3.25)
 project(tensorlaws VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Property-based laws and a reference oracle for tensor layout operations")
 
@@ -19,6 +19,7 @@ if(PROJECT_IS_TOP_LEVEL)
   enable_testing()
 endif()
 
+include(cmake/System.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 

@@ -82,7 +82,7 @@ class Install(Downstream):
         self.succeed("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", Path.cwd())
         (package,) = Path().glob("*.deb")
         depends = self.succeed("dpkg-deb", "--field", package, "Depends")
-        for name in ("libc6", "libfmt9", "libhwy1", "libboost-dev", "librapidcheck-dev"):
+        for name in ("libc6", "libhwy1", "libboost-dev", "librapidcheck-dev"):
             self.assertIn(name, depends)
         self.succeed("apt-get", "install", "--simulate", package.resolve())
         self.succeed("dpkg-deb", "--extract", package, "root")

@@ -1,10 +1,12 @@
-tensorlaws_library(adapters subject.cpp kernel_subject.cpp kernel_call.cpp guarded_buffer.cpp)
-target_link_libraries(tensorlaws_adapters PUBLIC tensorlaws::runner)
+tensorlaws_library(adapters
+  cpp/subject.cpp kernel/guarded_buffer.cpp kernel/kernel_call.cpp kernel/kernel_subject.cpp)
+target_link_libraries(tensorlaws_adapters PUBLIC tensorlaws::runner PRIVATE ${tensorlaws_internals})
 
 if(tensorlaws_has_impl)
-  add_library(tensorlaws_impl_subject STATIC impl_subject.cpp)
+  add_library(tensorlaws_impl_subject STATIC libraries/impl_subject.cpp)
   tensorlaws_configure(tensorlaws_impl_subject)
-  target_link_libraries(tensorlaws_impl_subject PUBLIC tensorlaws::adapters tensorlaws::impl)
+  target_link_libraries(tensorlaws_impl_subject
+                        PUBLIC tensorlaws::adapters tensorlaws::impl tensorlaws_internals)
 endif()
 
 if(tensorlaws_testing)

@@ -1,5 +1,5 @@
 find_package(benchmark REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(permute_bench eigen_peer.cpp permute_bench.cpp python_peer.cpp workloads.cpp)

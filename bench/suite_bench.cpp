@@ -9,16 +9,16 @@
 #include <utility>
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tensorlaws/impl.hpp>
 
-#include "adapters/impl_subject.hpp"
+#include "adapters/libraries/impl_subject.hpp"
 #include "properties/clause.hpp"
 #include "properties/laws.hpp"
-#include "runner/search.hpp"
-#include "runner/serve.hpp"
-#include "runner/wire.hpp"
+#include "runner/isolation/serve.hpp"
+#include "runner/isolation/wire.hpp"
+#include "runner/search/search.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -84,7 +84,8 @@ std::pair<double, double> seconds_to_move(Int rows) {
   const impl::Tensor t = impl::filled({rows, 1000}, 0.f, wide_limits).value();
   const impl::View turned = impl::transpose(t.view(), 0, 1).value();
   std::vector<F32> out(turned.shape().numel());
-  const double ours = best_seconds(10, [&] { impl::copy_to(turned, out); });
+  const double ours =
+      best_seconds(10, [&] { benchmark::DoNotOptimize(impl::copy_to(turned, out)); });
   return {ours, best_seconds(10, [&] {
             benchmark::DoNotOptimize(std::memcpy(out.data(), t.data(), out.size() * sizeof(F32)));
           })};

@@ -6,24 +6,14 @@
 
 #include "cli/commands.hpp"
 #include "cli/jobs.hpp"
-#include "runner/counts.hpp"
-#include "runner/report.hpp"
-#include "runner/save.hpp"
-#include "runner/saved_report.hpp"
-#include "runner/text.hpp"
+#include "runner/cases/profile_json.hpp"
+#include "runner/explain/report.hpp"
+#include "runner/search/counts.hpp"
+#include "runner/search/saved_report.hpp"
+#include "runner/support/save.hpp"
+#include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
-
-// A job sends its results to the parent.
-void to_json(Json& json, const CaseId& id) { json = {id.law, id.index}; }
-void from_json(const Json& json, CaseId& id) { id = {json[0], json[1]}; }
-void to_json(Json& json, const Sighting& s) {
-  json = {s.signature.op, s.signature.kind, s.signature.verdict, s.id, s.step,
-          s.summary,      s.history};
-}
-void from_json(const Json& json, Sighting& s) {
-  s = {{json[0], json[1], json[2]}, json[3], json[4], json[5], json[6]};
-}
 
 namespace {
 
@@ -34,21 +24,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 6> class_col
      {"past a tile", "tiled"},
      {"past 2^16", ">2^16"},
      {"special values", "special"}}};
-
-Json packed(const LawResult& r) {
-  return {r.obstacle.value_or(""), r.passed, r.failed, r.skipped, r.known, r.coverage, r.sightings};
-}
-
-LawResult unpacked(const Json& json) {
-  const std::string obstacle = json[0];
-  return {obstacle.empty() ? std::nullopt : std::optional(obstacle),
-          json[1],
-          json[2],
-          json[3],
-          json[4],
-          json[5],
-          json[6]};
-}
 
 std::string_view status_of(const LawResult& result) {
   return result.failed > 0 ? "failed" : result.passed > 0 ? "passed" : "skipped";
@@ -101,10 +76,8 @@ class Check {
       : options_(options),
         laws_(chosen_laws(options)),
         harness_(target_of(options.choice), settings()),
-        known_(harness_) {
-    // One job goes on in this process, and can keep a subject that was slow to start.
-    if (std::min(options.jobs, laws_.size()) > 1) harness_.stop();
-  }
+        known_(harness_),
+        others_(options.jobs) {}
 
   int run() {
     // A long run must not end in a mistake that was there from its start.
@@ -114,6 +87,8 @@ class Check {
           fmt::format("--json: cannot write {}: no such folder", in_quotes(json->string())));
     std::cout << fmt::format("Checking {} with seed {}\n", printable(harness_.target().name),
                              options_.settings.seed);
+    for (const std::string& note : harness_.declaration().notes)
+      std::cout << printable(note) << '\n';
     for (const std::string& note : known_.stale()) std::cout << note << '\n';
     std::cout << '\n' << heading();
     search();
@@ -139,17 +114,24 @@ class Check {
     return settings;
   }
 
+  Harness& harness_of(std::size_t job) {
+    if (job == 0) return harness_;
+    return others_[job] ? *others_[job]
+                        : others_[job].emplace(harness_.target(), harness_.settings());
+  }
+
   void search() {
-    Search search(harness_, laws_, known_);
     const auto progress = [&](std::size_t law) {
       if (law < laws_.size())
         show_progress(fmt::format("[{}/{}] {}", law + 1, laws_.size(), laws_[law].name));
     };
     progress(0);
     run_in_jobs(
-        laws_.size(), options_.jobs, [&](std::size_t law) { return packed(search.check(law)); },
-        [&](std::size_t law, const Json& json) {
-          const LawResult result = unpacked(json);
+        laws_.size(), options_.jobs,
+        [&](std::size_t law, std::size_t job) {
+          return Search(harness_of(job), laws_, known_).check(law);
+        },
+        [&](std::size_t law, const LawResult& result) {
           show_progress("");
           std::cout << row(laws_[law], result) << std::flush;
           add(laws_[law], result);
@@ -175,13 +157,12 @@ class Check {
 
   void shrink_each() {
     const std::vector<Sighting>& sightings = total_.sightings;
-    harness_.stop();
-    const auto work = [&](std::size_t k) -> Json {
+    const auto work = [&](std::size_t k, std::size_t job) -> Json {
       show_progress(fmt::format("shrinking failure {} of {}", k + 1, sightings.size()));
-      const Counterexample found = shrink(harness_, laws_, sightings[k]);
+      const Counterexample found = shrink(harness_of(job), laws_, sightings[k]);
       const Report report = save_and_report(found, laws_[sightings[k].id.law], harness_);
       return {{"fault", to_string(sightings[k].signature)},
-              {"laws", laws_by_signature_[sightings[k].signature]},
+              {"laws", laws_by_signature_.at(sightings[k].signature)},
               {"case", sightings[k].id.index + 1},
               {"file", report.file ? Json(report.file->string()) : Json()},
               {"report", report.text}};
@@ -224,6 +205,7 @@ class Check {
   Laws laws_;
   Harness harness_;
   Known known_;
+  std::vector<std::optional<Harness>> others_;
   LawResult total_;
   std::map<std::string_view, Int> statuses_;
   std::map<Signature, std::vector<std::string>> laws_by_signature_;

@@ -5,20 +5,20 @@
 #include <algorithm>
 #include <iostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "properties/laws.hpp"
-#include "runner/expectations.hpp"
-#include "runner/reference_subject.hpp"
-#include "runner/replay.hpp"
-#include "runner/script.hpp"
-#include "runner/text.hpp"
+#include "runner/model/expectations.hpp"
+#include "runner/model/reference_subject.hpp"
+#include "runner/search/replay.hpp"
+#include "runner/search/script.hpp"
+#include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
 namespace {
 
 void print_case(const Case& one) {
-  if (!(std::cout << to_json(one, Layout::json_line)))
+  if (!(std::cout << to_json(one, JsonStyle::json_line)))
     throw UsageError("cannot write to standard output");
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/targets.hpp"
-#include "runner/law.hpp"
+#include "runner/search/law.hpp"
 
 namespace tensorlaws::detail {
 

@@ -9,8 +9,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/jobs.hpp"
-#include "runner/serve.hpp"
-#include "runner/text.hpp"
+#include "runner/cases/profile_json.hpp"
+#include "runner/isolation/serve.hpp"
+#include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -70,7 +71,7 @@ class Flags {
   }
 
   Flags& jobs() {
-    text("-j,--jobs", "N", "Processes to run at once (one for each core)",
+    text("-j,--jobs", "N", "Subjects to run at once (one for each core)",
          [&o = options_](const auto& jobs) { o.jobs = parse_count(jobs, "--jobs", 1024); });
     return *this;
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tensorlaws/reference/steps.hpp>
 
@@ -11,10 +11,11 @@
 #include "cli/jobs.hpp"
 #include "properties/laws.hpp"
 #include "properties/mutants/subjects.hpp"
-#include "runner/replay.hpp"
-#include "runner/script.hpp"
-#include "runner/shrink.hpp"
-#include "runner/text.hpp"
+#include "runner/search/replay.hpp"
+#include "runner/search/script.hpp"
+#include "runner/search/shrink.hpp"
+#include "runner/support/json.hpp"
+#include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -26,8 +27,8 @@ Json size_of(std::span<const Trial> trials, const Failure& failure) {
   std::size_t steps = failure.step + 1;
   Int cells = 0;
   for (const Trial& trial : trials) {
-    if (&trial != &trials.back()) steps += trial.outline.size();
-    for (const Forecast& forecast : trial.outline)
+    if (&trial != &trials.back()) steps += trial.forecasts.size();
+    for (const Forecast& forecast : trial.forecasts)
       cells = std::max(cells, cell_count(forecast.dims));
   }
   return {{"steps", steps}, {"cells", cells}};
@@ -142,8 +143,8 @@ int mutants_command(const Options& options) {
     return true;
   };
   run_in_jobs(
-      faults.size(), options.jobs, [&](std::size_t k) { return hunt(faults[k], options.settings); },
-      use);
+      faults.size(), options.jobs,
+      [&](std::size_t k, std::size_t) { return hunt(faults[k], options.settings); }, use);
   show_progress("");
   std::cout
       << fmt::format(

@@ -1,13 +1,13 @@
 #include "cli/targets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "adapters/impl_subject.hpp"
+#include "adapters/libraries/impl_subject.hpp"
 #include "properties/mutants/subjects.hpp"
-#include "runner/greeting.hpp"
-#include "runner/reference_subject.hpp"
-#include "runner/text.hpp"
-#include "runner/wire.hpp"
+#include "runner/isolation/handshake.hpp"
+#include "runner/isolation/wire.hpp"
+#include "runner/model/reference_subject.hpp"
+#include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -42,7 +42,7 @@ Target python_target(const std::string& adapter, const SubjectChoice& choice) {
   const std::string name = is_shipped(adapter) ? "Adapter" : adapter.substr(colon + 1);
   const std::string interpreter = choice.interpreter.value_or("python3");
 
-  Target target{.name = adapter, .is_python = true};
+  Target target{.name = adapter};
   target.command = Command{interpreter,
                            {interpreter, "-u", "-B", python_side() / "tensorlaws_worker.py", file,
                             name, operation_table()}};

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "runner/harness.hpp"
+#include "runner/isolation/harness.hpp"
 
 namespace tensorlaws::detail {
 

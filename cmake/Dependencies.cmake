@@ -2,7 +2,7 @@
 include("${CMAKE_CURRENT_LIST_DIR}/Components.cmake")
 
 # These are needed to build, and not by users of an installed copy.
-list(APPEND tensorlaws_gtest_needs nlohmann_json)
+list(APPEND tensorlaws_gtest_needs fmt nlohmann_json)
 set(tensorlaws_tool_needs ${tensorlaws_generators_needs} hwy fmt nlohmann_json CLI11)
 
 foreach(component IN LISTS tensorlaws_components)
@@ -25,5 +25,6 @@ endif()
 if(tensorlaws_testing)
   include(GoogleTest)
   # Debian's Python packages serve /usr/bin/python3, which need not be first on PATH.
-  find_program(TENSORLAWS_PYTHON python3 HINTS /usr/bin DOC "The Python that runs the tests")
+  find_program(TENSORLAWS_PYTHON python3 HINTS ${CMAKE_PREFIX_PATH} /usr PATH_SUFFIXES bin
+               DOC "The Python that runs the tests")
 endif()

@@ -28,9 +28,7 @@ if(tensorlaws_has_tool)
   tensorlaws_install(tool TARGETS tool)
   # Libraries from outside the system's folders, such as conda's, must still be found.
   set_target_properties(tensorlaws_tool PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-  # Always beside bin/, which is where the tool looks.
-  install(DIRECTORY "${PROJECT_SOURCE_DIR}/adapters/python" DESTINATION share/tensorlaws
-          PATTERN __pycache__ EXCLUDE)
+  
 endif()
 
 configure_file(cmake/tensorlawsConfig.cmake.in tensorlawsConfig.cmake @ONLY)
@@ -47,7 +45,7 @@ if(PROJECT_IS_TOP_LEVEL)
   # The tool's libraries are read from the binary. Each target needs its packages to be used.
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS
-      "libboost-dev, libexpected-dev, libfmt-dev, libgtest-dev, libhwy-dev, librapidcheck-dev")
+      "libboost-dev, libexpected-dev, libgtest-dev, libhwy-dev, librapidcheck-dev")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3, python3-numpy")
   include(CPack)
 endif()

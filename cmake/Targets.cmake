@@ -1,5 +1,14 @@
 # How our own targets are built. Every flag is private, so none reaches a user's code.
 
+# What our own sources include, and no user's does. {fmt} is compiled in, so that users need none,
+# and theirs may be of any version.
+if(tensorlaws_has_gtest OR tensorlaws_has_tool)
+  add_library(tensorlaws_internals INTERFACE)
+  target_include_directories(tensorlaws_internals INTERFACE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(tensorlaws_internals INTERFACE fmt::fmt-header-only nlohmann_json::nlohmann_json)
+endif()
+set(tensorlaws_internals "$<BUILD_INTERFACE:tensorlaws_internals>")
+
 function(tensorlaws_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")

@@ -1,21 +1,9 @@
 #include <tensorlaws/core/operations.hpp>
 
+#include <algorithm>
 #include <utility>
 
 namespace tensorlaws::detail {
-namespace {
-
-template <class List>
-List* find_dims(auto& op) {
-  return std::visit(
-      [](auto& one) -> List* {
-        if constexpr (requires { one.dims; }) return &one.dims;
-        return nullptr;
-      },
-      op);
-}
-
-}  // namespace
 
 const std::array<Op, op_count>& blank_ops() {
   static const auto blanks = []<std::size_t... Index>(std::index_sequence<Index...>) {
@@ -36,26 +24,45 @@ bool makes_tensor(const Op& op) {
   return role_of(op) == Role::source || role_of(op) == Role::layout;
 }
 
-bool gives_value(const Op& op) {
-  return role_of(op) == Role::look && !std::holds_alternative<op::Inspect>(op);
+bool names_one_cell(const Op& op) {
+  bool named = false;
+  for_each_field(op, [&](const Field& field, const auto&) {
+    named |= field.role == FieldRole::coordinate || field.role == FieldRole::flat_index ||
+             field.role == FieldRole::raw_index;
+  });
+  return named;
 }
 
-Alias Aliasing::* aliasing_entry(const Op& op) {
+bool gives_value(const Op& op) { return role_of(op) == Role::look && names_one_cell(op); }
+
+Sharing sharing_of(const Op& op) {
   return std::visit(
-      []<class One>(const One&) -> Alias Aliasing::* {
-        if constexpr (One::role == Role::layout) return One::aliasing;
-        return nullptr;
+      []<class One>(const One& one) -> Sharing {
+        if constexpr (One::role == Role::layout) return one.sharing();
+        return {};
       },
       op);
 }
 
 Alias alias_of(const Op& op, const Aliasing& aliasing) {
-  const auto entry = aliasing_entry(op);
+  const auto entry = sharing_of(op).entry;
   return entry ? aliasing.*entry : Alias::never;
 }
 
-const Ints* requested_dims(const Op& op) { return find_dims<const Ints>(op); }
+bool any_view(const OpSet& operations, const Aliasing& aliasing) {
+  return std::ranges::any_of(blank_ops(), [&](const Op& op) {
+    return operations[op.index()] && alias_of(op, aliasing) != Alias::never;
+  });
+}
 
-Ints* requested_dims(Op& op) { return find_dims<Ints>(op); }
+const Ints* requested_dims(const Op& op) {
+  const Ints* dims = nullptr;
+  for_each_field_of_type<Ints>(op, [&](const Field& field, const Ints& list) {
+    if (quantity_of(field) == Quantity::extent) dims = &list;
+  });
+  return dims;
+}
+
+Ints* requested_dims(Op& op) { return const_cast<Ints*>(requested_dims(std::as_const(op))); }
 
 }  // namespace tensorlaws::detail

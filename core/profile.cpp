@@ -18,7 +18,7 @@ Profile enforcing(const Limits& limits) {
 Aliasing Aliasing::all(Alias alias) {
   Aliasing aliasing;
   for (const detail::Op& op : detail::blank_ops()) {
-    if (const auto entry = detail::aliasing_entry(op)) aliasing.*entry = alias;
+    if (const auto entry = detail::sharing_of(op).entry) aliasing.*entry = alias;
   }
   aliasing.clone = Alias::never;
   return aliasing;

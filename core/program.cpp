@@ -4,6 +4,8 @@
 
 namespace tensorlaws::detail {
 
+Slot shown_by(const Step& step) { return makes_tensor(step.op) ? step.out : step.in; }
+
 bool reads_cells(const Step& step) {
   return std::holds_alternative<op::Inspect>(step.op) || (step.expect && step.expect->values);
 }

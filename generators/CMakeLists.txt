@@ -1,6 +1,5 @@
-tensorlaws_library(generators
-  bad_extents.cpp draft.cpp draw.cpp generators.cpp histories.cpp near_misses.cpp repairs.cpp
-  requests.cpp shapes.cpp smaller.cpp smaller_programs.cpp weight.cpp)
+file(GLOB sources CONFIGURE_DEPENDS draw/*.cpp shrink/*.cpp)
+tensorlaws_library(generators generators.cpp ${sources})
 target_link_libraries(tensorlaws_generators PUBLIC tensorlaws::reference rapidcheck)
 target_include_directories(tensorlaws_generators PRIVATE "${PROJECT_SOURCE_DIR}")
 

@@ -7,9 +7,9 @@
 #include <tensorlaws/reference/steps.hpp>
 
 #include "generators/as_gen.hpp"
-#include "generators/draw.hpp"
-#include "generators/repairs.hpp"
-#include "generators/smaller.hpp"
+#include "generators/draw/draw.hpp"
+#include "generators/shrink/repairs.hpp"
+#include "generators/shrink/smaller.hpp"
 
 namespace tensorlaws::gen {
 namespace {
@@ -56,7 +56,7 @@ template <class T, class Build, class Moves>
 rc::Gen<T> drawn(const Scope& scope, const Build& build, Moves moves) {
   return as_gen<T>(
       [=](std::uint64_t seed, int size) {
-        Draw draw(seed, size, scope, Heft::normal);
+        Draw draw(seed, size, scope, SizeMix::normal);
         return build(draw);
       },
       moves);

@@ -1,6 +1,7 @@
 #include <tensorlaws/impl/tensor.hpp>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "axes.hpp"
@@ -45,7 +46,7 @@ Result<void> assign(Tensor& target, const View& source) {
 
 Tensor clone(const View& v) {
   Tensor t = Access::allocate(v.shape(), v.padding(), v.limits());
-  copy_to(v, {t.data(), v.shape().numel()});
+  std::ignore = copy_to(v, {t.data(), v.shape().numel()});  // The size is right.
   return t;
 }
 
@@ -87,7 +88,8 @@ Result<Tensor> flip(const Tensor& t, Int axis) { return dense(flip(t.view(), axi
 std::optional<F32> reshape_written(const Ints& input, U32 index, F32 value, const Ints& dims,
                                    U32 other, Result<Tensor> created) {
   if (!created || created->shape() != Shape::make(input, created->limits())) return std::nullopt;
-  write_flat(*created, index, value);
+  // As in the spec, a write that is refused leaves the tensor as it was.
+  std::ignore = write_flat(*created, index, value);
   const auto output = reshape(std::move(*created), dims);
   if (!output) return std::nullopt;
   return checked_observe(*output, other);

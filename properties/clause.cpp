@@ -20,19 +20,19 @@ Named dense(Script& s, Draw& draw, const Ints& dims) {
   return s.from_values(dims, draw.values(dims));
 }
 
-std::vector<Named> lineage(Script& s, Draw& draw, const History& history) {
-  std::vector<Named> tensors{dense(s, draw, history.parent)};
-  for (const Op& op : history.ops) tensors.push_back(s.apply(tensors.back(), op));
+std::vector<Named> lineage(Script& s, Draw& draw, const ViewChain& chain) {
+  std::vector<Named> tensors{dense(s, draw, chain.parent)};
+  for (const Op& op : chain.ops) tensors.push_back(s.apply(tensors.back(), op));
   return tensors;
 }
 
-Named follow(Script& s, Draw& draw, const History& history) {
-  return lineage(s, draw, history).back();
+Named follow(Script& s, Draw& draw, const ViewChain& chain) {
+  return lineage(s, draw, chain).back();
 }
 
 Named operand(Script& s, Draw& draw, const Ints& dims, Use use) {
   if (!has_views(draw) || draw.one_in(2)) return dense(s, draw, dims);
-  return follow(s, draw, draw.history(dims, use));
+  return follow(s, draw, draw.view_chain(dims, use));
 }
 
 void put_to_use(Script& s, Draw& draw, const Named& result) {
@@ -78,7 +78,7 @@ bool send_near_miss(Script& s, Draw& draw, const Named& tensor, OpSet kinds) {
   }
   const Op request = draw.near_miss(kind, tensor.dims);
   // One that is still valid may have become huge.
-  const auto dims = dims_after(request, tensor.dims, {}, draw.profile().limits);
+  const auto dims = dims_after(request, tensor.dims, draw.profile().limits);
   if (dims && cell_count(*dims) > draw.room()) return false;
   return s.offer(tensor, request).refused;
 }

@@ -6,12 +6,28 @@
 
 #include <tensorlaws/reference/steps.hpp>
 
-#include "generators/draw.hpp"
-#include "runner/script.hpp"
+#include "generators/draw/draw.hpp"
+#include "runner/search/script.hpp"
 
 // What the files in laws/ are written with. Besides a law's own claims, every observation is
 // compared with the reference, and every tensor is inspected at the end.
 namespace tensorlaws::detail {
+
+/// What a law is about. It is skipped for a subject that lacks any of it.
+struct Needs {
+  Needs(OpSet all = {}) : operations(all) {}
+
+  OpSet operations;
+  bool invalid_requests = false;
+};
+
+/// Those operations, and a profile that allows invalid requests.
+template <class... Ops>
+Needs refusing() {
+  Needs needs(ops<Ops...>());
+  needs.invalid_requests = true;
+  return needs;
+}
 
 /// One law on tensors.
 struct Clause {
@@ -19,9 +35,8 @@ struct Clause {
   std::string_view statement;
   /// Draws parameters, and writes the program for them.
   std::function<void(Script&, Draw&)> write;
-  /// The operations that the law is about. It is skipped for a subject that lacks one.
-  OpSet needs = {};
-  Heft heft = Heft::normal;
+  Needs needs = {};
+  SizeMix sizes = SizeMix::normal;
 };
 
 using Family = std::vector<Clause>;
@@ -29,11 +44,11 @@ using Family = std::vector<Clause>;
 /// A fresh tensor, with a different value in nearly every cell.
 Named dense(Script& s, Draw& draw, const Ints& dims);
 
-/// The tensors along `history`, from the parent on.
-std::vector<Named> lineage(Script& s, Draw& draw, const History& history);
+/// The tensors along `chain`, from the parent on.
+std::vector<Named> lineage(Script& s, Draw& draw, const ViewChain& chain);
 
-/// The tensor that `history` leads to.
-Named follow(Script& s, Draw& draw, const History& history);
+/// The tensor that `chain` leads to.
+Named follow(Script& s, Draw& draw, const ViewChain& chain);
 
 /// A tensor of shape `dims`. For a subject with views, it often has a history.
 Named operand(Script& s, Draw& draw, const Ints& dims, Use use = Use::read);

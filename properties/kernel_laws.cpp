@@ -35,7 +35,7 @@ Ints shape_for(Draw& outer, Int rank, const KernelOptions& options) {
   } else if (free > 0) {
     const Scope scope{.profile = {.min_rank = free, .max_rank = free, .empty_tensors = false},
                       .max_cells = most};
-    dims = Draw(outer.bits(), 100, scope, Heft::heavy).shape();
+    dims = Draw(outer.bits(), 100, scope, SizeMix::heavy).shape();
     const Int affordable = std::max(cell_count(dims) / pinned, std::max<Int>(4'096 / pinned, 2));
     while (cell_count(dims) > 2 * affordable) (*std::ranges::max_element(dims) += 1) /= 2;
   }
@@ -43,27 +43,27 @@ Ints shape_for(Draw& outer, Int rank, const KernelOptions& options) {
   return dims;
 }
 
-History history_for(Draw& outer, Ints dims, Use use, const KernelOptions& options) {
+ViewChain chain_for(Draw& outer, Ints dims, Use use, const KernelOptions& options) {
   Scope scope = outer.scope();
   scope.operations &= ~(options.positive_strides ? ops<op::Flip, op::BroadcastTo>() : OpSet());
   scope.profile.negative_steps = !options.positive_strides;
   scope.profile.negative_positions = false;
   Draw draw(outer.bits(), scope, cell_count(dims));
-  if (!options.dense_last_axis) return draw.history(dims, use);
+  if (!options.dense_last_axis) return draw.view_chain(dims, use);
 
   // The other axes have any history, and the rows may be padded.
   const Int last = dims.back();
   const Int padding = draw.pick({0, 0, 1, 3, 8});
   dims.pop_back();
-  History history = draw.history(dims, use);
-  history.parent.push_back(last + padding);
-  for (Op& op : history.ops) {
+  ViewChain chain = draw.view_chain(dims, use);
+  chain.parent.push_back(last + padding);
+  for (Op& op : chain.ops) {
     if (auto* permute = std::get_if<op::Permute>(&op))
       permute->axes.push_back(std::ssize(permute->axes));
     if (Ints* target = requested_dims(op)) target->push_back(last + padding);
   }
-  if (padding > 0) history.ops.emplace_back(op::Slice{std::ssize(dims), 0, last});
-  return history;
+  if (padding > 0) chain.ops.emplace_back(op::Slice{std::ssize(dims), 0, last});
+  return chain;
 }
 
 void permute(Script& s, Draw& draw, const Ints& axes, const KernelOptions& options) {
@@ -74,9 +74,9 @@ void strided_copy(Script& s, Draw& draw, const KernelOptions& options) {
   const Int rank =
       options.rank ? *options.rank : draw.between(lowest_rank(options), highest_unpinned_rank);
   const Ints dims = shape_for(draw, rank, options);
-  const History target =
-      draw.one_in(3) ? History{dims} : history_for(draw, dims, Use::write, options);
-  const History source = draw.one_in(5) ? target : history_for(draw, dims, Use::read, options);
+  const ViewChain target =
+      draw.one_in(3) ? ViewChain{dims} : chain_for(draw, dims, Use::write, options);
+  const ViewChain source = draw.one_in(5) ? target : chain_for(draw, dims, Use::read, options);
   const Named to = follow(s, draw, target);
   s.assign(to, follow(s, draw, source));
 }

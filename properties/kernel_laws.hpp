@@ -5,7 +5,7 @@
 
 #include <tensorlaws/adapter/kernel.hpp>
 
-#include "runner/law.hpp"
+#include "runner/search/law.hpp"
 
 namespace tensorlaws::detail {
 

@@ -1,7 +1,7 @@
 #include "properties/laws.hpp"
 
 #include "generators/as_gen.hpp"
-#include "generators/smaller_programs.hpp"
+#include "generators/shrink/smaller_programs.hpp"
 #include "properties/families.hpp"
 
 namespace tensorlaws::detail {
@@ -12,11 +12,11 @@ constexpr int attempts = 20;
 
 std::optional<std::string> obstacle_to(const Clause& clause, const Scope& scope) {
   for (const Op& op : blank_ops()) {
-    if (clause.needs[op.index()] && !scope.operations[op.index()]) {
+    if (clause.needs.operations[op.index()] && !scope.operations[op.index()]) {
       return "the adapter has no " + std::string(name_of(op));
     }
   }
-  if (clause.name.ends_with(".refusals") && !scope.profile.invalid_requests) {
+  if (clause.needs.invalid_requests && !scope.profile.invalid_requests) {
     return "the profile has no invalid requests";
   }
   return std::nullopt;
@@ -25,7 +25,7 @@ std::optional<std::string> obstacle_to(const Clause& clause, const Scope& scope)
 Program program_of(const Clause& clause, const Scope& scope, std::uint64_t seed, int size) {
   for (int attempt = 1;; ++attempt, seed = scramble(seed)) {
     try {
-      Draw draw(seed, size, scope, clause.heft);
+      Draw draw(seed, size, scope, clause.sizes);
       Script script(scope);
       clause.write(script, draw);
       return std::move(script).finish();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/law.hpp"
+#include "runner/search/law.hpp"
 
 namespace tensorlaws::detail {
 

@@ -15,8 +15,10 @@ namespace tensorlaws::detail {
 namespace ref = reference;
 namespace maps = reference::maps;
 
-Result<Ints> dims_after(const Op& op, const Ints& input, const Ints& from, const Limits& limits) {
+Result<Ints> dims_after(const Op& op, std::span<const Ints> inputs, const Limits& limits) {
   using Dims = Result<Ints>;
+  const Ints no_input;
+  const Ints& input = inputs.empty() ? no_input : inputs[0];
   const auto of = [](Result<maps::Map> map) -> Dims {
     if (!map) return refuse(map.error());
     return std::move(map->dims);
@@ -40,7 +42,7 @@ Result<Ints> dims_after(const Op& op, const Ints& input, const Ints& from, const
           [&](const op::ReadFlat& o) { return unless_refused(ref::wrap_flat(input, o.index)); },
           [&](const op::WriteFlat& o) { return unless_refused(ref::wrap_flat(input, o.index)); },
           [&](const op::Assign&) -> Dims {
-            if (input != from) return refuse(Error::shape_mismatch);
+            if (input != inputs[1]) return refuse(Error::shape_mismatch);
             return input;
           },
           [&](const op::Clone&) -> Dims { return input; },
@@ -62,27 +64,121 @@ Result<Ints> dims_after(const Op& op, const Ints& input, const Ints& from, const
       op);
 }
 
-Result<ref::Tensor> apply_layout(const Op& op, const ref::Tensor& input) {
+Result<Ints> dims_after(const Op& op, const Ints& input, const Limits& limits) {
+  return dims_after(op, std::span(&input, 1), limits);
+}
+
+Result<ref::Tensor> tensor_after(const Op& op, std::span<const ref::Tensor* const> inputs,
+                                 const Limits& limits) {
   using Made = Result<ref::Tensor>;
+  const ref::Tensor no_input;
+  const ref::Tensor& t = inputs.empty() ? no_input : *inputs[0];
   return std::visit(
       Overloaded{
-          [&](const op::Clone&) -> Made { return ref::clone(input); },
-          [&](const op::Reshape& o) { return ref::reshape(input, o.dims); },
-          [&](const op::Squeeze& o) { return ref::squeeze(input, o.axis); },
-          [&](const op::Unsqueeze& o) { return ref::unsqueeze(input, o.axis); },
-          [&](const op::Permute& o) { return ref::permute(input, o.axes); },
-          [&](const op::Transpose& o) { return ref::transpose(input, o.axes[0], o.axes[1]); },
-          [&](const op::BroadcastTo& o) { return ref::broadcast_to(input, o.dims); },
-          [&](const op::Slice& o) { return ref::slice(input, o.axis, o.start, o.stop, o.step); },
-          [&](const op::Narrow& o) { return ref::narrow(input, o.axis, o.start, o.length); },
-          [&](const op::Select& o) { return ref::select(input, o.axis, o.index); },
-          [&](const op::Flip& o) { return ref::flip(input, o.axis); },
-          []<class Other>(const Other&) -> Made {
-            static_assert(Other::role != Role::layout, "a layout operation is missing above");
-            throw std::invalid_argument("not a layout operation");
+          [&](const op::Filled& o) { return ref::filled(o.dims, o.value, limits); },
+          [&](const op::FromValues& o) {
+            return ref::from_values(o.dims, expand(o.values), limits);
           },
+          [&](const OneOf<op::Inspect, op::Read, op::ReadFlat, op::Observe> auto&) -> Made {
+            return t;
+          },
+          [&](const op::Write& o) { return ref::write(t, o.at, o.value); },
+          [&](const op::WriteFlat& o) { return ref::write_flat(t, o.index, o.value); },
+          // Without the target's cells, so that a refusal does not cost a copy of them.
+          [&](const op::Assign&) {
+            return ref::assign({t.dims, {}, t.padding, t.limits}, *inputs[1]);
+          },
+          [&](const op::Clone&) -> Made { return ref::clone(t); },
+          [&](const op::Reshape& o) { return ref::reshape(t, o.dims); },
+          [&](const op::Squeeze& o) { return ref::squeeze(t, o.axis); },
+          [&](const op::Unsqueeze& o) { return ref::unsqueeze(t, o.axis); },
+          [&](const op::Permute& o) { return ref::permute(t, o.axes); },
+          [&](const op::Transpose& o) { return ref::transpose(t, o.axes[0], o.axes[1]); },
+          [&](const op::BroadcastTo& o) { return ref::broadcast_to(t, o.dims); },
+          [&](const op::Slice& o) { return ref::slice(t, o.axis, o.start, o.stop, o.step); },
+          [&](const op::Narrow& o) { return ref::narrow(t, o.axis, o.start, o.length); },
+          [&](const op::Select& o) { return ref::select(t, o.axis, o.index); },
+          [&](const op::Flip& o) { return ref::flip(t, o.axis); },
       },
       op);
+}
+
+Result<std::optional<F32>> cell_named(const Op& op, const ref::Tensor& input) {
+  return std::visit(
+      [&]<class One>(const One& o) -> Result<std::optional<F32>> {
+        if constexpr (OneOf<One, op::Read, op::Write>) {
+          return ref::read(input, o.at);
+        } else if constexpr (OneOf<One, op::ReadFlat, op::WriteFlat>) {
+          return ref::read_flat(input, o.index);
+        } else if constexpr (OneOf<One, op::Observe>) {
+          return ref::observe(input, o.index);
+        } else {
+          throw std::invalid_argument("cell_named lacks " + std::string(One::name));
+        }
+      },
+      op);
+}
+
+std::optional<Slot> ShapeWalker::missing_input(const Step& step) const {
+  std::optional<Slot> missing;
+  for_each_input(step, [&](Slot slot) {
+    if (!missing && (index_of(slot) >= shapes_.size() || !shapes_[index_of(slot)])) missing = slot;
+  });
+  return missing;
+}
+
+Ints ShapeWalker::first_input(const Step& step) const {
+  return role_of(step.op) == Role::source ? Ints{} : dims(step.in);
+}
+
+std::vector<Ints> ShapeWalker::inputs(const Step& step) const {
+  std::vector<Ints> shapes;
+  for_each_input(step, [&](Slot slot) { shapes.push_back(dims(slot)); });
+  return shapes;
+}
+
+void ShapeWalker::add(const Step& step, Ints dims) {
+  if (!makes_tensor(step.op)) return;
+  shapes_.resize(std::max(shapes_.size(), index_of(step.out) + 1));
+  shapes_[index_of(step.out)] = std::move(dims);
+}
+
+void for_each_position(Op& op, const Ints& dims,
+                       const std::function<void(const Field&, Int&, Int)>& use) {
+  const Int rank = std::ssize(dims);
+  const auto extent_of = [&](Int axis) {
+    const auto k = ref::wrap_axis(axis, dims.size());
+    return k ? dims[*k] : 0;
+  };
+  Int named_axis = rank;
+  Int component = 0;
+  for_each_integer(op, [&](const Field& field, Int& integer) {
+    switch (field.role) {
+      case FieldRole::axis:
+      case FieldRole::axis_order:
+        use(field, integer, std::max<Int>(rank, 1));
+        named_axis = integer;
+        return;
+      case FieldRole::new_axis:
+        return use(field, integer, rank + 1);
+      case FieldRole::coordinate:
+        return use(field, integer, extent_of(component++));
+      case FieldRole::flat_index:
+        return use(field, integer, cell_count(dims));
+      case FieldRole::position:
+      case FieldRole::bound:
+        return use(field, integer, extent_of(named_axis));
+      case FieldRole::extents:
+      case FieldRole::target:
+      case FieldRole::count:
+      case FieldRole::raw_index:
+      case FieldRole::step:
+      case FieldRole::value:
+      case FieldRole::cells:
+      case FieldRole::other_input:
+        return;
+    }
+  });
 }
 
 Int nonzero_product(const Ints& dims) {

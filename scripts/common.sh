@@ -10,7 +10,14 @@ build_packages=(g++ cmake ninja-build ccache libboost-dev libexpected-dev libhwy
   librapidcheck-dev libfmt-dev nlohmann-json3-dev libcli11-dev libgtest-dev)
 test_packages=(libgmock-dev python3 python3-numpy libxtensor-dev libeigen3-dev libopencv-core-dev)
 
+# An active conda environment with a compiler, as environment.yml makes, has all the packages.
+in_conda() { [[ -x ${CONDA_PREFIX:-/nonexistent}/bin/g++ && -x $CONDA_PREFIX/bin/cmake ]]; }
+
+preset=default
+if in_conda; then preset=conda; fi
+
 need_packages() {
+  in_conda && return
   if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     echo "There is no apt here, so nothing is installed. This needs what Debian calls: $*" >&2
     for program in c++ cmake ninja; do

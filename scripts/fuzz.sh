@@ -9,7 +9,7 @@ build fuzz case_fuzzer
 cd "$root/build/fuzz"
 mkdir -p corpus
 split --lines=1 --suffix-length=3 <(cat "$root"/properties/regressions/*.jsonl) corpus/case-
-cp "$root"/properties/regressions/*.json "$root"/adapters/*/known/*/*.json corpus
+cp "$root"/properties/regressions/*.json "$root"/adapters/libraries/known/*/*.json corpus
 grep -ohE '"[a-z_]+":?' "$root"/properties/regressions/*.json | sort -u |
   sed 's/"/\\"/g; s/.*/"&"/' >words
 printf '"%s"\n' -1 2147483648 4294967295 4294967296 9223372036854775807 -9223372036854775808 >>words

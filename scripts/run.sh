@@ -4,5 +4,5 @@
 source "$(dirname "$0")/common.sh"
 
 need_packages "${build_packages[@]}"
-build default tensorlaws_tool
-exec "$root/build/default/bin/tensorlaws" "${@:-check}"
+build "$preset" tensorlaws_tool
+exec "$root/build/$preset/bin/tensorlaws" "${@:-check}"

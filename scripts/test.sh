@@ -4,6 +4,6 @@
 source "$(dirname "$0")/common.sh"
 
 need_packages "${build_packages[@]}" "${test_packages[@]}"
-build default
+build "$preset"
 cd "$root"
-exec ctest --preset default --parallel "$cores" "$@"
+exec ctest --preset "$preset" --parallel "$cores" "$@"

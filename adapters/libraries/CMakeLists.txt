@@ -27,7 +27,9 @@ if(TENSORLAWS_OPENCV_INCLUDE AND TENSORLAWS_OPENCV_CORE)
 endif()
 
 tensorlaws_check_library(xtensor xtensor libxtensor-dev)
-if(TARGET xtensor_test AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag("-fno-relaxed-template-template-args -Wno-deprecated" tensorlaws_can_be_strict)
+if(TARGET xtensor_test AND xtensor_VERSION VERSION_LESS 0.26 AND tensorlaws_can_be_strict)
   # xtensor 0.24 does not compile under clang 19's default.
   target_compile_options(xtensor_test PRIVATE -fno-relaxed-template-template-args -Wno-deprecated)
 endif()

@@ -1,7 +1,7 @@
 """Runs programs on a Python adapter for the tensorlaws tool.
 
 The tool starts this as `tensorlaws_worker.py FILE CLASS OPERATIONS [DEVICE]`. The exchange is
-private, and is described in runner/wire.hpp. It has descriptors of its own, so nothing that an
+private, and is described in runner/isolation/wire.hpp. It has descriptors of its own, so nothing that an
 adapter prints can corrupt it.
 """
 
@@ -10,6 +10,7 @@ from __future__ import annotations
 import faulthandler
 import importlib.machinery
 import importlib.util
+import inspect
 import itertools
 import json
 import mmap
@@ -26,7 +27,15 @@ SOURCE, LAYOUT, LOOK, CHANGE = range(4)
 NUMBER, NONE, LIST, CELLS, TENSOR, PAIR = range(6)
 DONE, REFUSED, UNSUPPORTED, OUT_OF_MEMORY, MISBEHAVED = range(5)
 ABSENT = -1
-REQUIRED = ("from_values", "dims", "read")
+WIRE_VERSION = 2
+QUERIES = ("dims", "numel", "values")
+
+
+class Operation(NamedTuple):
+    name: str
+    role: int
+    edition: int
+    arguments: int
 
 
 class Slot(NamedTuple):
@@ -51,10 +60,11 @@ class WrongResultError(Exception):
 class Batch:
     """Decodes the programs that the tool sent."""
 
-    def __init__(self, data: bytes, operations: list[tuple[str, int]]) -> None:
+    def __init__(self, data: bytes, operations: list[Operation]) -> None:
         self.words = memoryview(data).cast("q")
         self.at = 0
         self.operations = operations
+        self.packed(1)  # The profile, which an adapter has for itself.
 
     def take(self, count: int) -> list[int]:
         self.at += count
@@ -87,11 +97,10 @@ class Batch:
         return arguments
 
     def program(self) -> list[Step]:
-        self.packed(1)  # The profile, which an adapter has for itself.
         steps = []
         for _ in range(self.word()):
             index, source, target, reads_cells, refusal, rank = self.take(6)
-            name, role = self.operations[index]
+            name, role, *_ = self.operations[index]
             dims = self.take(rank)
             steps.append(
                 Step(
@@ -236,21 +245,55 @@ def load(path: Path, class_name: str, device: list[str]) -> Any:
     if not hasattr(module, class_name):
         raise SystemExit(f"{path} has no class {class_name}")
     make = getattr(module, class_name)
-    adapter = make(device=device[0]) if device else make()
-    for name in REQUIRED:
+    return make(device=device[0]) if device else make()
+
+
+def check_arguments(adapter: Any, name: str, count: int) -> None:
+    try:
+        inspect.signature(getattr(adapter, name)).bind(*range(count))
+    except TypeError as error:
+        owner = type(adapter).__name__
+        raise SystemExit(f"{owner}.{name} must take {count} arguments: {error}") from None
+    except ValueError:
+        pass  # A function written in C may have no signature.
+
+
+def declaration(adapter: Any, operations: list[Operation]) -> dict[str, Any]:
+    declared = getattr(adapter, "edition", 1)
+    edition = 2 if isinstance(declared, int) and declared == 2 else 1
+    cells = "values" if edition > 1 and not has(adapter, "read") else "read"
+    for name in ("from_values", "dims", cells):
         if not has(adapter, name):
-            raise SystemExit(f"{class_name} has no method {name}; it needs {', '.join(REQUIRED)}")
-    return adapter
+            raise SystemExit(
+                f"{type(adapter).__name__} has no method {name}; "
+                "it needs from_values, dims and read, or with `edition = 2` values in place of read"
+            )
+    named = [op for op in operations if op.name != "inspect" and has(adapter, op.name)]
+    if edition > 1:
+        counts = {op.name: op.arguments for op in named}
+        for name, count in (counts | {name: 1 for name in QUERIES if has(adapter, name)}).items():
+            check_arguments(adapter, name, count)
+    profile = getattr(adapter, "profile", {})
+    return {
+        "wire": WIRE_VERSION,
+        "profile": profile() if callable(profile) else profile,
+        "operations": ["inspect", *(op.name for op in named if op.edition <= edition)],
+        "slow_to_start": True,
+        "language": "python",
+        "notes": [
+            f"The adapter's {op.name} is not checked. "
+            f"If it is that operation, declare: edition = {op.edition}"
+            for op in named
+            if op.edition > edition
+        ],
+    }
 
 
-def greeting(operations: list[tuple[str, int]]) -> tuple[Any, str]:
+def handshake(operations: list[Operation]) -> tuple[Any, str]:
     """The adapter, and the line that describes it. With no adapter, the line says why."""
     try:
         adapter = load(Path(sys.argv[1]), sys.argv[2], sys.argv[4:])
-        profile = getattr(adapter, "profile", {})
-        names = [name for name, _ in operations if has(adapter, name)]
-        profile = profile() if callable(profile) else profile
-        return adapter, json.dumps({"profile": profile, "operations": [*names, "inspect"]})
+        return adapter, json.dumps(declaration(adapter, operations))
     except SystemExit as cause:
         problem = str(cause) if isinstance(cause.code, str) else f"it exited with {cause.code}"
     except Exception as error:
@@ -262,7 +305,7 @@ def greeting(operations: list[tuple[str, int]]) -> tuple[Any, str]:
     return None, json.dumps({"error": text.encode(errors="backslashreplace").decode()})
 
 
-def serve(adapter: Any, operations: list[tuple[str, int]]) -> None:
+def serve(adapter: Any, operations: list[Operation]) -> None:
     header = memoryview(mmap.mmap(SHARED_FD, BATCH_OFFSET))
     counters, progress = header[:16].cast("q"), header[16:20].cast("I")
     while request := os.read(CONTROL_FD, 8):
@@ -279,8 +322,8 @@ def main() -> None:
     faulthandler.enable()
     for fd in (CONTROL_FD, SHARED_FD):
         os.set_inheritable(fd, False)
-    operations = json.loads(sys.argv[3])
-    adapter, line = greeting(operations)
+    operations = [Operation(*row) for row in json.loads(sys.argv[3])]
+    adapter, line = handshake(operations)
     os.write(CONTROL_FD, f"{line}\n".encode())
     if adapter is not None:
         serve(adapter, operations)

@@ -34,7 +34,13 @@ ALLOWED = {
     },
 }
 # Where a concrete subject meets the laws.
-BRIDGES = ("tests/", "properties/functions/", "adapters/libraries/", "adapters/impl_subject.cpp")
+BRIDGES = ("tests/", "properties/functions/", "adapters/libraries/")
+# The rooms of a folder, lowest first. A room includes only those before it.
+ROOMS = {
+    "runner": ["support", "model", "cases", "isolation", "explain", "search"],
+    "generators": ["shrink", "draw"],
+    "adapters": ["cpp", "kernel", "libraries"],
+}
 
 
 def violations(folder, source):
@@ -46,7 +52,24 @@ def violations(folder, source):
     return used - ALLOWED[folder] - {folder, "sys"}
 
 
+def rooms_above(folder, room, source):
+    used = re.findall(rf'#\s*include\s*"{folder}/(\w+)/', source)
+    return set(used) - set(ROOMS[folder][: ROOMS[folder].index(room) + 1])
+
+
 class Layers(unittest.TestCase):
+    def test_each_room_has_its_place_in_the_order(self):
+        for folder, rooms in ROOMS.items():
+            found = {path.parent.name for path in (ROOT / folder).glob("*/*.[ch]pp")}
+            self.assertEqual(found - {"tests"}, set(rooms))
+            for room in rooms:
+                for path in (ROOT / folder / room).glob("*.[ch]pp"):
+                    self.assertEqual(rooms_above(folder, room, path.read_text()), set(), path)
+
+    def test_the_check_sees_an_include_that_points_upward(self):
+        source = '#include "runner/search/shrink.hpp"\n#include "runner/model/verdict.hpp"'
+        self.assertEqual(rooms_above("runner", "explain", source), {"search"})
+
     def test_no_folder_includes_what_it_may_not(self):
         for folder in ALLOWED:
             for path in (ROOT / folder).rglob("*.[ch]pp"):

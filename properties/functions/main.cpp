@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <iostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "runner/settings.hpp"
-#include "runner/text.hpp"
+#include "runner/support/settings.hpp"
+#include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
 namespace {

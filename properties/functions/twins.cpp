@@ -1,23 +1,24 @@
 #include "properties/functions/twins.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <rapidcheck/Log.h>
 
-#include "runner/calls.hpp"
+#include "runner/explain/calls.hpp"
 
 namespace tensorlaws {
 
 Twins twins_of(const Ints& dims, F32 padding) {
   const ref::Tensor numbered = ref::numbered(dims).value();
   impl::Tensor fast = impl::filled(dims, padding).value();
-  impl::assign(fast, impl::from_values(dims, numbered.cells).value());
+  RC_ASSERT(impl::assign(fast, impl::from_values(dims, numbered.cells).value()).has_value());
   return {ref::assign(ref::filled(dims, padding).value(), numbered).value(), std::move(fast)};
 }
 
 bool agree(const Result<ref::Tensor>& model, const Result<impl::View>& fast) {
   if (!model || !fast) return !model && !fast && model.error() == fast.error();
   std::vector<F32> cells(fast->shape().numel());
-  impl::copy_to(*fast, cells);
+  if (!impl::copy_to(*fast, cells)) return false;
   return model->dims == fast->shape().dims() && model->cells == cells &&
          model->padding == fast->padding();
 }

@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "adapters/kernel_subject.hpp"
+#include "adapters/kernel/kernel_subject.hpp"
 #include "properties/gtest/test_run.hpp"
 #include "properties/kernel_laws.hpp"
-#include "runner/serve.hpp"
+#include "runner/isolation/serve.hpp"
 
 namespace tensorlaws::detail {
 namespace {

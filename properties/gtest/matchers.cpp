@@ -2,7 +2,7 @@
 
 #include <tensorlaws/reference/steps.hpp>
 
-#include "runner/difference.hpp"
+#include "runner/explain/difference.hpp"
 
 namespace tensorlaws {
 

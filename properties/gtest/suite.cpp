@@ -6,7 +6,7 @@
 
 #include "properties/gtest/test_run.hpp"
 #include "properties/laws.hpp"
-#include "runner/serve.hpp"
+#include "runner/isolation/serve.hpp"
 
 namespace tensorlaws::detail {
 namespace {

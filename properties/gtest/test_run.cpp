@@ -3,15 +3,15 @@
 #include <iostream>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "runner/counts.hpp"
-#include "runner/replay.hpp"
-#include "runner/report.hpp"
-#include "runner/saved_report.hpp"
-#include "runner/text.hpp"
-#include "runner/wire.hpp"
+#include "runner/explain/report.hpp"
+#include "runner/isolation/wire.hpp"
+#include "runner/search/counts.hpp"
+#include "runner/search/replay.hpp"
+#include "runner/search/saved_report.hpp"
+#include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -38,6 +38,8 @@ void print_coverage(const LawResult& result, const Settings& settings) {
 TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, RunMemory& memory) {
   if (auto obstacle = laws[law].obstacle(harness.scope())) return {.skipped = std::move(obstacle)};
   if (!memory.known) {
+    for (const std::string& note : harness.declaration().notes)
+      std::cout << printable(note) << '\n';
     for (const std::string& note : memory.known.emplace(harness).stale()) std::cout << note << '\n';
   }
   const LawResult result = Search(harness, laws, *memory.known).check(law);

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "runner/search.hpp"
+#include "runner/search/search.hpp"
 
 // What a suite and a kernel check share: running a law, or a replay, from inside a test.
 namespace tensorlaws::detail {

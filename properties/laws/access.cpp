@@ -64,7 +64,7 @@ void last_write(Script& s, Draw& draw) {
       s.write(tensor, coordinate_of(tensor.dims, index), last[index]);
     }
     const Op miss = draw.near_miss(op::Write{}, tensor.dims);
-    if (draw.one_in(8) && !dims_after(miss, tensor.dims, {}, no_limits)) s.offer(tensor, miss);
+    if (draw.one_in(8) && !dims_after(miss, tensor.dims, no_limits)) s.offer(tensor, miss);
   }
   for (const auto& [index, value] : last) s.claim(s.read_flat(tensor, index), value);
 }
@@ -73,9 +73,9 @@ void last_write(Script& s, Draw& draw) {
 
 Family access_laws() {
   return {
-      {"access.read", "A read changes nothing.", read},
+      {"access.read", "A read changes nothing.", read, ops<op::Read>()},
       {"access.write", "A write is read back, and touches no other cell.", write, ops<op::Write>(),
-       Heft::heavy},
+       SizeMix::heavy},
       {"access.coordinate_and_flat", "Access by coordinate and by flat index agree.",
        coordinate_and_flat, ops<op::WriteFlat>()},
       {"access.raw_and_checked",
@@ -83,9 +83,9 @@ Family access_laws() {
        raw_and_checked, ops<op::Observe>()},
       {"access.last_write",
        "After any history, refused writes included, a cell holds its last write.", last_write,
-       ops<op::Write>(), Heft::light},
+       ops<op::Write>(), SizeMix::light},
       {"access.refusals", "A write outside the tensor is refused, and changes nothing.",
-       refusals_of(ops<op::Write, op::WriteFlat>()), ops<op::Write>(), Heft::light},
+       refusals_of(ops<op::Write, op::WriteFlat>()), refusing<op::Write>(), SizeMix::light},
   };
 }
 

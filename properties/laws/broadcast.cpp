@@ -30,11 +30,11 @@ Family broadcast_laws() {
   return {
       {"broadcast.symmetric",
        "Either of two compatible shapes broadcasts to one that they have in common.", symmetric,
-       ops<op::BroadcastTo>(), Heft::light},
+       ops<op::BroadcastTo>(), SizeMix::light},
       {"broadcast.cells", "Each cell reads the right-aligned coordinate, with 0 along unit axes.",
-       cells, ops<op::BroadcastTo>(), Heft::heavy},
+       cells, ops<op::BroadcastTo>(), SizeMix::heavy},
       {"broadcast.refusals", "A target that the shape does not broadcast to is refused.",
-       refusals_of(ops<op::BroadcastTo>()), ops<op::BroadcastTo>(), Heft::light},
+       refusals_of(ops<op::BroadcastTo>()), refusing<op::BroadcastTo>(), SizeMix::light},
   };
 }
 

@@ -45,11 +45,11 @@ void refusals(Script& s, Draw& draw) {
 Family clone_laws() {
   return {
       {"clone.equal", "A clone equals its original, padding included.", equal, ops<op::Clone>(),
-       Heft::heavy},
+       SizeMix::heavy},
       {"clone.independent", "A write to a clone or its original never shows in the other.",
        independent, ops<op::Clone, op::Write>()},
       {"clone.refusals", "A request refused on a clone or its original leaves both as they were.",
-       refusals, ops<op::Clone>(), Heft::light},
+       refusals, refusing<op::Clone>(), SizeMix::light},
   };
 }
 

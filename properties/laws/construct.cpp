@@ -21,17 +21,14 @@ void from_values(Script& s, Draw& draw) {
 Family construct_laws() {
   return {
       {"construct.filled", "A filled tensor reads as its fill everywhere.", filled,
-       ops<op::Filled>(), Heft::heavy},
+       ops<op::Filled>(), SizeMix::heavy},
       {"construct.from_values",
        "A tensor reads as the values that it was made from, bit for bit.",
        from_values,
        {},
-       Heft::heavy},
-      {"construct.refusals",
-       "A bad shape, or the wrong number of values, is refused.",
-       refusals_of(ops<op::FromValues>()),
-       {},
-       Heft::light},
+       SizeMix::heavy},
+      {"construct.refusals", "A bad shape, or the wrong number of values, is refused.",
+       refusals_of(ops<op::FromValues>()), refusing<>(), SizeMix::light},
   };
 }
 

@@ -26,11 +26,11 @@ void twice(Script& s, Draw& draw) {
 
 Family flip_laws() {
   return {
-      {"flip.step", "A flip equals the slice with step -1.", step, ops<op::Flip>(), Heft::heavy},
+      {"flip.step", "A flip equals the slice with step -1.", step, ops<op::Flip>(), SizeMix::heavy},
       {"flip.twice", "Flipping twice restores the dimensions and the cells.", twice,
-       ops<op::Flip>(), Heft::light},
+       ops<op::Flip>(), SizeMix::light},
       {"flip.refusals", "An axis out of range is refused, and a scalar has none.",
-       refusals_of(ops<op::Flip>()), ops<op::Flip>(), Heft::light},
+       refusals_of(ops<op::Flip>()), refusing<op::Flip>(), SizeMix::light},
   };
 }
 

@@ -28,14 +28,12 @@ void round_trip(Script& s, Draw& draw) {
 
 Family index_laws() {
   return {
-      {"index.row_major", "A coordinate names the cell at its row-major offset.", row_major},
+      {"index.row_major", "A coordinate names the cell at its row-major offset.", row_major,
+       ops<op::Read>()},
       {"index.round_trip", "A flat index and its coordinate name the same cell.", round_trip,
-       ops<op::ReadFlat>(), Heft::heavy},
-      {"index.refusals",
-       "A read outside the tensor is refused, even where its offset is inside.",
-       refusals_of(ops<op::Read, op::ReadFlat>()),
-       {},
-       Heft::light},
+       ops<op::ReadFlat>(), SizeMix::heavy},
+      {"index.refusals", "A read outside the tensor is refused, even where its offset is inside.",
+       refusals_of(ops<op::Read, op::ReadFlat>()), refusing<op::Read>(), SizeMix::light},
   };
 }
 

@@ -57,16 +57,16 @@ Family permute_laws() {
       {"permute.dimensions", "Output axis k has the extent of input axis axes[k].", dimensions,
        ops<op::Permute>()},
       {"permute.cells", "Every cell moves to its permuted coordinate, bit for bit.", cells,
-       ops<op::Permute>(), Heft::heaviest},
+       ops<op::Permute>(), SizeMix::heaviest},
       {"permute.layouts",
        "Every cell moves rightly in the layout changes of images, attention and patches.", layouts,
-       ops<op::Permute>(), Heft::heaviest},
+       ops<op::Permute>(), SizeMix::heaviest},
       {"permute.inverse", "The inverse permutation restores the dimensions and the cells.",
        inverse_restores, ops<op::Permute>()},
       {"permute.composition", "Two permutes equal their composition.", composition,
-       ops<op::Permute>(), Heft::light},
+       ops<op::Permute>(), SizeMix::light},
       {"permute.refusals", "Axes that are too few, too many, out of range or repeated are refused.",
-       refusals_of(ops<op::Permute>()), ops<op::Permute>(), Heft::light},
+       refusals_of(ops<op::Permute>()), refusing<op::Permute>(), SizeMix::light},
   };
 }
 

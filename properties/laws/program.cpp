@@ -80,16 +80,16 @@ class Repetition {
   }
 
   void call(bool look) {
-    const Named input = family_.back();
-    const bool fits =
-        request_ && dims_after(*request_, input.dims, source_dims_, draw_.profile().limits);
+    const Named input = lineage_.back();
+    const bool fits = request_ && dims_after(*request_, std::array{input.dims, source_dims_},
+                                             draw_.profile().limits);
     if (!fits) new_request();
     if (request_) output_ = s_.offer(input, *request_).made;
     if (look) s_.inspect(output_.value_or(input));
   }
 
   void change_one_thing() {
-    const Ints dims = family_.back().dims;
+    const Ints dims = lineage_.back().dims;
     switch (draw_.index(9)) {
       case 0:
       case 1:
@@ -102,24 +102,24 @@ class Repetition {
       case 5:
         return sibling_input();
       default:
-        return write_to(output_ && draw_.one_in(4) ? *output_ : draw_.pick_from(family_));
+        return write_to(output_ && draw_.one_in(4) ? *output_ : draw_.pick_from(lineage_));
     }
   }
 
  private:
   void new_input(const Ints& dims) {
-    history_ = draw_.one_in(4) ? History{dims} : draw_.history(dims, Use::write);
-    family_ = lineage(s_, draw_, history_);
+    chain_ = draw_.one_in(4) ? ViewChain{dims} : draw_.view_chain(dims, Use::write);
+    lineage_ = lineage(s_, draw_, chain_);
   }
 
   void sibling_input() {
-    history_ = draw_.sibling(history_);
-    family_.resize(1);
-    for (const Op& op : history_.ops) family_.push_back(s_.apply(family_.back(), op));
+    chain_ = draw_.sibling(chain_);
+    lineage_.resize(1);
+    for (const Op& op : chain_.ops) lineage_.push_back(s_.apply(lineage_.back(), op));
   }
 
   void new_request() {
-    const Ints& dims = family_.back().dims;
+    const Ints& dims = lineage_.back().dims;
     request_ = draw_.request(kind_, dims);
     if (std::holds_alternative<op::Assign>(kind_)) {
       request_ = op::Assign{operand(s_, draw_, source_dims_ = dims).slot};
@@ -138,9 +138,9 @@ class Repetition {
   Script& s_;
   Draw& draw_;
   Op kind_;
-  History history_;
+  ViewChain chain_;
   /// The input, last, and the tensors that it derives from.
-  std::vector<Named> family_;
+  std::vector<Named> lineage_;
   std::optional<Op> request_;
   Ints source_dims_;
   std::optional<Named> output_;
@@ -183,11 +183,8 @@ Family program_laws() {
       {"program.repeated", "A result does not depend on the calls that came before it.", repeated},
       {"program.repeated_copy", "A copy shows its input as it is now, whatever was copied before.",
        repeated_copy},
-      {"program.refusals",
-       "A chain goes on after a refused step as if it had not been asked.",
-       refusals,
-       {},
-       Heft::light},
+      {"program.refusals", "A chain goes on after a refused step as if it had not been asked.",
+       refusals, refusing<>(), SizeMix::light},
   };
 }
 

@@ -44,15 +44,15 @@ Family reshape_laws() {
   return {
       {"reshape.accepted",
        "A target of equal count is always accepted, and keeps the cells in order.", accepted,
-       ops<op::Reshape>(), Heft::heavy},
+       ops<op::Reshape>(), SizeMix::heavy},
       {"reshape.round_trip", "There and back restores the tensor, padding included.", round_trip,
-       ops<op::Reshape>(), Heft::light},
+       ops<op::Reshape>(), SizeMix::light},
       {"reshape.composition", "Two reshapes equal the last.", composition, ops<op::Reshape>(),
-       Heft::light},
+       SizeMix::light},
       {"reshape.inferred", "An extent of -1 equals the explicit one.", inferred,
        ops<op::Reshape>()},
       {"reshape.refusals", "A target of another count is refused, however large its extents.",
-       refusals_of(ops<op::Reshape>()), ops<op::Reshape>(), Heft::light},
+       refusals_of(ops<op::Reshape>()), refusing<op::Reshape>(), SizeMix::light},
   };
 }
 

@@ -49,16 +49,16 @@ Family reshape_output_laws() {
   return {
       {"reshape_output.dimensions_exact",
        "A reshape has exactly the dimensions that were asked for.", dimensions_exact,
-       ops<op::Reshape>(), Heft::light},
+       ops<op::Reshape>(), SizeMix::light},
       {"reshape_output.shape_exact", "The dimensions of a reshape are a valid shape.", shape_exact,
-       ops<op::Reshape>(), Heft::light},
+       ops<op::Reshape>(), SizeMix::light},
       {"reshape_output.count", "A reshape has the count of its input, with no wrapping.", count,
-       ops<op::Reshape>(), Heft::light},
+       ops<op::Reshape>(), SizeMix::light},
       {"reshape_output.linear",
        "A reshape shows what its input does at every U32 index, past the end too.", linear,
        ops<op::Reshape>()},
       {"reshape_output.refusals", "A refused reshape leaves its input fit to be reshaped.",
-       refusals, ops<op::Reshape>(), Heft::light},
+       refusals, refusing<op::Reshape>(), SizeMix::light},
   };
 }
 

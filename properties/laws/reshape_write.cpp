@@ -52,7 +52,7 @@ Family reshape_write_laws() {
        ops<op::Write, op::Reshape>()},
       {"reshape_write.refusals",
        "A write or read out of range is refused, and no reshape brings it to light.", refusals,
-       ops<op::Write, op::Reshape>(), Heft::light},
+       refusing<op::Write, op::Reshape>(), SizeMix::light},
   };
 }
 

@@ -25,7 +25,7 @@ Family shape_laws() {
       {"shape.accepted", "Every list of extents within the limits is a shape.", accepted},
       {"shape.count", "A tensor has exactly the product of its extents as cells.", count},
       {"shape.refusals", "A list of extents outside the limits is refused.",
-       refusals_of(ops<op::Filled>()), ops<op::Filled>(), Heft::light},
+       refusals_of(ops<op::Filled>()), refusing<op::Filled>(), SizeMix::light},
   };
 }
 

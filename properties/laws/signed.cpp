@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "properties/families.hpp"
 
@@ -7,25 +6,22 @@ namespace {
 
 /// `op` with each position that is in range counted from the end, or else from the front.
 Op respelled(Op op, const Ints& dims, bool from_end) {
-  const Int rank = std::ssize(dims);
-  const Int axes = std::holds_alternative<op::Unsqueeze>(op) ? rank + 1 : std::max<Int>(rank, 1);
-  // What an index counts: the cells, until an axis has been named.
-  Int extent = cell_count(dims);
-  std::size_t component = 0;
-  for_each_integer(op, [&](std::string_view name, Int& position) {
-    if (name == "step" || name == "length") return;
-    const Int count = name == "at" ? dims[component++] : name.starts_with("ax") ? axes : extent;
+  for_each_position(op, dims, [&](const Field&, Int& position, Int count) {
     if (position < -count || position >= count) return;
     if (position < 0) position += count;
-    if (name == "axis" && position < rank) extent = dims[position];
     if (from_end) position -= count;
   });
   return op;
 }
 
 OpSet with_positions() {
-  return ops<op::Read, op::ReadFlat, op::Write, op::WriteFlat, op::Permute, op::Transpose,
-             op::Slice, op::Narrow, op::Select, op::Squeeze, op::Unsqueeze, op::Flip>();
+  OpSet kinds;
+  for (const Op& op : blank_ops()) {
+    for_each_field(op, [&](const Field& field, const auto&) {
+      if (is_wrapped(field)) kinds.set(op.index());
+    });
+  }
+  return kinds;
 }
 
 void positions(Script& s, Draw& draw) {
@@ -61,11 +57,8 @@ Family signed_laws() {
   return {
       {"signed.positions", "A negative position equals its wrapped one, in every operation.",
        positions},
-      {"signed.refusals",
-       "A position is wrapped once, and never narrowed.",
-       refusals_of(with_positions()),
-       {},
-       Heft::light},
+      {"signed.refusals", "A position is wrapped once, and never narrowed.",
+       refusals_of(with_positions()), refusing<>(), SizeMix::light},
   };
 }
 

@@ -81,22 +81,19 @@ void select(Script& s, Draw& draw) {
 Family slice_laws() {
   return {
       {"slice.cells", "A slice has the length and the cells of Python's start:stop:step.", cells,
-       ops<op::Slice>(), Heft::heavy},
+       ops<op::Slice>(), SizeMix::heavy},
       {"slice.composition", "A slice of a slice has the cells that the two pick in turn.",
        composition, ops<op::Slice>()},
       {"slice.strides", "Steps multiply, and each reversal starts from the last cell that is left.",
-       strides, ops<op::Slice>(), Heft::light},
+       strides, ops<op::Slice>(), SizeMix::light},
       {"slice.narrow", "A narrow equals the slice over the same cells.", narrow, ops<op::Narrow>(),
-       Heft::heavy},
+       SizeMix::heavy},
       {"slice.select", "A select equals the slice of one index, with the axis dropped.", select,
-       ops<op::Select>(), Heft::heavy},
+       ops<op::Select>(), SizeMix::heavy},
       {"slice.window", "A window that ends past its axis is refused, by however little.", window,
        ops<op::Narrow>()},
-      {"slice.refusals",
-       "A bad axis, a step of 0, or a window or index out of range is refused.",
-       refusals_of(ops<op::Slice, op::Narrow, op::Select>()),
-       {},
-       Heft::light},
+      {"slice.refusals", "A bad axis, a step of 0, or a window or index out of range is refused.",
+       refusals_of(ops<op::Slice, op::Narrow, op::Select>()), refusing<>(), SizeMix::light},
   };
 }
 

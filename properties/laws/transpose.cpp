@@ -40,14 +40,14 @@ void twice(Script& s, Draw& draw) {
 Family transpose_laws() {
   return {
       {"transpose.swap", "A transpose equals the permutation that swaps its two axes.", swaps_axes,
-       ops<op::Transpose>(), Heft::heavy},
+       ops<op::Transpose>(), SizeMix::heavy},
       {"transpose.tiles",
        "Each matrix of a batch is transposed whole, in full tiles and in ragged ones.", tiles,
-       ops<op::Transpose>(), Heft::heavy},
+       ops<op::Transpose>(), SizeMix::heavy},
       {"transpose.twice", "Transposing twice restores the dimensions and the cells.", twice,
        ops<op::Transpose>()},
       {"transpose.refusals", "An axis out of range is refused.", refusals_of(ops<op::Transpose>()),
-       ops<op::Transpose>(), Heft::light},
+       refusing<op::Transpose>(), SizeMix::light},
   };
 }
 

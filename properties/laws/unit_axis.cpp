@@ -27,11 +27,8 @@ Family unit_axis_laws() {
        ops<op::Squeeze>()},
       {"unit_axis.unsqueeze", "An unsqueeze equals the reshape that adds a unit axis.", unsqueeze,
        ops<op::Unsqueeze>()},
-      {"unit_axis.refusals",
-       "An axis out of range, or a squeeze of one that is not 1, is refused.",
-       refusals_of(ops<op::Squeeze, op::Unsqueeze>()),
-       {},
-       Heft::light},
+      {"unit_axis.refusals", "An axis out of range, or a squeeze of one that is not 1, is refused.",
+       refusals_of(ops<op::Squeeze, op::Unsqueeze>()), refusing<>(), SizeMix::light},
   };
 }
 

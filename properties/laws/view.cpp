@@ -4,9 +4,9 @@ namespace tensorlaws::detail {
 namespace {
 
 Named view_of(Script& s, Draw& draw, const Ints& dims, Use use) {
-  const History history = draw.history(dims, use);
-  if (history.ops.empty()) throw OutsideScope{"the adapter has no operation that makes a view"};
-  return follow(s, draw, history);
+  const ViewChain chain = draw.view_chain(dims, use);
+  if (chain.ops.empty()) throw OutsideScope{"the adapter has no operation that makes a view"};
+  return follow(s, draw, chain);
 }
 
 void dense_copy(Script& s, Draw& draw) {
@@ -21,15 +21,15 @@ void dense_copy(Script& s, Draw& draw) {
 }
 
 void write(Script& s, Draw& draw) {
-  const History history = draw.history(draw.shape({.occupied = true}), Use::write);
-  const std::vector<Named> family = lineage(s, draw, history);
+  const ViewChain chain = draw.view_chain(draw.shape({.occupied = true}), Use::write);
+  const std::vector<Named> relatives = lineage(s, draw, chain);
   // A sibling, a copy or a broadcast shows the write exactly where it shares the cell.
-  const Named relative = draw.pick_from(family);
+  const Named relative = draw.pick_from(relatives);
   if (const auto request = draw.request(some_kind(draw, of_role(Role::layout)), relative.dims)) {
     s.offer(relative, *request);
   }
   for (Int writes = draw.between(1, 3); writes > 0; --writes) {
-    const Named through = draw.one_in(2) ? family.back() : draw.pick_from(family);
+    const Named through = draw.one_in(2) ? relatives.back() : draw.pick_from(relatives);
     s.perform(through,
               draw.request(some_kind(draw, ops<op::Write, op::WriteFlat>()), through.dims).value());
   }
@@ -45,7 +45,7 @@ void copy(Script& s, Draw& draw) {
   }
 }
 
-History source_for(Script& s, Draw& draw, const History& target, const Ints& dims) {
+ViewChain source_for(Script& s, Draw& draw, const ViewChain& target, const Ints& dims) {
   switch (draw.index(9)) {
     case 0:
     case 1:  // Equal strides, or nearly, tempt one copy of the whole span.
@@ -57,14 +57,14 @@ History source_for(Script& s, Draw& draw, const History& target, const Ints& dim
       [[fallthrough]];
     case 4:
     case 5:
-      return draw.history(dims, Use::read);
+      return draw.view_chain(dims, Use::read);
     default:
       return {dims};
   }
 }
 
 void assign_between_views(Script& s, Draw& draw, const Ints& dims) {
-  const History target = draw.one_in(4) ? History{dims} : draw.history(dims, Use::write);
+  const ViewChain target = draw.one_in(4) ? ViewChain{dims} : draw.view_chain(dims, Use::write);
   const Named to = follow(s, draw, target);
   if (draw.repeats(2) > 1) {
     s.assign(to, dense(s, draw, dims));
@@ -90,7 +90,7 @@ void strides(Script& s, Draw& draw) {
   assign_between_views(s, draw, dims);
   // Equal strides but for a sign, or equal shapes but for an offset, tempt a copy in storage order.
   if (!draw.tiny()) return;
-  const History target = draw.history(dims, Use::write);
+  const ViewChain target = draw.view_chain(dims, Use::write);
   const Named to = follow(s, draw, target);
   s.offer(to, op::Assign{follow(s, draw, draw.sibling(target)).slot});
 }
@@ -105,7 +105,7 @@ void fill(Script& s, Draw& draw) {
 void long_axis(Script& s, Draw& draw) {
   const Ints dims = draw.long_shape();
   if (s.has<op::Assign>() && draw.one_in(2)) return assign_between_views(s, draw, dims);
-  put_to_use(s, draw, follow(s, draw, draw.history(dims, Use::read)));
+  put_to_use(s, draw, follow(s, draw, draw.view_chain(dims, Use::read)));
 }
 
 void distant(Script& s, Draw& draw) {
@@ -115,7 +115,8 @@ void distant(Script& s, Draw& draw) {
       matrix ? Ints{draw.between(2, 3), draw.between(1, 4)} : draw.tiny_shape({.min_rank = 1});
   if (s.has<op::Assign>() && draw.one_in(4)) return assign_between_views(s, draw, dims);
   // The parent is what costs, so one view serves as the source of a copy and then as a target.
-  const Named view = follow(s, draw, draw.history(dims, draw.one_in(4) ? Use::read : Use::write));
+  const Named view =
+      follow(s, draw, draw.view_chain(dims, draw.one_in(4) ? Use::read : Use::write));
   put_to_use(s, draw, view);
   if (s.has<op::Assign>()) s.offer(view, op::Assign{dense(s, draw, dims).slot});
 }
@@ -182,40 +183,37 @@ Family view_laws() {
       {"view.write", "A write through a view shows in exactly the tensors that share that cell.",
        write, ops<op::Write>()},
       {"view.copy", "The clone of any view has a cell of its own at every coordinate.", copy,
-       ops<op::Clone, op::Write>(), Heft::light},
+       ops<op::Clone, op::Write>(), SizeMix::light},
       {"view.long_axis",
        "Views, copies and assigns hold along an axis too long for 8 or 16 bits.",
        long_axis,
        {},
-       Heft::heaviest},
+       SizeMix::heaviest},
       {"view.distant",
        "Copies and assigns hold for a few cells that lie far apart, or far into their parent.",
        distant,
        {},
-       Heft::distant},
+       SizeMix::distant},
       {"view.images",
        "Mirrors, crops and channel picks of an image have the right cells.",
        images,
        {},
-       Heft::light},
+       SizeMix::light},
       {"view.assign",
        "An assign gives the target the source's cells, and leaves the rest of its parent.", assign,
-       ops<op::Assign>(), Heft::heavy},
+       ops<op::Assign>(), SizeMix::heavy},
       {"view.strides", "An assign holds between any two arrangements of a few axes.", strides,
        ops<op::Assign>()},
       {"view.fill",
        "An assign from a broadcast cell or row fills the target, and nothing beside it.", fill,
-       ops<op::Assign, op::BroadcastTo>(), Heft::light},
+       ops<op::Assign, op::BroadcastTo>(), SizeMix::light},
       {"view.mismatch",
        "An assign is refused if any one extent differs, or any two neighbours are exchanged.",
-       mismatch, ops<op::Assign>(), Heft::light},
+       mismatch, ops<op::Assign>(), SizeMix::light},
       {"view.overlap", "An assign reads all of its source before it writes.", overlap,
        ops<op::Assign, op::Slice>()},
-      {"view.refusals",
-       "A request refused on a view leaves the whole parent as it was.",
-       refusals,
-       {},
-       Heft::light},
+      {"view.refusals", "A request refused on a view leaves the whole parent as it was.", refusals,
+       refusing<>(), SizeMix::light},
   };
 }
 

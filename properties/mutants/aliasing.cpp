@@ -51,8 +51,7 @@ struct CloneOfLargeSuffixShares : Library {
          {"op": "slice", "in": "a", "out": "b", "axis": 0, "start": 1},
          {"op": "clone", "in": "b", "out": "c"},
          {"op": "write_flat", "in": "a", "index": 1, "value": 2},
-         {"op": "inspect", "in": "c"})",
-                               true};
+         {"op": "inspect", "in": "c"})"};
 
   Tensor clone(Tensor& t) override {
     const Int count = count_of(t.dims);
@@ -70,8 +69,7 @@ struct LargeAssignAdoptsSourceBuffer : Library {
          {"op": "filled", "out": "b", "dims": [1024], "value": 2},
          {"op": "assign", "in": "a", "from": "b"},
          {"op": "write_flat", "in": "b", "index": 0, "value": 9},
-         {"op": "inspect", "in": "a"})",
-                               true};
+         {"op": "inspect", "in": "a"})"};
 
   void assign(Tensor& target, Tensor& source) override {
     Library::assign(target, source);
@@ -94,8 +92,7 @@ struct LargeWholeAssignSharesBuffer : Library {
          {"op": "filled", "out": "b", "dims": [4096], "value": 0},
          {"op": "assign", "in": "b", "from": "a"},
          {"op": "write_flat", "in": "a", "index": 0, "value": -7},
-         {"op": "inspect", "in": "b"})",
-      true};
+         {"op": "inspect", "in": "b"})"};
 
   Tensor pending_to, pending_from;
 

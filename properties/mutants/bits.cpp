@@ -48,8 +48,7 @@ struct TileTransposeLosesNegativeZero : Library {
       R"({"op": "filled", "out": "a", "dims": [16, 16], "value": "0x80000000"},
          {"op": "transpose", "in": "a", "out": "b", "axes": [0, 1]},
          {"op": "clone", "in": "b", "out": "c"},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     Library::copy(to, from);
@@ -69,8 +68,7 @@ struct LargeFillQuietsSignalling : Library {
       "A fill of 4,096 cells or more passes its value to the kernel as a double, which quiets a "
       "signalling NaN.",
       R"({"op": "filled", "out": "a", "dims": [4096], "value": "0x7fa00001"},
-         {"op": "inspect", "in": "a"})",
-      true};
+         {"op": "inspect", "in": "a"})"};
 
   Tensor filled(List dims, float fill) override {
     Tensor t = Library::filled(dims, fill);
@@ -90,8 +88,7 @@ struct ScalarSplatClearsNegativeZero : Library {
       R"({"op": "from_values", "out": "a", "dims": [1], "values": ["0x80000000"]},
          {"op": "broadcast_to", "in": "a", "out": "b", "dims": [2]},
          {"op": "clone", "in": "b", "out": "c"},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     Library::copy(to, from);
@@ -111,8 +108,7 @@ struct BlockedTransposeQuietsNans : Library {
       R"({"op": "filled", "out": "a", "dims": [60, 60], "value": "0x7fa00001"},
          {"op": "transpose", "in": "a", "out": "b", "axes": [0, 1]},
          {"op": "clone", "in": "b", "out": "c"},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     Library::copy(to, from);
@@ -135,8 +131,7 @@ struct RowSplatAddsToZeroedOutput : Library {
       R"({"op": "from_values", "out": "a", "dims": [2, 1], "values": ["0x80000000", 1]},
          {"op": "broadcast_to", "in": "a", "out": "b", "dims": [2, 16]},
          {"op": "clone", "in": "b", "out": "c"},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     Library::copy(to, from);

@@ -17,8 +17,6 @@ struct About {
   /// The "steps" of a small case that fails with the fault, and passes without it. The last one
   /// shows the fault.
   std::string_view witness;
-  /// Written from the spec and bug reports alone, with no sight of the generators.
-  bool blind = false;
 };
 
 struct Fault {

@@ -40,8 +40,7 @@ struct PitchedCopyCapsRows : Library {
       R"({"op": "from_values", "out": "a", "dims": [65536, 3], "values": {"pattern": "counting", "count": 196608}},
          {"op": "narrow", "in": "a", "out": "b", "axis": 1, "start": 0, "length": 2},
          {"op": "clone", "in": "b", "out": "c"},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     if (rank(from) < 2 || from.dims.back() < 2 || from.strides.back() != 1 ||
@@ -62,8 +61,7 @@ struct FlatDivmodMagicTooShort : Library {
       "the ends of very long rows.",
       R"({"op": "from_values", "out": "a", "dims": [100000, 2], "values": {"pattern": "counting", "count": 200000}},
          {"op": "transpose", "in": "a", "out": "b", "axes": [0, 1]},
-         {"op": "read_flat", "in": "b", "index": 199999})",
-      true};
+         {"op": "read_flat", "in": "b", "index": 199999})"};
 
   Int locate_flat(const Tensor& t, Int index) override {
     const Int count = count_of(t.dims);
@@ -86,8 +84,7 @@ struct GatherDividesByShortReciprocal : Library {
       R"({"op": "from_values", "out": "a", "dims": [100000, 2], "values": {"pattern": "counting", "count": 200000}},
          {"op": "transpose", "in": "a", "out": "b", "axes": [0, 1]},
          {"op": "clone", "in": "b", "out": "c"},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     if (rank(from) != 2 || is_contiguous(from)) return Library::copy(to, from);
@@ -110,8 +107,7 @@ struct ScatterGridStopsAt65535Rows : Library {
          {"op": "transpose", "in": "a", "out": "b", "axes": [0, 1]},
          {"op": "filled", "out": "c", "dims": [65536, 2], "value": 9},
          {"op": "assign", "in": "b", "from": "c"},
-         {"op": "inspect", "in": "b"})",
-                               true};
+         {"op": "inspect", "in": "b"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     if (rank(to) < 2 || is_contiguous(to)) return Library::copy(to, from);
@@ -129,8 +125,7 @@ struct StridedCopyImageHeightLimit : Library {
       R"({"op": "from_values", "out": "a", "dims": [2, 8193, 2, 2], "values": {"pattern": "counting", "count": 65544}},
          {"op": "transpose", "in": "a", "out": "b", "axes": [2, 3]},
          {"op": "clone", "in": "b", "out": "c"},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     if (rank(from) != 4 || is_contiguous(from)) return Library::copy(to, from);
@@ -150,8 +145,7 @@ struct AssignTargetPitchIn16Bits : Library {
          {"op": "narrow", "in": "a", "out": "b", "axis": 1, "start": 0, "length": 2},
          {"op": "filled", "out": "c", "dims": [2, 2], "value": -7},
          {"op": "assign", "in": "b", "from": "c"},
-         {"op": "inspect", "in": "b"})",
-      true};
+         {"op": "inspect", "in": "b"})"};
 
   void assign(Tensor& target, Tensor& source) override {
     Tensor to = target;

@@ -41,8 +41,7 @@ struct VectorStoreRoundsTargetDown : Library {
          {"op": "slice", "in": "a", "out": "b", "axis": 0, "start": 1},
          {"op": "filled", "out": "c", "dims": [256], "value": 7},
          {"op": "assign", "in": "b", "from": "c"},
-         {"op": "inspect", "in": "b"})",
-                               true};
+         {"op": "inspect", "in": "b"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     const Int count = count_of(from.dims);
@@ -63,8 +62,7 @@ struct VectorCopyAssumesEqualAlignment : Library {
          {"op": "slice", "in": "a", "out": "b", "axis": 0, "start": 1},
          {"op": "from_values", "out": "c", "dims": [256], "values": {"pattern": "counting", "count": 256}},
          {"op": "assign", "in": "b", "from": "c"},
-         {"op": "inspect", "in": "b"})",
-                               true};
+         {"op": "inspect", "in": "b"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     Library::copy(to, from);
@@ -84,8 +82,7 @@ struct PackedChannelCropRoundsStart : Library {
       "down to a pack.",
       R"({"op": "from_values", "out": "a", "dims": [8, 2, 2], "values": {"pattern": "counting", "count": 32}},
          {"op": "narrow", "in": "a", "out": "b", "axis": 0, "start": 1, "length": 4},
-         {"op": "inspect", "in": "b"})",
-      true};
+         {"op": "inspect", "in": "b"})"};
 
   Tensor narrow(Tensor& t, Int axis, Int start, Int length) override {
     Tensor result = Library::narrow(t, axis, start, length);

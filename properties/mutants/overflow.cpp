@@ -42,8 +42,7 @@ struct ReverseStopInt32MaxIsOpen : Library {
                                "A backward slice takes a stop of the largest int32 for an absent "
                                "one, instead of clamping it.",
                                R"({"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
-         {"op": "slice", "in": "a", "out": "b", "axis": 0, "stop": 2147483647, "step": -1})",
-                               true};
+         {"op": "slice", "in": "a", "out": "b", "axis": 0, "stop": 2147483647, "step": -1})"};
 
   Tensor slice(Tensor& t, Int axis, Bound start, Bound stop, Int step) override {
     if (stop == std::numeric_limits<std::int32_t>::max()) stop.reset();
@@ -56,8 +55,7 @@ struct FlatBoundCheckedInBytes : Library {
       "flat_bound_checked_in_bytes", "overflow",
       "A flat index into a dense tensor is checked as a byte offset, which wraps at 64 bits.",
       R"({"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
-         {"op": "read_flat", "in": "a", "index": 4611686018427387904})",
-      true};
+         {"op": "read_flat", "in": "a", "index": 4611686018427387904})"};
 
   Int locate_flat(const Tensor& t, Int index) override {
     if (index < 0 || !is_contiguous(t)) return Library::locate_flat(t, index);
@@ -73,8 +71,7 @@ struct SliceStepTimesStrideRefused : Library {
       "keeps one cell.",
       R"({"op": "from_values", "out": "a", "dims": [2, 2], "values": [1, 2, 3, 4]},
          {"op": "flip", "in": "a", "out": "b", "axis": 0},
-         {"op": "slice", "in": "b", "out": "c", "axis": 0, "step": 9223372036854775807})",
-      true};
+         {"op": "slice", "in": "b", "out": "c", "axis": 0, "step": 9223372036854775807})"};
 
   Tensor slice(Tensor& t, Int axis, Bound start, Bound stop, Int step) override {
     Tensor result = Library::slice(t, axis, start, stop, step);
@@ -92,8 +89,7 @@ struct InferredExtentDivisorIn32Bits : Library {
       "A reshape with -1 checks that each extent fits an int, but multiplies the known ones in 32 "
       "bits.",
       R"({"op": "from_values", "out": "a", "dims": [4], "values": {"pattern": "counting", "count": 4}},
-         {"op": "reshape", "in": "a", "out": "b", "dims": [-1, 2147483647, 2147483647]})",
-      true};
+         {"op": "reshape", "in": "a", "out": "b", "dims": [-1, 2147483647, 2147483647]})"};
 
   Ints resolve(Int count, List dims) override {
     const bool fit = std::ranges::all_of(dims, [](Int d) { return d >= -1 && d <= INT32_MAX; });
@@ -115,8 +111,7 @@ struct BackwardSliceCeilingWrapsInt : Library {
       "least int gives nothing.",
       R"({"op": "from_values", "out": "a", "dims": [3], "values": {"pattern": "counting", "count": 3}},
          {"op": "slice", "in": "a", "out": "b", "axis": 0, "step": -2147483647},
-         {"op": "inspect", "in": "b"})",
-      true};
+         {"op": "inspect", "in": "b"})"};
 
   Tensor slice(Tensor& t, Int axis, Bound start, Bound stop, Int step) override {
     Tensor result = Library::slice(t, axis, start, stop, step);

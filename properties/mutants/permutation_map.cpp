@@ -45,8 +45,7 @@ struct PixelShuffleSwapsBlockAxes : Library {
       "block's rows and columns.",
       R"({"op": "from_values", "out": "a", "dims": [1, 1, 2, 2, 1, 1], "values": [1, 2, 3, 4]},
          {"op": "permute", "in": "a", "out": "b", "axes": [0, 1, 4, 2, 5, 3]},
-         {"op": "inspect", "in": "b"})",
-      true};
+         {"op": "inspect", "in": "b"})"};
 
   Tensor permute(Tensor& t, List axes) override {
     Tensor result = Library::permute(t, axes);
@@ -65,8 +64,7 @@ struct ChannelsLast3dSwapsSquarePlane : Library {
       "equal.",
       R"({"op": "from_values", "out": "a", "dims": [1, 2, 1, 2, 2], "values": {"pattern": "counting", "count": 8}},
          {"op": "permute", "in": "a", "out": "b", "axes": [0, 2, 3, 4, 1]},
-         {"op": "inspect", "in": "b"})",
-      true};
+         {"op": "inspect", "in": "b"})"};
 
   Tensor permute(Tensor& t, List axes) override {
     Tensor result = Library::permute(t, axes);
@@ -85,8 +83,7 @@ struct SpaceToDepthBlockAxesSwapped : Library {
       "block axes the other way.",
       R"({"op": "from_values", "out": "a", "dims": [1, 1, 1, 2, 1, 2], "values": {"pattern": "counting", "count": 4}},
          {"op": "permute", "in": "a", "out": "b", "axes": [0, 3, 5, 1, 2, 4]},
-         {"op": "inspect", "in": "b"})",
-      true};
+         {"op": "inspect", "in": "b"})"};
 
   Tensor permute(Tensor& t, List axes) override {
     Tensor result = Library::permute(t, axes);

@@ -42,8 +42,7 @@ struct SixAxisTargetFoldsBatch : Library {
          {"op": "slice", "in": "a", "out": "b", "axis": 0, "step": -1},
          {"op": "from_values", "out": "c", "dims": [2, 2, 1, 1, 1, 1], "values": [1, 2, 3, 4]},
          {"op": "assign", "in": "b", "from": "c"},
-         {"op": "inspect", "in": "b"})",
-      true};
+         {"op": "inspect", "in": "b"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     Tensor folded = to;
@@ -63,8 +62,7 @@ struct SixUnmergedAxesLoseOutermost : Library {
       R"({"op": "from_values", "out": "a", "dims": [2, 2, 2, 2, 2, 2], "values": {"pattern": "counting", "count": 64}},
          {"op": "permute", "in": "a", "out": "b", "axes": [5, 4, 3, 2, 1, 0]},
          {"op": "clone", "in": "b", "out": "c"},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     bool unmerged = rank(from) == 6 && std::ranges::min(from.dims) > 1;
@@ -84,8 +82,7 @@ struct RankSixCopyFoldsOuterAxes : Library {
       R"({"op": "from_values", "out": "a", "dims": [2, 2, 2, 2, 2, 2], "values": {"pattern": "counting", "count": 64}},
          {"op": "transpose", "in": "a", "out": "b", "axes": [0, 1]},
          {"op": "clone", "in": "b", "out": "c"},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     Tensor source = from;

@@ -40,8 +40,7 @@ struct SteppedReversalOfReversalShifts : Library {
       R"({"op": "from_values", "out": "a", "dims": [7], "values": [1, 2, 3, 4, 5, 6, 7]},
          {"op": "slice", "in": "a", "out": "b", "axis": 0, "step": -2},
          {"op": "slice", "in": "b", "out": "c", "axis": 0, "step": -2},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   Tensor slice(Tensor& t, Int axis, Bound start, Bound stop, Int step) override {
     Tensor result = Library::slice(t, axis, start, stop, step);
@@ -62,8 +61,7 @@ struct TwoReversalsFoldToWrongPhase : Library {
       R"({"op": "from_values", "out": "a", "dims": [7], "values": {"pattern": "counting", "count": 7}},
          {"op": "slice", "in": "a", "out": "b", "axis": 0, "step": -2},
          {"op": "slice", "in": "b", "out": "c", "axis": 0, "step": -2},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   Tensor slice(Tensor& t, Int axis, Bound start, Bound stop, Int step) override {
     Tensor result = Library::slice(t, axis, start, stop, step);
@@ -83,8 +81,7 @@ struct FusedStridedSlicesLoseFirstStep : Library {
       R"({"op": "from_values", "out": "a", "dims": [5], "values": {"pattern": "counting", "count": 5}},
          {"op": "slice", "in": "a", "out": "b", "axis": 0, "step": 2},
          {"op": "slice", "in": "b", "out": "c", "axis": 0, "step": -2},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   Tensor last;
   Int earlier = 1;

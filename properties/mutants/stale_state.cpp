@@ -61,8 +61,7 @@ struct CopyPlanKeyOmitsTargetStrides : Library {
          {"op": "assign", "in": "b", "from": "s"},
          {"op": "slice", "in": "a", "out": "c", "axis": 0, "step": 3},
          {"op": "assign", "in": "c", "from": "s"},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   std::map<std::pair<Ints, Ints>, Ints> plans;
 
@@ -84,8 +83,7 @@ struct PackedCopyOutlivesAssign : Library {
          {"op": "filled", "out": "s", "dims": [2], "value": 7},
          {"op": "assign", "in": "a", "from": "s"},
          {"op": "reshape", "in": "b", "out": "d", "dims": [1, 2]},
-         {"op": "inspect", "in": "d"})",
-                               true};
+         {"op": "inspect", "in": "d"})"};
 
   Tensor key;
   std::optional<Tensor> packed;
@@ -117,8 +115,7 @@ struct PackedCopySurvivesAssignToView : Library {
          {"op": "filled", "out": "d", "dims": [2, 2], "value": 9},
          {"op": "assign", "in": "a", "from": "d"},
          {"op": "reshape", "in": "b", "out": "e", "dims": [4]},
-         {"op": "inspect", "in": "e"})",
-      true};
+         {"op": "inspect", "in": "e"})"};
 
   Tensor key, packed;
   std::vector<F32> seen;
@@ -150,8 +147,7 @@ struct CopyPlanKeyOmitsStrideSigns : Library {
          {"op": "clone", "in": "b", "out": "c"},
          {"op": "flip", "in": "a", "out": "d", "axis": 1},
          {"op": "clone", "in": "d", "out": "e"},
-         {"op": "inspect", "in": "e"})",
-      true};
+         {"op": "inspect", "in": "e"})"};
 
   std::map<Ints, Tensor> plans;
 
@@ -178,8 +174,7 @@ struct CopyPlanKeyedByPaddedShape : Library {
          {"op": "from_values", "out": "d", "dims": [34, 33], "values": {"pattern": "counting", "count": 1122}},
          {"op": "transpose", "in": "d", "out": "e", "axes": [0, 1]},
          {"op": "clone", "in": "e", "out": "f"},
-         {"op": "inspect", "in": "f"})",
-      true};
+         {"op": "inspect", "in": "f"})"};
 
   std::map<Ints, Ints> plans;
 
@@ -204,8 +199,7 @@ struct ReshapePlanKeepsFirstWindow : Library {
          {"op": "narrow", "in": "a", "out": "c", "axis": 1, "start": 2, "length": 2},
          {"op": "reshape", "in": "b", "out": "d", "dims": [4]},
          {"op": "reshape", "in": "c", "out": "e", "dims": [4]},
-         {"op": "inspect", "in": "e"})",
-      true};
+         {"op": "inspect", "in": "e"})"};
 
   Tensor planned;
   Ints planned_target;

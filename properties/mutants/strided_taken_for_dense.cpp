@@ -45,8 +45,7 @@ struct RepeatedHeadsMergeAsTiles : Library {
       R"({"op": "from_values", "out": "a", "dims": [2, 1, 2], "values": [1, 2, 3, 4]},
          {"op": "broadcast_to", "in": "a", "out": "b", "dims": [2, 2, 2]},
          {"op": "reshape", "in": "b", "out": "c", "dims": [4, 2]},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   Tensor reshape(Tensor& t, List dims) override {
     Tensor result = Library::reshape(t, dims);
@@ -72,8 +71,7 @@ struct AssignFillSourceSpansPitch : Library {
          {"op": "filled", "out": "c", "dims": [], "value": 7},
          {"op": "broadcast_to", "in": "c", "out": "d", "dims": [2, 16]},
          {"op": "assign", "in": "b", "from": "d"},
-         {"op": "inspect", "in": "b"})",
-                               true};
+         {"op": "inspect", "in": "b"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     const bool fill = rank(to) >= 2 && to.dims.back() >= 16 && to.strides.back() == 1 &&
@@ -92,8 +90,7 @@ struct CloneKeepsStridesWhenSpanIsCount : Library {
          {"op": "broadcast_to", "in": "b", "out": "c", "dims": [2, 2]},
          {"op": "clone", "in": "c", "out": "d"},
          {"op": "write_flat", "in": "d", "index": 0, "value": 9},
-         {"op": "inspect", "in": "d"})",
-      true};
+         {"op": "inspect", "in": "d"})"};
 
   Tensor clone(Tensor& t) override {
     Tensor result = Library::clone(t);
@@ -118,8 +115,7 @@ struct AssignMatchesStridesWithoutSign : Library {
          {"op": "transpose", "in": "c", "out": "d", "axes": [0, 1]},
          {"op": "flip", "in": "d", "out": "e", "axis": 0},
          {"op": "assign", "in": "b", "from": "e"},
-         {"op": "inspect", "in": "b"})",
-                               true};
+         {"op": "inspect", "in": "b"})"};
 
   void assign(Tensor& target, Tensor& source) override {
     require(target.dims == source.dims);
@@ -142,8 +138,7 @@ struct AlignedPlaneStepTakenForDense : Library {
       R"({"op": "from_values", "out": "a", "dims": [2, 4, 3], "values": {"pattern": "counting", "count": 24}},
          {"op": "narrow", "in": "a", "out": "b", "axis": 1, "start": 0, "length": 3},
          {"op": "reshape", "in": "b", "out": "c", "dims": [18]},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   Tensor reshape(Tensor& t, List dims) override {
     if (rank(t) == 3 && count_of(t.dims) > 0 && t.dims[1] > 1 && t.strides[2] == 1 &&
@@ -163,8 +158,7 @@ struct ThreeChannelStoreClobbersAlpha : Library {
          {"op": "narrow", "in": "a", "out": "b", "axis": 1, "start": 0, "length": 3},
          {"op": "from_values", "out": "c", "dims": [8, 3], "values": {"pattern": "counting", "count": 24}},
          {"op": "assign", "in": "b", "from": "c"},
-         {"op": "inspect", "in": "a"})",
-      true};
+         {"op": "inspect", "in": "a"})"};
 
   void assign(Tensor& target, Tensor& source) override {
     Library::assign(target, source);

@@ -4,11 +4,11 @@
 #include <sstream>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tensorlaws/adapter/subject.hpp>
 
-#include "runner/settings.hpp"
+#include "runner/support/settings.hpp"
 
 namespace tensorlaws::detail::mutants {
 namespace {

@@ -6,7 +6,7 @@
 #include <tensorlaws/core/subject.hpp>
 
 #include "properties/mutants/fault.hpp"
-#include "runner/case_file.hpp"
+#include "runner/cases/case_file.hpp"
 
 namespace tensorlaws::detail::mutants {
 

@@ -48,8 +48,7 @@ struct RgbPlanarTailReadsFirstChannel : Library {
       R"({"op": "from_values", "out": "a", "dims": [1, 33, 33, 3], "values": {"pattern": "counting", "count": 3267}},
          {"op": "permute", "in": "a", "out": "b", "axes": [0, 3, 1, 2]},
          {"op": "clone", "in": "b", "out": "c"},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     Library::copy(to, from);
@@ -75,8 +74,7 @@ struct HeadSwapDropsOddToken : Library {
       R"({"op": "from_values", "out": "a", "dims": [1, 3, 2, 64], "values": {"pattern": "counting", "count": 384}},
          {"op": "permute", "in": "a", "out": "b", "axes": [0, 2, 1, 3]},
          {"op": "clone", "in": "b", "out": "c"},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     Tensor target = to, source = from;
@@ -97,8 +95,7 @@ struct BatchedTransposeCornerOfFirstBatch : Library {
       R"({"op": "from_values", "out": "a", "dims": [2, 65, 65], "values": {"pattern": "counting", "count": 8450}},
          {"op": "transpose", "in": "a", "out": "b", "axes": [1, 2]},
          {"op": "clone", "in": "b", "out": "c"},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     Library::copy(to, from);
@@ -122,8 +119,7 @@ struct ParallelChunkRestartsReversedRow : Library {
       R"({"op": "from_values", "out": "a", "dims": [10923, 3], "values": {"pattern": "counting", "count": 32769}},
          {"op": "flip", "in": "a", "out": "b", "axis": 1},
          {"op": "clone", "in": "b", "out": "c"},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   void copy(const Tensor& to, const Tensor& from) override {
     Library::copy(to, from);
@@ -145,8 +141,7 @@ struct MirrorRgbVectorSwapsChannels : Library {
       "of the pixels left after blocks of 16.",
       R"({"op": "from_values", "out": "a", "dims": [1, 33, 3], "values": {"pattern": "counting", "count": 99}},
          {"op": "flip", "in": "a", "out": "b", "axis": 1},
-         {"op": "inspect", "in": "b"})",
-      true};
+         {"op": "inspect", "in": "b"})"};
 
   Tensor flip(Tensor& t, Int axis) override {
     Tensor view = Library::flip(t, axis);
@@ -168,8 +163,7 @@ struct BatchedTransposeCornerTileReused : Library {
       "tile from the first matrix.",
       R"({"op": "from_values", "out": "a", "dims": [2, 65, 65], "values": {"pattern": "counting", "count": 8450}},
          {"op": "transpose", "in": "a", "out": "b", "axes": [1, 2]},
-         {"op": "inspect", "in": "b"})",
-      true};
+         {"op": "inspect", "in": "b"})"};
 
   Tensor transpose(Tensor& t, Int a, Int b) override {
     Tensor view = Library::transpose(t, a, b);

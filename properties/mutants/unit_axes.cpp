@@ -44,8 +44,7 @@ struct UnitMoveTestComparesExtents : Library {
       "axes, keep their order.",
       R"({"op": "from_values", "out": "a", "dims": [1, 2, 2], "values": [1, 2, 3, 4]},
          {"op": "permute", "in": "a", "out": "b", "axes": [2, 1, 0]},
-         {"op": "inspect", "in": "b"})",
-      true};
+         {"op": "inspect", "in": "b"})"};
 
   Tensor permute(Tensor& t, List axes) override {
     Tensor result = Library::permute(t, axes);
@@ -66,8 +65,7 @@ struct InnerUnitAxisHidesRowGap : Library {
       R"({"op": "from_values", "out": "a", "dims": [2, 2, 2], "values": {"pattern": "counting", "count": 8}},
          {"op": "narrow", "in": "a", "out": "b", "axis": 1, "start": 0, "length": 1},
          {"op": "reshape", "in": "b", "out": "c", "dims": [4]},
-         {"op": "inspect", "in": "c"})",
-      true};
+         {"op": "inspect", "in": "c"})"};
 
   bool is_contiguous(const Tensor& t) override {
     if (Library::is_contiguous(t)) return true;
@@ -89,8 +87,7 @@ struct OnePixelLayoutChangeKeepsShape : Library {
       "with the old shape.",
       R"({"op": "from_values", "out": "a", "dims": [2, 3, 1, 1], "values": {"pattern": "counting", "count": 6}},
          {"op": "permute", "in": "a", "out": "b", "axes": [0, 2, 3, 1]},
-         {"op": "inspect", "in": "b"})",
-      true};
+         {"op": "inspect", "in": "b"})"};
 
   Tensor permute(Tensor& t, List axes) override {
     Tensor result = Library::permute(t, axes);

@@ -50,8 +50,7 @@ struct AssignChecksThreeInnerExtents : Library {
                                "extents, so batch axes may differ.",
                                R"({"op": "filled", "out": "a", "dims": [1, 2, 1, 1, 1], "value": 1},
          {"op": "filled", "out": "b", "dims": [2, 1, 1, 1, 1], "value": 2},
-         {"op": "assign", "in": "a", "from": "b"})",
-                               true};
+         {"op": "assign", "in": "a", "from": "b"})"};
 
   void assign(Tensor& target, Tensor& source) override {
     require(rank(target) == rank(source) && count_of(target.dims) == count_of(source.dims));
@@ -67,8 +66,7 @@ struct BroadcastResizesBroadcastAxis : Library {
                                "second broadcast may grow it.",
                                R"({"op": "from_values", "out": "a", "dims": [1], "values": [1]},
          {"op": "broadcast_to", "in": "a", "out": "b", "dims": [2]},
-         {"op": "broadcast_to", "in": "b", "out": "c", "dims": [3]})",
-                               true};
+         {"op": "broadcast_to", "in": "b", "out": "c", "dims": [3]})"};
 
   Tensor broadcast_to(Tensor& t, List dims) override {
     Tensor source = t;
@@ -86,8 +84,7 @@ struct DenseAssignChecksOnlyRowSize : Library {
       "An assign between dense tensors compares only the rank, the first extent and the count.",
       R"({"op": "filled", "out": "a", "dims": [2, 2, 3], "value": 1},
          {"op": "filled", "out": "b", "dims": [2, 3, 2], "value": 2},
-         {"op": "assign", "in": "a", "from": "b"})",
-      true};
+         {"op": "assign", "in": "a", "from": "b"})"};
 
   void assign(Tensor& target, Tensor& source) override {
     const bool flat = rank(target) > 0 && rank(target) == rank(source) &&
@@ -105,8 +102,7 @@ struct HighRankDuplicateCheckBySum : Library {
       "Above rank 4 a permute checks only the range, sum and exclusive-or of its axes, so balanced "
       "duplicates pass.",
       R"({"op": "from_values", "out": "a", "dims": [1, 1, 1, 1, 1], "values": {"pattern": "counting", "count": 1}},
-         {"op": "permute", "in": "a", "out": "b", "axes": [1, 1, 2, 2, 4]})",
-      true};
+         {"op": "permute", "in": "a", "out": "b", "axes": [1, 1, 2, 2, 4]})"};
 
   Tensor permute(Tensor& t, List axes) override {
     if (rank(t) <= 4) return Library::permute(t, axes);
@@ -131,8 +127,7 @@ struct ChannelBoundIsPackedExtent : Library {
       "A narrow along the channels of a rank-4 tensor is checked against the channel count rounded "
       "up to 4, then clamped.",
       R"({"op": "from_values", "out": "a", "dims": [1, 5, 1, 1], "values": {"pattern": "counting", "count": 5}},
-         {"op": "narrow", "in": "a", "out": "b", "axis": 1, "start": 4, "length": 2})",
-      true};
+         {"op": "narrow", "in": "a", "out": "b", "axis": 1, "start": 4, "length": 2})"};
 
   Tensor narrow(Tensor& t, Int axis, Int start, Int length) override {
     if (rank(t) == 4 && wrap(axis, 4) == 1 && start > 0 && start < t.dims[1] && start % 4 == 0) {

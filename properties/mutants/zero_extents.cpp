@@ -36,8 +36,7 @@ struct ReshapeSecondZeroKeepsExtent : Library {
                                "A reshape to the same rank takes only its first zero literally, "
                                "and a later one keeps the input's extent.",
                                R"({"op": "filled", "out": "a", "dims": [0, 2], "value": 1},
-         {"op": "reshape", "in": "a", "out": "b", "dims": [0, 0]})",
-                               true};
+         {"op": "reshape", "in": "a", "out": "b", "dims": [0, 0]})"};
 
   Tensor reshape(Tensor& t, List dims) override {
     Tensor result = Library::reshape(t, dims);
@@ -56,8 +55,7 @@ struct EmptyNarrowPastReversedEndRefused : Library {
                                "because its offset would be negative.",
                                R"({"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
          {"op": "flip", "in": "a", "out": "b", "axis": 0},
-         {"op": "narrow", "in": "b", "out": "c", "axis": 0, "start": 2, "length": 0})",
-                               true};
+         {"op": "narrow", "in": "b", "out": "c", "axis": 0, "start": 2, "length": 0})"};
 
   Tensor narrow(Tensor& t, Int axis, Int start, Int length) override {
     Tensor result = Library::narrow(t, axis, start, length);
@@ -73,8 +71,7 @@ struct EmptyBatchFoldingDividesByZero : Library {
                                "A permute above rank 4 that keeps the batch axis divides by the "
                                "size of one batch, which is 0 when an inner axis is empty.",
                                R"({"op": "filled", "out": "a", "dims": [2, 1, 0, 1, 1], "value": 1},
-         {"op": "permute", "in": "a", "out": "b", "axes": [0, 2, 1, 3, 4]})",
-                               true};
+         {"op": "permute", "in": "a", "out": "b", "axes": [0, 2, 1, 3, 4]})"};
 
   Tensor permute(Tensor& t, List axes) override {
     Tensor result = Library::permute(t, axes);

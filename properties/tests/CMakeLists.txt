@@ -2,7 +2,10 @@ set(functions ../functions)
 tensorlaws_test(function_laws
   SOURCES ${functions}/exhaustive.cpp ${functions}/main.cpp ${functions}/records.cpp
           ${functions}/shapes.cpp ${functions}/twins.cpp
-  LINK tensorlaws::generators tensorlaws::impl tensorlaws::runner PROPERTIES LABELS laws)
+  LINK tensorlaws::generators tensorlaws::impl tensorlaws::runner tensorlaws_internals
+  PROPERTIES LABELS laws)
+tensorlaws_test(rapidcheck_laws SOURCES ${functions}/main.cpp ${functions}/programs.cpp
+  LINK tensorlaws::laws tensorlaws_impl_subject PROPERTIES LABELS laws)
 set_source_files_properties(${functions}/main.cpp
                             PROPERTIES COMPILE_DEFINITIONS BUILD_DIR="${PROJECT_BINARY_DIR}")
 
@@ -16,8 +19,10 @@ foreach(subject reference impl impl-views)
                        FAIL_REGULAR_EXPRESSION "failed, [1-9][0-9]* skipped")
 endforeach()
 
-tensorlaws_test(properties_test SOURCES huge_test.cpp kernels_test.cpp laws_test.cpp
-  LINK tensorlaws::gtest tensorlaws::impl tensorlaws_mutants)
+tensorlaws_test(properties_test 
+  SOURCES editions_test.cpp huge_test.cpp kernels_test.cpp laws_test.cpp operations_test.cpp
+  LINK tensorlaws::gtest tensorlaws_impl_subject tensorlaws_mutants)
+target_compile_definitions(properties_test PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_executable(faulty_suite faulty_suite.cpp)
 tensorlaws_configure(faulty_suite)

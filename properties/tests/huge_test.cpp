@@ -9,7 +9,7 @@
 #include <tensorlaws/reference/maps.hpp>
 #include <tensorlaws/reference/steps.hpp>
 
-#include "generators/draw.hpp"
+#include "generators/draw/draw.hpp"
 
 namespace tensorlaws::detail {
 namespace {

@@ -6,12 +6,12 @@
 
 #include <tensorlaws/reference/steps.hpp>
 
-#include "generators/draw.hpp"
+#include "generators/draw/draw.hpp"
 #include "properties/laws.hpp"
 #include "properties/mutants/subjects.hpp"
-#include "runner/reference_subject.hpp"
-#include "runner/replay.hpp"
-#include "runner/search.hpp"
+#include "runner/model/reference_subject.hpp"
+#include "runner/search/replay.hpp"
+#include "runner/search/search.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -81,12 +81,11 @@ TEST(coverage, no_class_that_a_law_needs_is_starved) {
 class Restricted final : public Subject {
  public:
   explicit Restricted(const Scope& scope) : scope_(scope) {}
-  Trace run(const Program& program, const Outline& outline, const Profile& profile,
+  Trace run(const Program& program, const Forecasts& forecasts, const Profile& profile,
             Progress& progress) override {
-    return reference_subject()->run(program, outline, profile, progress);
+    return reference_subject()->run(program, forecasts, profile, progress);
   }
-  Profile profile() const override { return scope_.profile; }
-  OpSet operations() const override { return scope_.operations; }
+  Declaration declaration() const override { return {scope_.profile, scope_.operations}; }
 
  private:
   Scope scope_;

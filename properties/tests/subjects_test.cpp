@@ -4,12 +4,12 @@
 
 #include <tensorlaws/gtest.hpp>
 
-#include "adapters/impl_subject.hpp"
+#include "adapters/libraries/impl_subject.hpp"
 #include "properties/laws.hpp"
 #include "properties/mutants/library.hpp"
 #include "properties/tests/dense_library.hpp"
-#include "runner/reference_subject.hpp"
-#include "runner/saved_report.hpp"
+#include "runner/model/reference_subject.hpp"
+#include "runner/search/saved_report.hpp"
 
 // Two correct libraries that declare no profile: a failure on either is a false alarm.
 TENSORLAWS_SUITE(dense, DenseLibrary);

@@ -4,11 +4,11 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "adapters/impl_subject.hpp"
-#include "runner/expectations.hpp"
-#include "runner/reference_subject.hpp"
-#include "runner/replay.hpp"
-#include "runner/report.hpp"
+#include "adapters/libraries/impl_subject.hpp"
+#include "runner/explain/report.hpp"
+#include "runner/model/expectations.hpp"
+#include "runner/model/reference_subject.hpp"
+#include "runner/search/replay.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -26,16 +26,16 @@ void run(const Case& one) {
   for (Harness* harness : {&reference, &views}) {
     const auto [trial, profile, verdict] = replay(*harness, one);
     if (!verdict.failure) continue;
-    explanation(trial, *verdict.failure, harness->target(), "");
+    explanation(trial, *verdict.failure, Language::cpp, "");
     // The file's expectations may be wrong, but within its limits our code agrees with the oracle.
     const bool is_ours = harness == &reference || profile == Profile::spec() ||
                          profile == Profile::wide() || profile == Profile::views();
-    if (is_ours && verdict.failure->signature.kind != Kind::claim) std::abort();
+    if (is_ours && verdict.failure->signature.kind != FailureKind::claim) std::abort();
   }
 
   Case filled = one;
   filled.program = with_expectations(one.program, one.profile, Detail::everything);
-  std::istringstream text(to_json(filled, Layout::readable));
+  std::istringstream text(to_json(filled, JsonStyle::readable));
   try {
     read_cases(text, "written", max_cells, [](const Case& again) {
       if (replay(reference, again).verdict.failure) std::abort();

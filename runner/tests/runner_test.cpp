@@ -3,11 +3,11 @@
 #include <sstream>
 
 #include "properties/laws.hpp"
-#include "runner/case_file.hpp"
-#include "runner/expectations.hpp"
-#include "runner/settings.hpp"
-#include "runner/text.hpp"
-#include "runner/wire.hpp"
+#include "runner/cases/case_file.hpp"
+#include "runner/isolation/wire.hpp"
+#include "runner/model/expectations.hpp"
+#include "runner/support/settings.hpp"
+#include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -37,9 +37,9 @@ TEST(CaseFiles, WhatIsWrittenReadsBackTheSame) {
   for_generated_cases([](const Trial& trial, const Profile& profile) {
     const Case one{with_expectations(trial.program, profile, Detail::brief), profile,
                    "a \"title\"\n"};
-    for (const Layout layout : {Layout::readable, Layout::json_line}) {
-      ASSERT_EQ(to_json(parsed(to_json(one, layout)), Layout::json_line),
-                to_json(one, Layout::json_line));
+    for (const JsonStyle style : {JsonStyle::readable, JsonStyle::json_line}) {
+      ASSERT_EQ(to_json(parsed(to_json(one, style)), JsonStyle::json_line),
+                to_json(one, JsonStyle::json_line));
     }
   });
 }
@@ -55,10 +55,11 @@ TEST(CaseFiles, ATextCutAnywhereIsRefused) {
 TEST(Wire, ATrialAndItsTraceSurviveTheTrip) {
   for_generated_cases([](const Trial& trial, const Profile& profile) {
     wire::Words words;
-    wire::put(words, trial, profile);
+    wire::put(words, profile);
+    wire::put(words, trial);
     wire::Cursor cursor = words;
-    Profile received;
-    const Trial sent = wire::take_trial(cursor, received);
+    const Profile received = wire::take_profile(cursor);
+    const Trial sent = wire::take_trial(cursor);
     ASSERT_TRUE(cursor.empty() && received == profile);
 
     const Trial again = admit(sent.program, {profile}).value();

@@ -6,6 +6,7 @@
 #include <ranges>
 #include <span>
 #include <type_traits>
+#include <vector>
 
 #include <tensorlaws/core/operations.hpp>
 
@@ -16,7 +17,7 @@ namespace tensorlaws::detail {
 template <class A>
 struct Operands {
   typename A::Tensor* tensor = nullptr;
-  typename A::Tensor* from = nullptr;
+  std::vector<typename A::Tensor*> others = {};
   std::span<const float> values = {};
 };
 
@@ -79,6 +80,15 @@ concept extents = std::ranges::range<R> && std::integral<std::ranges::range_valu
 
 }  // namespace gives
 
+/// The edition that an adapter declares. Any other member of that name is its own affair.
+template <class A>
+inline constexpr int declared_edition = requires { requires A::edition == 2; } ? 2 : 1;
+
+/// Whether `A` is of the edition that brought the function for `Key`.
+template <class Key, class A>
+inline constexpr bool is_looked_for =
+    op_index<Key> == op_count || edition_of(op_index<Key>) <= declared_edition<A>;
+
 /// The functions that are not operations.
 struct DimsOf {};
 struct NumelOf {};
@@ -111,14 +121,17 @@ struct Member;
                                                                                                    \
     template <class A>                                                                             \
     static constexpr bool usable() {                                                               \
-      constexpr bool signature_is_right = !named<A> || fits<A>;                                    \
-      static_assert(signature_is_right, "tensorlaws: the adapter's " #name                         \
-                                        " must be public, and declared as: " signature);           \
-      return fits<A>;                                                                              \
+      if constexpr (is_looked_for<Key, A>) {                                                       \
+        constexpr bool signature_is_right = !named<A> || fits<A>;                                  \
+        static_assert(signature_is_right, "tensorlaws: the adapter's " #name                       \
+                                          " must be public, and declared as: " signature);         \
+        return fits<A>;                                                                            \
+      }                                                                                            \
+      return false;                                                                                \
     }                                                                                              \
                                                                                                    \
     template <class A>                                                                             \
-    static decltype(auto) call(A& adapter, [[maybe_unused]] Operands<A> in,                        \
+    static decltype(auto) call(A& adapter, [[maybe_unused]] const Operands<A>& in,                 \
                                [[maybe_unused]] const Key& o = {}) {                               \
       return adapter.name(__VA_ARGS__);                                                            \
     }                                                                                              \
@@ -150,7 +163,7 @@ TENSORLAWS_MEMBER(op::WriteFlat, nothing, write_flat,
     "void write_flat(Tensor&, std::int64_t index, float value)",
     *in.tensor, o.index, o.value.value());
 TENSORLAWS_MEMBER(op::Assign, nothing, assign,
-    "void assign(Tensor& target, Tensor& source)", *in.tensor, *in.from);
+    "void assign(Tensor& target, Tensor& source)", *in.tensor, *in.others[0]);
 TENSORLAWS_MEMBER(op::Clone, tensor, clone,
     "Tensor clone(Tensor&)", *in.tensor);
 TENSORLAWS_MEMBER(op::Reshape, tensor, reshape,
@@ -180,9 +193,11 @@ TENSORLAWS_MEMBER(op::Flip, tensor, flip,
 
 #undef TENSORLAWS_MEMBER
 
-/// Every adapter can be inspected, through `dims` and `read`.
+/// Every adapter can be inspected, through `dims` and `values` or `read`.
 template <>
 struct Member<op::Inspect> {
+  template <class A>
+  static constexpr bool named = true;
   template <class A>
   static constexpr bool usable() {
     return true;

@@ -46,6 +46,7 @@ class Session {
   Observation perform(const Step& step, const Forecast& forecast) {
     Observation seen;
     Operands<A> in{slots_[index_of(step.in)]};
+    for_each_other_input(step.op, [&](Slot slot) { in.others.push_back(slots_[index_of(slot)]); });
     std::visit([&](const auto& op) { this->call(op, in, seen); }, step.op);
     if (gives_value(step.op)) return seen;
     if (makes_tensor(step.op)) in.tensor = slots_[index_of(step.out)] = &made_.back();
@@ -63,12 +64,11 @@ class Session {
 
  private:
   template <class One>
-  void call(const One& op, Operands<A> in, Observation& seen) {
+  void call(const One& op, Operands<A>& in, Observation& seen) {
     if constexpr (!std::is_same_v<One, op::Inspect> && Member<One>::template usable<A>()) {
       // A library may wrap the caller's buffer, so it lasts as long as the tensors.
       if constexpr (std::is_same_v<One, op::FromValues>)
         in.values = inputs_.emplace_back(floats_of(op.values));
-      if constexpr (std::is_same_v<One, op::Assign>) in.from = slots_[index_of(op.from)];
 
       if constexpr (One::role == Role::change) {
         Member<One>::call(adapter_, in, op);
@@ -80,7 +80,7 @@ class Session {
     }
   }
 
-  std::vector<F32> cells(Operands<A> in, [[maybe_unused]] const Ints& dims) {
+  std::vector<F32> cells(const Operands<A>& in, [[maybe_unused]] const Ints& dims) {
     if constexpr (Member<ValuesOf>::usable<A>()) {
       auto&& values = Member<ValuesOf>::call(adapter_, in);
       return {std::ranges::begin(values), std::ranges::end(values)};
@@ -99,18 +99,18 @@ class Session {
 
 /// Runs a program on `adapter`, up to the first step that departs from its forecast.
 template <class A>
-Trace run_on(A& adapter, const Program& program, const Outline& outline, Progress& progress) {
+Trace run_on(A& adapter, const Program& program, const Forecasts& forecasts, Progress& progress) {
   Session<A> session(adapter, slot_count(program));
   Trace trace;
-  trace.reserve(outline.size());
-  for (std::size_t k = 0; k < outline.size(); ++k) {
+  trace.reserve(forecasts.size());
+  for (std::size_t k = 0; k < forecasts.size(); ++k) {
     progress.step.store(static_cast<std::uint32_t>(k), std::memory_order_relaxed);
     try {
-      trace.push_back(session.perform(program.steps[k], outline[k]));
+      trace.push_back(session.perform(program.steps[k], forecasts[k]));
     } catch (...) {
       trace.push_back(observation_of_exception());
     }
-    if (!can_go_on(trace.back(), outline[k])) break;
+    if (!can_go_on(trace.back(), forecasts[k])) break;
   }
   return trace;
 }
@@ -122,6 +122,19 @@ OpSet operations_of() {
   }(static_cast<Op*>(nullptr));
 }
 
+/// A note for each of `named` that is no operation of the adapter, for want of its edition.
+std::vector<std::string> notes_on_editions(const OpSet& named);
+
+template <class A>
+Declaration declaration_of() {
+  const OpSet named = []<class... Ops>(std::variant<Ops...>*) {
+    return ((Member<Ops>::template named<A> ? ops<Ops>() : OpSet()) | ...);
+  }(static_cast<Op*>(nullptr));
+  return {.profile = profile_of<A>(),
+          .operations = operations_of<A>(),
+          .notes = notes_on_editions(named & ~operations_of<A>())};
+}
+
 /// A subject that makes a new adapter for each program.
 template <class A>
 class AdapterSubject final : public Subject {
@@ -130,7 +143,7 @@ class AdapterSubject final : public Subject {
 
   explicit AdapterSubject(Make make) : make_(std::move(make)) {}
 
-  Trace run(const Program& program, const Outline& outline, const Profile& /*profile*/,
+  Trace run(const Program& program, const Forecasts& forecasts, const Profile& /*profile*/,
             Progress& progress) override {
     progress.step = 0;
     std::unique_ptr<A> adapter;
@@ -139,11 +152,10 @@ class AdapterSubject final : public Subject {
     } catch (const Unsupported&) {
       return {observation_of_exception()};
     }
-    return run_on(*adapter, program, outline, progress);
+    return run_on(*adapter, program, forecasts, progress);
   }
 
-  Profile profile() const override { return profile_of<A>(); }
-  OpSet operations() const override { return operations_of<A>(); }
+  Declaration declaration() const override { return declaration_of<A>(); }
 
  private:
   Make make_;
@@ -163,11 +175,14 @@ std::shared_ptr<Subject> subject_of() {
                   "dims, std::span<const float> values)");
     static_assert(Member<DimsOf>::named<A>,
                   "tensorlaws: the adapter needs: std::vector<std::int64_t> dims(const Tensor&)");
-    static_assert(Member<op::Read>::named<A>,
+    constexpr bool values_suffice = declared_edition<A> > 1 && Member<ValuesOf>::named<A>;
+    static_assert(Member<op::Read>::named<A> || values_suffice,
                   "tensorlaws: the adapter needs: float read(const Tensor&, std::span<const "
-                  "std::int64_t> coordinate)");
+                  "std::int64_t> coordinate); or, with `static constexpr int edition = 2;`: "
+                  "std::vector<float> values(const Tensor&)");
     if constexpr (Member<op::FromValues>::usable<A>() && Member<DimsOf>::usable<A>() &&
-                  Member<op::Read>::usable<A>()) {
+                  (Member<op::Read>::usable<A>() ||
+                   (values_suffice && Member<ValuesOf>::usable<A>()))) {
       return std::make_shared<AdapterSubject<A>>([](Progress&) { return std::make_unique<A>(); });
     }
   }

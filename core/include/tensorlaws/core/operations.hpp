@@ -10,26 +10,30 @@
 #include <variant>
 
 #include <tensorlaws/core/f32.hpp>
+#include <tensorlaws/core/fields.hpp>
 #include <tensorlaws/core/limits.hpp>
 #include <tensorlaws/core/profile.hpp>
 #include <tensorlaws/core/values.hpp>
 
-// Each operation as plain data. `fields` lists its arguments in the adapter's order, under their
-// names in a case file; files, reports, the wire and the shrinker all work from that list.
+// Each operation as plain data. `fields` lists its arguments in the adapter's order, each with its
+// name and role. Files, reports, the wire, the profile and the shrinker all work from that list.
 namespace tensorlaws::detail {
-
-/// The place of a named tensor in a program.
-enum class Slot : std::uint32_t {};
-
-constexpr std::size_t index_of(Slot slot) { return static_cast<std::size_t>(slot); }
-
-using AxisPair = std::array<Int, 2>;
 
 enum class Role {
   source,  ///< makes a tensor from nothing
-  layout,  ///< makes a tensor from another
+  layout,  ///< makes a tensor from others
   look,    ///< changes nothing
   change,  ///< writes cells
+};
+
+/// How the cells of a view lie in those of its input.
+enum class Arrangement { in_order, strided, repeated };
+
+/// Whether the result of a layout operation can be a view of its first input.
+struct Sharing {
+  /// Where a profile declares it. Null for a result that is a copy under every profile.
+  Alias Aliasing::* entry = nullptr;
+  Arrangement arrangement = Arrangement::in_order;
 };
 
 namespace op {
@@ -40,8 +44,8 @@ struct Filled {
   Ints dims;
   F32 value;
   static void fields(auto& op, auto&& field) {
-    field("dims", op.dims);
-    field("value", op.value);
+    field(Field{"dims", FieldRole::extents}, op.dims);
+    field(Field{"value", FieldRole::value}, op.value);
   }
 };
 
@@ -51,8 +55,8 @@ struct FromValues {
   Ints dims;
   Values values;
   static void fields(auto& op, auto&& field) {
-    field("dims", op.dims);
-    field("values", op.values);
+    field(Field{"dims", FieldRole::extents}, op.dims);
+    field(Field{"values", FieldRole::cells}, op.values);
   }
 };
 
@@ -66,21 +70,25 @@ struct Read {
   static constexpr std::string_view name = "read";
   static constexpr Role role = Role::look;
   Ints at;
-  static void fields(auto& op, auto&& field) { field("at", op.at); }
+  static void fields(auto& op, auto&& field) { field(Field{"at", FieldRole::coordinate}, op.at); }
 };
 
 struct ReadFlat {
   static constexpr std::string_view name = "read_flat";
   static constexpr Role role = Role::look;
   Int index = 0;
-  static void fields(auto& op, auto&& field) { field("index", op.index); }
+  static void fields(auto& op, auto&& field) {
+    field(Field{"index", FieldRole::flat_index}, op.index);
+  }
 };
 
 struct Observe {
   static constexpr std::string_view name = "observe";
   static constexpr Role role = Role::look;
   std::uint32_t index = 0;
-  static void fields(auto& op, auto&& field) { field("index", op.index); }
+  static void fields(auto& op, auto&& field) {
+    field(Field{"index", FieldRole::raw_index}, op.index);
+  }
 };
 
 struct Write {
@@ -89,8 +97,8 @@ struct Write {
   Ints at;
   F32 value;
   static void fields(auto& op, auto&& field) {
-    field("at", op.at);
-    field("value", op.value);
+    field(Field{"at", FieldRole::coordinate}, op.at);
+    field(Field{"value", FieldRole::value}, op.value);
   }
 };
 
@@ -100,8 +108,8 @@ struct WriteFlat {
   Int index = 0;
   F32 value;
   static void fields(auto& op, auto&& field) {
-    field("index", op.index);
-    field("value", op.value);
+    field(Field{"index", FieldRole::flat_index}, op.index);
+    field(Field{"value", FieldRole::value}, op.value);
   }
 };
 
@@ -109,122 +117,139 @@ struct Assign {
   static constexpr std::string_view name = "assign";
   static constexpr Role role = Role::change;
   Slot from{};
-  static void fields(auto& op, auto&& field) { field("from", op.from); }
+  static void fields(auto& op, auto&& field) {
+    field(Field{"from", FieldRole::other_input}, op.from);
+  }
 };
 
 struct Clone {
   static constexpr std::string_view name = "clone";
   static constexpr Role role = Role::layout;
-  static constexpr auto aliasing = &Aliasing::clone;
+  static constexpr Sharing sharing() { return {&Aliasing::clone, Arrangement::in_order}; }
   static void fields(auto& /*op*/, auto&& /*field*/) {}
 };
 
 struct Reshape {
   static constexpr std::string_view name = "reshape";
   static constexpr Role role = Role::layout;
-  static constexpr auto aliasing = &Aliasing::reshape;
+  static constexpr Sharing sharing() { return {&Aliasing::reshape, Arrangement::in_order}; }
   Ints dims;
-  static void fields(auto& op, auto&& field) { field("dims", op.dims); }
+  static void fields(auto& op, auto&& field) { field(Field{"dims", FieldRole::target}, op.dims); }
 };
 
 struct Permute {
   static constexpr std::string_view name = "permute";
   static constexpr Role role = Role::layout;
-  static constexpr auto aliasing = &Aliasing::permute;
+  static constexpr Sharing sharing() { return {&Aliasing::permute, Arrangement::strided}; }
   Ints axes;
-  static void fields(auto& op, auto&& field) { field("axes", op.axes); }
+  static void fields(auto& op, auto&& field) {
+    field(Field{"axes", FieldRole::axis_order}, op.axes);
+  }
 };
 
 struct Transpose {
   static constexpr std::string_view name = "transpose";
   static constexpr Role role = Role::layout;
-  static constexpr auto aliasing = &Aliasing::transpose;
+  static constexpr Sharing sharing() { return {&Aliasing::transpose, Arrangement::strided}; }
   AxisPair axes{};
-  static void fields(auto& op, auto&& field) { field("axes", op.axes); }
+  static void fields(auto& op, auto&& field) { field(Field{"axes", FieldRole::axis}, op.axes); }
 };
 
 struct BroadcastTo {
   static constexpr std::string_view name = "broadcast_to";
   static constexpr Role role = Role::layout;
-  static constexpr auto aliasing = &Aliasing::broadcast_to;
+  static constexpr Sharing sharing() { return {&Aliasing::broadcast_to, Arrangement::repeated}; }
   Ints dims;
-  static void fields(auto& op, auto&& field) { field("dims", op.dims); }
+  static void fields(auto& op, auto&& field) { field(Field{"dims", FieldRole::extents}, op.dims); }
 };
 
 struct Slice {
   static constexpr std::string_view name = "slice";
   static constexpr Role role = Role::layout;
-  static constexpr auto aliasing = &Aliasing::slice;
+  static constexpr Sharing sharing() { return {&Aliasing::slice, Arrangement::strided}; }
   Int axis = 0;
   std::optional<Int> start = {};
   std::optional<Int> stop = {};
   Int step = 1;
   static void fields(auto& op, auto&& field) {
-    field("axis", op.axis);
-    field("start", op.start);
-    field("stop", op.stop);
-    field("step", op.step);
+    field(Field{"axis", FieldRole::axis}, op.axis);
+    field(Field{"start", FieldRole::bound, true}, op.start);
+    field(Field{"stop", FieldRole::bound, true}, op.stop);
+    field(Field{"step", FieldRole::step, true}, op.step);
   }
 };
 
 struct Narrow {
   static constexpr std::string_view name = "narrow";
   static constexpr Role role = Role::layout;
-  static constexpr auto aliasing = &Aliasing::narrow;
+  static constexpr Sharing sharing() { return {&Aliasing::narrow, Arrangement::strided}; }
   Int axis = 0;
   Int start = 0;
   Int length = 0;
   static void fields(auto& op, auto&& field) {
-    field("axis", op.axis);
-    field("start", op.start);
-    field("length", op.length);
+    field(Field{"axis", FieldRole::axis}, op.axis);
+    field(Field{"start", FieldRole::position}, op.start);
+    field(Field{"length", FieldRole::count}, op.length);
   }
 };
 
 struct Select {
   static constexpr std::string_view name = "select";
   static constexpr Role role = Role::layout;
-  static constexpr auto aliasing = &Aliasing::select;
+  static constexpr Sharing sharing() { return {&Aliasing::select, Arrangement::strided}; }
   Int axis = 0;
   Int index = 0;
   static void fields(auto& op, auto&& field) {
-    field("axis", op.axis);
-    field("index", op.index);
+    field(Field{"axis", FieldRole::axis}, op.axis);
+    field(Field{"index", FieldRole::position}, op.index);
   }
 };
 
 struct Squeeze {
   static constexpr std::string_view name = "squeeze";
   static constexpr Role role = Role::layout;
-  static constexpr auto aliasing = &Aliasing::squeeze;
+  static constexpr Sharing sharing() { return {&Aliasing::squeeze, Arrangement::in_order}; }
   Int axis = 0;
-  static void fields(auto& op, auto&& field) { field("axis", op.axis); }
+  static void fields(auto& op, auto&& field) { field(Field{"axis", FieldRole::axis}, op.axis); }
 };
 
 struct Unsqueeze {
   static constexpr std::string_view name = "unsqueeze";
   static constexpr Role role = Role::layout;
-  static constexpr auto aliasing = &Aliasing::unsqueeze;
+  static constexpr Sharing sharing() { return {&Aliasing::unsqueeze, Arrangement::in_order}; }
   Int axis = 0;
-  static void fields(auto& op, auto&& field) { field("axis", op.axis); }
+  static void fields(auto& op, auto&& field) { field(Field{"axis", FieldRole::new_axis}, op.axis); }
 };
 
 struct Flip {
   static constexpr std::string_view name = "flip";
   static constexpr Role role = Role::layout;
-  static constexpr auto aliasing = &Aliasing::flip;
+  static constexpr Sharing sharing() { return {&Aliasing::flip, Arrangement::strided}; }
   Int axis = 0;
-  static void fields(auto& op, auto&& field) { field("axis", op.axis); }
+  static void fields(auto& op, auto&& field) { field(Field{"axis", FieldRole::axis}, op.axis); }
 };
 
 }  // namespace op
 
+/// A new operation goes last.
 using Op = std::variant<op::Filled, op::FromValues, op::Inspect, op::Read, op::ReadFlat,
                         op::Observe, op::Write, op::WriteFlat, op::Assign, op::Clone, op::Reshape,
                         op::Permute, op::Transpose, op::BroadcastTo, op::Slice, op::Narrow,
                         op::Select, op::Squeeze, op::Unsqueeze, op::Flip>;
 
 inline constexpr std::size_t op_count = std::variant_size_v<Op>;
+
+/// The `Op::index()` of `One`.
+template <class One>
+inline constexpr std::size_t op_index = []<class... All>(std::variant<All...>*) {
+  std::size_t index = 0;
+  static_cast<void>(((std::is_same_v<One, All> || (++index, false)) || ...));
+  return index;
+}(static_cast<Op*>(nullptr));
+
+/// An adapter may have a helper with the name of a later operation, so that name is looked for only
+/// in an adapter that declares the edition which brought it.
+constexpr int edition_of(std::size_t index) { return index <= op_index<op::Flip> ? 1 : 2; }
 
 /// A set of operations, by `Op::index()`.
 using OpSet = std::bitset<op_count>;
@@ -233,9 +258,13 @@ using OpSet = std::bitset<op_count>;
 template <class... Ops>
 OpSet ops() {
   OpSet set;
-  (set.set(Op(Ops{}).index()), ...);
+  (set.set(op_index<Ops>), ...);
   return set;
 }
+
+/// For one overload that serves several operations, and names each.
+template <class One, class... Ops>
+concept OneOf = (std::is_same_v<One, Ops> || ...);
 
 /// One of each operation, with blank arguments, in the order of `Op::index()`.
 const std::array<Op, op_count>& blank_ops();
@@ -243,34 +272,48 @@ const std::array<Op, op_count>& blank_ops();
 std::string_view name_of(const Op& op);
 Role role_of(const Op& op);
 bool makes_tensor(const Op& op);
+/// Whether `op` reads or writes one cell, and so costs the same on a tensor of any size.
+bool names_one_cell(const Op& op);
 /// Whether `op` gives one value, where every other shows a tensor.
 bool gives_value(const Op& op);
 
-/// Where a profile declares the aliasing of `op`: null, unless it is a layout operation.
-Alias Aliasing::* aliasing_entry(const Op& op);
-
-/// Whether the result of `op` shares cells with its input: never, unless it is a layout operation.
+/// Only a layout operation has any.
+Sharing sharing_of(const Op& op);
+/// Whether the result of `op` shares cells with its first input.
 Alias alias_of(const Op& op, const Aliasing& aliasing);
+/// Whether any of `operations` may give a result that shares cells.
+bool any_view(const OpSet& operations, const Aliasing& aliasing);
 
 /// The extents that `op` asks for, or null if it names none.
 const Ints* requested_dims(const Op& op);
 Ints* requested_dims(Op& op);
 
-/// Calls `field(name, argument)` for each argument of `op`, which may be const.
-void for_each_field(auto& op, auto&& field) {
-  std::visit([&](auto& one) { std::remove_cvref_t<decltype(one)>::fields(one, field); }, op);
+/// Calls `use(field, argument)` for each argument of `op`, which may be const.
+void for_each_field(auto& op, auto&& use) {
+  std::visit([&](auto& one) { std::remove_cvref_t<decltype(one)>::fields(one, use); }, op);
 }
 
-/// Calls `field(name, integer)` for each integer in the arguments of `op`, lists included.
-void for_each_integer(auto& op, auto&& field) {
-  for_each_field(op, [&](std::string_view name, auto& argument) {
+/// Calls `use(field, argument)` for each argument of type `T`.
+template <class T>
+void for_each_field_of_type(auto& op, auto&& use) {
+  for_each_field(op, [&](const Field& field, auto& argument) {
+    if constexpr (std::is_same_v<std::remove_cvref_t<decltype(argument)>, T>) use(field, argument);
+  });
+}
+
+/// Calls `use(field, integer)` for each `Int` in the arguments of `op`, lists included.
+void for_each_integer(auto& op, auto&& use) {
+  for_each_field(op, [&](const Field& field, auto& argument) {
     using Argument = std::remove_cvref_t<decltype(argument)>;
-    if constexpr (std::is_same_v<Argument, Int>) {
-      field(name, argument);
-    } else if constexpr (std::is_same_v<Argument, std::optional<Int>>) {
-      if (argument) field(name, *argument);
-    } else if constexpr (std::is_same_v<Argument, Ints> || std::is_same_v<Argument, AxisPair>) {
-      for (auto& integer : argument) field(name, integer);
+    if constexpr (OneOf<Argument, Int>) {
+      use(field, argument);
+    } else if constexpr (OneOf<Argument, std::optional<Int>>) {
+      if (argument) use(field, *argument);
+    } else if constexpr (OneOf<Argument, Ints, AxisPair>) {
+      for (auto& integer : argument) use(field, integer);
+    } else {
+      static_assert(OneOf<Argument, std::uint32_t, F32, Values, Slot>,
+                    "say here which integers this type of argument holds");
     }
   });
 }

@@ -22,7 +22,7 @@ struct Expect {
 
 struct Step {
   Op op;
-  /// Unused by a source.
+  /// The first input, which a source lacks. Any others are fields of `op`.
   Slot in{};
   /// Unused unless the step makes a tensor.
   Slot out{};
@@ -42,6 +42,20 @@ struct Program {
   /// By slot. Generated programs have none.
   std::vector<std::string> names = {};
 };
+
+/// Calls `use(slot)` for each field of `op` that names a tensor.
+void for_each_other_input(auto& op, auto&& use) {
+  for_each_field_of_type<Slot>(op, [&](const Field&, auto& slot) { use(slot); });
+}
+
+/// Calls `use(slot)` for each tensor that `step` takes, in order. One may come twice.
+void for_each_input(auto& step, auto&& use) {
+  if (role_of(step.op) != Role::source) use(step.in);
+  for_each_other_input(step.op, use);
+}
+
+/// The tensor that `step` makes, or else its first input.
+Slot shown_by(const Step& step);
 
 /// Whether running `step` reads all the cells of a tensor. Others leave a lazy library lazy.
 bool reads_cells(const Step& step);

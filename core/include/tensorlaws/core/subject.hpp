@@ -36,7 +36,7 @@ struct Forecast {
 };
 
 /// A forecast for each step of a program.
-using Outline = std::vector<Forecast>;
+using Forecasts = std::vector<Forecast>;
 
 enum class Outcome {
   done,
@@ -68,17 +68,30 @@ struct Progress {
   std::array<char, 508> note = {};
 };
 
+/// The language that a subject's steps are printed in.
+enum class Language { cpp, python };
+
+/// What a subject says of itself.
+struct Declaration {
+  Profile profile = {};
+  OpSet operations = OpSet().set();
+  /// Its process then serves many laws, where another subject's is started afresh for each.
+  bool slow_to_start = false;
+  Language language = Language::cpp;
+  /// What its author should know, such as that a function is passed over.
+  std::vector<std::string> notes = {};
+};
+
 /// Anything that runs programs.
 class Subject {
  public:
   virtual ~Subject() = default;
 
   /// Only a subject with no conventions of its own needs `profile`.
-  virtual Trace run(const Program& program, const Outline& outline, const Profile& profile,
+  virtual Trace run(const Program& program, const Forecasts& forecasts, const Profile& profile,
                     Progress& progress) = 0;
 
-  virtual Profile profile() const = 0;
-  virtual OpSet operations() const = 0;
+  virtual Declaration declaration() const = 0;
 };
 
 }  // namespace tensorlaws::detail

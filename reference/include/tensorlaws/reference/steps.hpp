@@ -1,17 +1,57 @@
 #pragma once
 
-#include <tensorlaws/core/operations.hpp>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <tensorlaws/core/program.hpp>
 #include <tensorlaws/reference/tensor.hpp>
 
-// A program's steps, as calls to the reference.
+// A program's steps, as calls to the reference. Inputs come in the order of `for_each_input`.
 namespace tensorlaws::detail {
 
-/// The shape of the tensor that `op` makes from one of shape `input`, with no cell computed.
-/// An operation that makes none gives `input`, or its refusal. Only `assign` uses `from`.
-Result<Ints> dims_after(const Op& op, const Ints& input, const Ints& from, const Limits& limits);
+/// The shape of the tensor that `op` makes from tensors of those shapes, with no cell computed.
+/// An operation that makes none gives its first input's, or its refusal.
+Result<Ints> dims_after(const Op& op, std::span<const Ints> inputs, const Limits& limits);
 
-/// The result of a layout operation. Any other operation throws `std::invalid_argument`.
-Result<reference::Tensor> apply_layout(const Op& op, const reference::Tensor& input);
+/// For an operation that takes no other input.
+Result<Ints> dims_after(const Op& op, const Ints& input, const Limits& limits);
+
+/// The tensor that `op` makes, or else its first input as `op` leaves it.
+Result<reference::Tensor> tensor_after(const Op& op,
+                                       std::span<const reference::Tensor* const> inputs,
+                                       const Limits& limits);
+
+/// The cell that `op` reads or overwrites. Only `observe` can give nothing.
+Result<std::optional<F32>> cell_named(const Op& op, const reference::Tensor& input);
+
+/// Follows the shapes of a program's tensors from step to step.
+class ShapeWalker {
+ public:
+  explicit ShapeWalker(const Limits& limits) : limits_(limits) {}
+
+  /// A tensor that `step` takes and that no step has made, if there is one.
+  std::optional<Slot> missing_input(const Step& step) const;
+
+  const Ints& dims(Slot slot) const { return shapes_.at(index_of(slot)).value(); }
+  /// The shape of the first input. A source has none, and gets a scalar's.
+  Ints first_input(const Step& step) const;
+  std::vector<Ints> inputs(const Step& step) const;
+  Result<Ints> result(const Step& step) const { return dims_after(step.op, inputs(step), limits_); }
+
+  /// Moves past `step`, which succeeded with a result of shape `dims`.
+  void add(const Step& step, Ints dims);
+
+ private:
+  Limits limits_;
+  std::vector<std::optional<Ints>> shapes_;
+};
+
+/// Calls `use(field, integer, count)` for each axis and position of `op`, with the count that it is
+/// wrapped against in an input of shape `dims`. That is 0 along an axis which is not there.
+void for_each_position(Op& op, const Ints& dims,
+                       const std::function<void(const Field&, Int&, Int)>& use);
 
 /// `logical_numel`, held to the largest `Int`. A negative extent counts as its magnitude.
 Int cell_count(const Ints& dims);

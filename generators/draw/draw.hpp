@@ -1,0 +1,137 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <tensorlaws/core/subject.hpp>
+
+#include "generators/draw/dice.hpp"
+
+namespace tensorlaws::detail {
+
+/// How often a law's cases are large. Large ones take most of a run's time, except the `distant`,
+/// which are small windows on large parents.
+enum class SizeMix { light, normal, heavy, heaviest, distant };
+
+struct ShapeNeeds {
+  Int min_rank = 0;
+  /// No extent is 0.
+  bool occupied = false;
+  /// Some extent is 1.
+  bool unit_axis = false;
+};
+
+/// A way to arrive at a shape: `ops`, applied in order to a dense tensor of shape `parent`.
+struct ViewChain {
+  Ints parent;
+  std::vector<Op> ops = {};
+};
+
+/// A shape, and a permutation that goes with it.
+struct Conversion {
+  Ints dims;
+  Ints axes;
+};
+
+/// Whether a tensor will be written to, which rules out a broadcast in its history.
+enum class Use { read, write };
+
+/// The parameters of one case. Each is built to suit the scope, and none is filtered. All the
+/// shapes of a case are of one size, which is drawn first.
+class Draw : public Dice {
+ public:
+  /// `size` is RapidCheck's, from 0 to 100. The lowest give only tiny shapes.
+  Draw(std::uint64_t seed, int size, const Scope& scope, SizeMix sizes);
+
+  /// For a case whose shapes have about `cells` cells, or are tiny for 0.
+  Draw(std::uint64_t seed, const Scope& scope, Int cells);
+
+  const Scope& scope() const { return scope_; }
+  const Profile& profile() const { return scope_.profile; }
+  /// The most cells that a tensor derived in this case should have.
+  Int room() const { return room_; }
+  /// Laws skip their second route to a result in larger cases: the reference checks the first.
+  bool tiny() const { return cells_ == 0; }
+  /// How many requests a case can afford: up to `most` when it is small, and one when large.
+  Int repeats(Int most);
+
+  // shapes.cpp
+  Ints shape(ShapeNeeds needs = {});
+  /// A few cells, whatever the size of the case.
+  Ints tiny_shape(ShapeNeeds needs = {});
+  /// One axis holds nearly all the cells.
+  Ints long_shape();
+  /// As `shape`, but now and then of the highest count that the scope allows.
+  Ints shape_up_to_limit();
+  /// Such as NHWC to NCHW, attention heads or a pixel shuffle, with the usual extents.
+  Conversion conversion();
+  /// A matrix that is nearly square, or above rank 2 a small batch of them.
+  Ints matrices(Int axes);
+  /// A few wide rows of a few channels, first or last, and at times a batch of those.
+  Ints image();
+  Ints equal_count(const Ints& dims);
+  /// A shape that broadcasts to `dims`.
+  Ints squashed(Ints dims);
+
+  // draw.cpp
+  F32 value();
+  Values values(const Ints& dims);
+  Ints permutation(std::size_t rank);
+  /// In `[0, count)`, and often at an end or beside a power of two.
+  Int position(Int count);
+  Ints coordinate(const Ints& dims);
+  /// Often at the start or end of a row, where a division by the row's length goes wrong.
+  Int flat_position(const Ints& dims);
+  /// Any `U32`, aimed at the padding and at indices that wrap onto a cell.
+  std::uint32_t raw_index(Int count);
+  /// `position`, at times counted from the end of `count` instead.
+  Int spelled(Int position, Int count);
+  Ints spelled(Ints coordinate, const Ints& dims);
+
+  // requests.cpp
+  /// A valid request of the same kind as `blank` on a tensor of shape `dims`, if there is one.
+  std::optional<Op> request(const Op& blank, const Ints& dims);
+  op::Slice slice(const Ints& dims, std::size_t axis);
+  /// A small step, either way, over all of an axis or nearly all. The axis is not empty.
+  op::Slice stepped_slice(const Ints& dims, std::size_t axis);
+  /// `dims`, with -1 for one extent where that is valid.
+  Ints with_inferred(Ints dims);
+
+  // near_misses.cpp
+  /// A request of that kind with one thing broken, or at times two. A few stay valid.
+  Op near_miss(const Op& blank, const Ints& dims);
+  /// A shape that a careless `assign` might take for `dims`.
+  Ints lookalike(Ints dims);
+  /// `dims`, one longer or shorter along `axis`. It stays as it is if that would leave the room.
+  Ints off_by_one(const Ints& dims, std::size_t axis);
+
+  // histories.cpp
+  /// Makes an operand that is transposed, gappy, reversed, offset or broadcast, or several at once.
+  ViewChain view_chain(const Ints& dims, Use use);
+  /// The same parent and shape, with one thing changed: a window shifted, or an axis reversed.
+  ViewChain sibling(ViewChain chain);
+
+ private:
+  Int rank(Int at_least);
+  Ints empty_shape(Int at_least);
+  Ints sized_shape(Int at_least);
+  Ints fitted(Ints dims, ShapeNeeds needs);
+
+  const Scope& scope_;
+  /// Roughly the count of this case's shapes, or 0 for tiny ones.
+  Int cells_ = 0;
+  Int room_ = 0;
+};
+
+/// 0, 1, ..., `rank - 1`.
+Ints identity(std::size_t rank);
+
+/// `list[axes[0]], list[axes[1]], ...`
+Ints permuted(const Ints& list, const Ints& axes);
+
+/// The permutation that undoes `axes`.
+Ints inverse(const Ints& axes);
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,362 @@
+#include "generators/shrink/smaller_programs.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <tensorlaws/reference/steps.hpp>
+
+#include "generators/shrink/program_edit.hpp"
+#include "generators/shrink/smaller.hpp"
+#include "generators/shrink/weight.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+/// Up to this many cells are listed and shrunk one by one.
+constexpr Int listed_cells = 16;
+
+std::vector<Values> smaller_cells(const Values& values, Int line) {
+  using enum Recipe::Pattern;
+  const Int count = count_of(values);
+  // A second source counts from elsewhere, or a copy between the two would not show.
+  std::vector<Values> smaller{Recipe{counting, count, 0},
+                              Recipe{counting, count, static_cast<std::uint32_t>(100 * line)}};
+  if (const auto* recipe = std::get_if<Recipe>(&values)) {
+    if (recipe->pattern == counting) return smaller;
+    if (count <= listed_cells) smaller.emplace_back(expand(values));
+    // A value that matters is easier to keep, as the shape shrinks, when every cell has it.
+    for (const std::uint32_t bits :
+         {0x8000'0000U, 0x7fa0'0001U, 0x7fc0'0001U, 0xffff'ffffU, 0x7f80'0000U, 1U, 0x3f80'0001U}) {
+      smaller.emplace_back(Recipe{constant, count, bits});
+    }
+    for (Int i = 0; i < std::min<Int>(count, count > 4'096 ? 0 : 48); ++i) {
+      smaller.emplace_back(Recipe{constant, count, cell_of(*recipe, i).bits()});
+    }
+    return smaller;
+  }
+  const auto& cells = std::get<std::vector<F32>>(values);
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    std::vector<F32> choices = smaller_values(cells[i]);
+    choices.insert(choices.begin(), counting_cell(i));
+    for (const F32 cell : choices) std::get<0>(smaller.emplace_back(cells))[i] = cell;
+  }
+  return smaller;
+}
+
+/// Makes each number that follows the extent `from` follow `to` instead: the extent itself, a
+/// position just past either end, and either of those plus a wrap.
+void rename_extent(ProgramEdit& edit, Int from, Int to) {
+  for (ProgramEdit::Line& line : edit.lines) {
+    for_each_field_of_type<std::uint32_t>(line.step.op, [&](const Field&, std::uint32_t& index) {
+      if (index >= from) index -= static_cast<std::uint32_t>(from - to);
+    });
+    for_each_integer(line.step.op, [&](const Field& field, Int& integer) {
+      const Quantity quantity = quantity_of(field);
+      if (quantity == Quantity::axis || quantity == Quantity::step) return;
+      const bool is_extent = quantity == Quantity::extent;
+      if (integer == from ||
+          (!is_extent && ((integer > 0 && integer - 1 == from) || integer == from - 1))) {
+        integer -= from - to;
+      } else if (!is_extent && (integer == -from || integer == -from - 1)) {
+        integer += from - to;
+      } else if (integer > from && (integer - from) % 256 == 0 && !line.was_valid) {
+        integer -= from - to;
+      }
+    });
+  }
+}
+
+/// Moves each huge position or step to the end of its range, where fewer cells overflow with it.
+void exaggerate(ProgramEdit& edit) {
+  using Range = std::numeric_limits<Int>;
+  for (ProgramEdit::Line& line : edit.lines) {
+    for_each_integer(line.step.op, [](const Field& field, Int& integer) {
+      if (quantity_of(field) == Quantity::extent) return;
+      if (integer > Int{1} << 32) integer = Range::max();
+      if (integer < -(Int{1} << 32)) integer = Range::min();
+    });
+  }
+}
+
+/// Takes `less` off `axis` of each source of that rank, which keeps the differences between them.
+void shorten_sources(ProgramEdit& edit, std::size_t rank, std::size_t axis, Int less) {
+  for (ProgramEdit::Line& line : edit.lines) {
+    if (!line.was_valid || role_of(line.step.op) != Role::source) continue;
+    Ints& dims = *requested_dims(line.step.op);
+    if (dims.size() == rank && dims[axis] > less) dims[axis] -= less;
+  }
+}
+
+void make_cells_distinct(ProgramEdit& edit) {
+  std::uint32_t seed = 0;
+  for (auto& [step, was_valid, input, dims] : edit.lines) {
+    if (!was_valid || role_of(step.op) != Role::source) continue;
+    step.op = op::FromValues{dims, Recipe{Recipe::Pattern::counting, cell_count(dims), seed}};
+    seed += 100;
+  }
+}
+
+class Moves {
+ public:
+  Moves(const Program& program, const Limits& limits)
+      : limits_(limits), base_(program, limits), weight_(weight_of(base_)) {}
+
+  std::vector<Program> all() && {
+    const std::size_t count = base_.lines.size();
+    for (std::size_t keep = 1; keep < count; keep *= 2) only_the_last_looks(keep);
+    for (std::size_t k = 0; k + 2 < count; ++k) look_after(k);
+    for (std::size_t k = count; k-- > 0;) fewer_steps(k);
+    for (std::size_t k = 0; k < count; ++k) fewer_cells(k);
+    for (std::size_t k = 0; k < count; ++k) plainer_arguments(k);
+    return std::move(programs_);
+  }
+
+ private:
+  /// Offers the program as `change` leaves it, in up to `ways` repairs.
+  void offer(auto&& change, std::size_t ways = 1) {
+    ProgramEdit edit = base_;
+    change(edit);
+    for (std::size_t way = 0; way < ways; ++way) {
+      Program program = edit.refitted(way);
+      if (!program.steps.empty() && weight_of(ProgramEdit(program, limits_)) < weight_) {
+        programs_.push_back(std::move(program));
+      }
+    }
+  }
+
+  void offer_op(std::size_t k, const Op& op, std::size_t ways = 1) {
+    offer([&](ProgramEdit& edit) { edit.lines[k].step.op = op; }, ways);
+  }
+
+  void only_the_last_looks(std::size_t keep) {
+    offer([&](ProgramEdit& edit) {
+      const auto last = edit.lines.end() - static_cast<std::ptrdiff_t>(keep);
+      edit.lines.erase(std::remove_if(edit.lines.begin(), last,
+                                      [](const ProgramEdit::Line& line) {
+                                        return role_of(line.step.op) == Role::look;
+                                      }),
+                       last);
+    });
+  }
+
+  /// The fault may have struck well before the step that shows it.
+  void look_after(std::size_t k) {
+    const ProgramEdit::Line& line = base_.lines[k];
+    if (!line.was_valid || role_of(line.step.op) == Role::look) return;
+    offer([&](ProgramEdit& edit) {
+      edit.lines.resize(k + 1);
+      edit.lines.push_back({{op::Inspect{}, shown_by(line.step)}});
+    });
+  }
+
+  void fewer_steps(std::size_t k) {
+    const ProgramEdit::Line& line = base_.lines[k];
+    const auto erase = [&](ProgramEdit& edit) { edit.lines.erase(edit.lines.begin() + k); };
+    offer(erase);
+    // A write that only made one cell unlike the rest is not needed once they all differ.
+    if (role_of(line.step.op) == Role::change) {
+      offer([&](ProgramEdit& edit) {
+        erase(edit);
+        make_cells_distinct(edit);
+      });
+    }
+    if (line.was_valid && role_of(line.step.op) == Role::change && !names_one_cell(line.step.op))
+      one_write(k);
+    if (!line.was_valid || !makes_tensor(line.step.op)) return;
+
+    const Ints& dims = line.result_was;
+    for (std::size_t j = 0; j < k; ++j) {
+      const ProgramEdit::Line& twin = base_.lines[j];
+      if (!twin.was_valid || !makes_tensor(twin.step.op)) continue;
+      const bool is_input = role_of(line.step.op) == Role::layout && twin.step.out == line.step.in;
+      if (is_input || twin.result_was == dims) {
+        offer([&](ProgramEdit& edit) { edit.bypass(k, twin.step.out); }, 2);
+      }
+    }
+    if (role_of(line.step.op) == Role::source) return;
+    for (const auto pattern : {Recipe::Pattern::counting, Recipe::Pattern::mixed}) {
+      offer([&](ProgramEdit& edit) {
+        const auto seed = static_cast<std::uint32_t>(100 * k);
+        edit.lines[k].step.op = op::FromValues{dims, Recipe{pattern, cell_count(dims), seed}};
+        edit.drop_unused();
+      });
+    }
+    plainer_views(k);
+    bypass_in_pairs(k);
+  }
+
+  /// A change of many cells that matters only as a change needs no source.
+  void one_write(std::size_t k) {
+    const Ints first(base_.lines[k].input_was.size(), 0);
+    offer([&](ProgramEdit& edit) {
+      edit.lines[k].step.op = op::Write{first, 0.f};
+      edit.drop_unused();
+    });
+  }
+
+  /// Two operands that must stay alike lose a view each.
+  void bypass_in_pairs(std::size_t k) {
+    const ProgramEdit::Line& line = base_.lines[k];
+    for (std::size_t j = 0; j < k; ++j) {
+      const ProgramEdit::Line& twin = base_.lines[j];
+      if (!twin.was_valid || role_of(twin.step.op) != Role::layout ||
+          twin.input_was != line.input_was || twin.result_was != line.result_was)
+        continue;
+      offer(
+          [&](ProgramEdit& edit) {
+            edit.bypass(k, line.step.in);
+            edit.bypass(j, twin.step.in);
+          },
+          2);
+    }
+  }
+
+  /// One view in place of the chain that leads to step `k`: a fault that needs a strided or an
+  /// offset operand seldom cares how it came to be so.
+  void plainer_views(std::size_t k) {
+    const ProgramEdit::Line& line = base_.lines[k];
+    const auto maker = std::ranges::find_if(base_.lines, [&](const ProgramEdit::Line& other) {
+      return makes_tensor(other.step.op) && other.step.out == line.step.in;
+    });
+    const Ints& dims = line.result_was;
+    if (role_of(maker->step.op) == Role::source || nonzero_product(dims) > 1 << 24) return;
+    const auto view_of = [&](const Ints& parent, const Op& view) {
+      offer([&](ProgramEdit& edit) {
+        edit.lines[maker - base_.lines.begin()].step.op =
+            op::FromValues{parent, Recipe{Recipe::Pattern::mixed, cell_count(parent), 1}};
+        edit.lines[k].step.op = view;
+        edit.drop_unused();
+      });
+    };
+    for (Int axis = 0; axis < std::ssize(dims); ++axis) {
+      Ints parent = dims;
+      ++parent[axis];
+      view_of(parent, op::Slice{axis, 1});
+      for (const Int step : {2, 3}) {
+        parent[axis] = std::max<Int>((dims[axis] - 1) * step + 1, 0);
+        view_of(parent, op::Slice{axis, {}, {}, step});
+      }
+      view_of(dims, op::Flip{axis});
+      if (axis == 0) continue;
+      parent = dims;
+      std::swap(parent[axis - 1], parent[axis]);
+      view_of(parent, op::Transpose{{axis - 1, axis}});
+    }
+  }
+
+  void fewer_cells(std::size_t k) {
+    const ProgramEdit::Line& line = base_.lines[k];
+    const Ints* asked = requested_dims(line.step.op);
+    if (!asked || !line.was_valid) return;
+    const Ints& dims = line.result_was;
+    const auto with_dims = [&](const Ints& smaller, std::size_t ways) {
+      offer([&](ProgramEdit& edit) { *requested_dims(edit.lines[k].step.op) = smaller; }, ways);
+    };
+    // A large case is slow to run, and a few percent fewer cells are no easier to read.
+    const bool large = cell_count(dims) > 2'000;
+    const bool free_count = !std::holds_alternative<op::Reshape>(line.step.op);
+    for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+      if (free_count || dims[axis] == 1) {
+        offer([&](ProgramEdit& edit) { edit.drop_axis(k, static_cast<Int>(axis)); }, 2);
+      }
+    }
+    for (std::size_t axis = 0; free_count && axis < dims.size(); ++axis) {
+      for (const Int extent : smaller_numbers(dims[axis], large ? dims[axis] / 8 + 1 : 1)) {
+        Ints smaller = dims;
+        smaller[axis] = extent;
+        with_dims(smaller, large ? 2 : 3);
+        offer([&](ProgramEdit& edit) { rename_extent(edit, dims[axis], extent); });
+        offer([&](ProgramEdit& edit) {
+          shorten_sources(edit, dims.size(), axis, dims[axis] - extent);
+        });
+        offer([&](ProgramEdit& edit) {
+          *requested_dims(edit.lines[k].step.op) = smaller;
+          exaggerate(edit);
+        });
+      }
+    }
+    for (const Ints& grouping : smaller_groupings(dims)) with_dims(grouping, 1);
+    with_dims(dims, 1);
+    if (free_count && !large) fewer_cells_at_once(k);
+  }
+
+  /// A fault may need one extent to grow as another shrinks, which no single move does.
+  void fewer_cells_at_once(std::size_t k) {
+    const Ints& dims = base_.lines[k].result_was;
+    if (dims.size() > 4 || cell_count(dims) <= 2) return;
+    std::vector<Ints> shapes{{}};
+    for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+      std::vector<Ints> longer;
+      for (const Ints& shape : shapes) {
+        for (const Int extent : {1, 2, 3}) longer.emplace_back(shape).push_back(extent);
+      }
+      shapes = std::move(longer);
+    }
+    std::erase_if(shapes, [](const Ints& shape) { return cell_count(shape) > 8; });
+    for (const Ints& shape : shapes) {
+      offer([&](ProgramEdit& edit) { *requested_dims(edit.lines[k].step.op) = shape; }, 2);
+    }
+  }
+
+  void plainer_arguments(std::size_t k) {
+    const ProgramEdit::Line& line = base_.lines[k];
+    const bool large = cell_count(line.input_was) > 2'000 || cell_count(line.result_was) > 2'000;
+    const auto numbers = [&](Int number) {
+      return smaller_numbers(number, large ? std::abs(number / 4) + 1 : 1);
+    };
+    Op op = line.step.op;
+    const auto each = [&](auto& argument, const auto& choices) {
+      const auto original = argument;
+      for (const auto& choice : choices) {
+        argument = static_cast<std::remove_const_t<decltype(original)>>(choice);
+        offer_op(k, op);
+      }
+      argument = original;
+    };
+    for_each_field(op, Overloaded{
+                           [&](const Field& field, Ints& list) {
+                             if (quantity_of(field) == Quantity::extent && line.was_valid) return;
+                             each(list, field.role == FieldRole::axis_order
+                                            ? smaller_permutations(list)
+                                            : smaller_groupings(list));
+                             if (!line.was_valid) each(list, smaller_lists(list));
+                           },
+                           [&](const Field&, std::optional<Int>& bound) {
+                             each(bound, std::vector<std::optional<Int>>(1));
+                           },
+                           [&](const Field&, std::uint32_t& index) { each(index, numbers(index)); },
+                           [&](const Field&, F32& value) { each(value, smaller_values(value)); },
+                           [&](const Field&, Values& values) {
+                             each(values, smaller_cells(values, static_cast<Int>(k)));
+                             auto* recipe = std::get_if<Recipe>(&values);
+                             if (recipe && !line.was_valid)
+                               each(recipe->count, numbers(recipe->count));
+                           },
+                           // Integers follow below, and `fewer_steps` changes the inputs.
+                           [](const Field&, OneOf<Int, AxisPair, Slot> auto&) {},
+                       });
+    for_each_integer(op, [&](const Field& field, Int& integer) {
+      if (quantity_of(field) == Quantity::extent) return;
+      Ints choices = numbers(integer);
+      if (integer < 0) {
+        choices.insert(choices.begin(), integer + std::ssize(line.input_was));
+        for (const Int extent : line.input_was) choices.insert(choices.begin(), integer + extent);
+      }
+      each(integer, choices);
+    });
+  }
+
+  const Limits& limits_;
+  ProgramEdit base_;
+  Weight weight_;
+  std::vector<Program> programs_;
+};
+
+}  // namespace
+
+std::vector<Program> smaller_programs(const Program& program, const Limits& limits) {
+  return Moves(program, limits).all();
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <istream>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runner/model/verdict.hpp"
+
+namespace tensorlaws::detail {
+
+inline constexpr std::string_view case_format = "tensorlaws/1";
+
+/// How a case failed when it was saved.
+struct Finding {
+  /// Undefined behaviour shows differently from build to build, so there may be several.
+  std::vector<FailureKind> kinds;
+  std::string summary = {};
+  /// The operation at fault, by `Op::index()`.
+  std::optional<std::size_t> op = {};
+};
+
+struct Case {
+  Program program;
+  Profile profile = Profile::spec();
+  std::string title = {};
+  std::string law = {};
+  std::string subject = {};
+  std::optional<Finding> failure = {};
+  /// "file:line", safe to print. It is not saved.
+  std::string place = {};
+};
+
+/// Calls `use` on each case in turn, and holds only one. Throws a `UsageError` that names the
+/// file, the place and the cause. No tensor of a case is past `max_cells`.
+void read_cases(std::istream& in, const std::string& name, Int max_cells,
+                const std::function<void(Case)>& use);
+
+/// As above. The path "-" is standard input.
+void read_cases(const std::filesystem::path& path, Int max_cells,
+                const std::function<void(Case)>& use);
+
+/// `path` itself, or for a folder every .json and .jsonl file below it, in order of name.
+std::vector<std::filesystem::path> case_files_in(const std::filesystem::path& path);
+
+enum class JsonStyle {
+  /// One line, with every cell listed: for programs in any language.
+  json_line,
+  /// A line for each step, with long lists of cells left as patterns: for people.
+  readable,
+};
+
+/// It ends with a newline.
+std::string to_json(const Case& one, JsonStyle style);
+
+}  // namespace tensorlaws::detail

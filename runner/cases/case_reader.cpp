@@ -1,0 +1,333 @@
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+#include <fstream>
+#include <iostream>
+#include <map>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <tensorlaws/reference/steps.hpp>
+
+#include "runner/cases/case_file.hpp"
+#include "runner/cases/json_stream.hpp"
+#include "runner/cases/profile_json.hpp"
+#include "runner/support/settings.hpp"
+#include "runner/support/text.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+constexpr std::size_t most_steps = 100'000;
+constexpr std::size_t longest_list = 1'024;
+constexpr Int most_json_values = 6'000'000;
+/// All the steps of a case may make or read this many times the cells of one tensor.
+constexpr Int tensors_per_case = 8;
+constexpr Int u32_max = 0xffff'ffff;
+
+F32 to_value(const Json& json) {
+  if (json.is_number()) return static_cast<float>(json.get<double>());
+  const std::string_view text = json.is_string() ? std::string_view(to_text(json)) : "";
+  if (text.size() > 2 && text.size() <= 10 && (text.starts_with("0x") || text.starts_with("0X"))) {
+    std::uint32_t bits = 0;
+    const char* end = text.data() + text.size();
+    if (std::from_chars(text.data() + 2, end, bits, 16).ptr == end) return F32::from_bits(bits);
+  }
+  throw BadValue(excerpt(json) + " is not a number, or 32 bits such as \"0x7fc00000\"");
+}
+
+Ints to_integers(const Json& json) {
+  Ints integers;
+  for (const Json& entry : to_array(json, longest_list)) integers.push_back(to_integer(entry));
+  return integers;
+}
+
+Values to_values(const Json& json, Int max_cells) {
+  if (!json.is_object()) {
+    std::vector<F32> cells;
+    for (const Json& entry : to_array(json, max_cells)) cells.push_back(to_value(entry));
+    return cells;
+  }
+  Recipe recipe;
+  Fields fields(json);
+  fields.required("pattern", [&](const Json& j) {
+    const auto pattern = pattern_named(to_text(j));
+    if (!pattern) {
+      throw BadValue(
+          fmt::format("{} is not one of {}", excerpt(j), fmt::join(Recipe::pattern_names, ", ")));
+    }
+    recipe.pattern = *pattern;
+  });
+  fields.required("count", [&](const Json& j) {
+    recipe.count = to_integer(j, 0);
+    if (recipe.count > max_cells) {
+      throw BadValue(fmt::format("{} is past the cell budget of {}", recipe.count, max_cells));
+    }
+  });
+  fields.optional("seed", [&](const Json& j) {
+    recipe.seed = static_cast<std::uint32_t>(to_integer(j, 0, u32_max));
+  });
+  fields.finish();
+  return recipe;
+}
+
+int to_refusal(const Json& json) {
+  if (json == true) return Expect::any_code;
+  if (!json.is_number()) throw BadValue(excerpt(json) + " is not a code, or true for any");
+  return static_cast<int>(to_integer(json, 1, std::numeric_limits<int>::max()));
+}
+
+Expect to_expect(const Json& json, const Op& op, Int max_cells) {
+  Expect expect;
+  Fields fields(json);
+  if (gives_value(op)) {
+    fields.optional("value", [&](const Json& j) {
+      expect.value.emplace(j.is_null() ? std::nullopt : std::optional(to_value(j)));
+    });
+  } else {
+    fields.optional("dims", [&](const Json& j) { expect.dims = to_integers(j); });
+    fields.optional("values", [&](const Json& j) { expect.values = to_values(j, max_cells); });
+  }
+  fields.optional("refused", [&](const Json& j) { expect.refused = to_refusal(j); });
+  fields.finish();
+  if (expect.refused && json.size() > 1) throw BadValue("a refused step gives nothing else");
+  return expect;
+}
+
+Op blank_named(const Json& json) {
+  for (const Op& op : blank_ops()) {
+    if (name_of(op) == to_text(json)) return op;
+  }
+  throw BadValue("unknown op " + excerpt(json));
+}
+
+/// Reads the steps of one case, and checks each against those before it.
+class StepReader {
+ public:
+  StepReader(Case& one, Int max_cells)
+      : program_(one.program), scope_{.profile = one.profile, .max_cells = max_cells} {}
+
+  void read(const Json& json) {
+    Step step = parse(json);
+    if (const auto missing = forecaster_.shapes().missing_input(step)) {
+      throw BadValue(
+          fmt::format("no step has made the tensor {}", in_quotes(name_of(program_, *missing))));
+    }
+    Forecast forecast = forecaster_.forecast(step);
+    spend(step, forecast);
+    forecaster_.add(step, forecast);
+    check_total();
+    program_.steps.push_back(std::move(step));
+  }
+
+ private:
+  Slot slot_named(const Json& json) {
+    const auto [entry, added] = slots_.emplace(to_text(json), static_cast<Slot>(slots_.size()));
+    if (added) program_.names.push_back(entry->first);
+    return entry->second;
+  }
+
+  void read_argument(const Json& json, auto& argument) {
+    Overloaded{
+        [&](Int& integer) { integer = to_integer(json); },
+        [&](std::optional<Int>& bound) {
+          if (!json.is_null()) bound = to_integer(json);
+        },
+        [&](std::uint32_t& index) {
+          index = static_cast<std::uint32_t>(to_integer(json, 0, u32_max));
+        },
+        [&](Ints& integers) { integers = to_integers(json); },
+        [&](AxisPair& axes) {
+          const Ints both = to_integers(json);
+          if (both.size() != 2) throw BadValue("a transpose takes two axes");
+          axes = {both[0], both[1]};
+        },
+        [&](F32& value) { value = to_value(json); },
+        [&](Values& values) { values = to_values(json, scope_.max_cells); },
+        [&](Slot& slot) { slot = slot_named(json); },
+    }(argument);
+  }
+
+  Step parse(const Json& json) {
+    Step step;
+    Fields fields(json);
+    if (!fields.optional("op", [&](const Json& j) { step.op = blank_named(j); })) {
+      throw BadValue("the field \"op\" is missing");
+    }
+    if (role_of(step.op) != Role::source) {
+      fields.required("in", [&](const Json& j) { step.in = slot_named(j); });
+    }
+    if (makes_tensor(step.op)) {
+      fields.required("out", [&](const Json& j) { step.out = slot_named(j); });
+    }
+    for_each_field(step.op, [&](const Field& field, auto& argument) {
+      const auto read_it = [&](const Json& j) { read_argument(j, argument); };
+      if (field.optional) {
+        fields.optional(field.name, read_it);
+      } else {
+        fields.required(field.name, read_it);
+      }
+    });
+    fields.optional("expect",
+                    [&](const Json& j) { step.expect = to_expect(j, step.op, scope_.max_cells); });
+    fields.finish();
+    return step;
+  }
+
+  void spend(const Step& step, const Forecast& forecast) {
+    const Int cells = forecast.refusal ? 0 : cell_count(forecast.dims);
+    if (cells > scope_.max_cells) {
+      throw BadValue(fmt::format("the shape [{}] is past the cell budget of {} (see --max-cells)",
+                                 fmt::join(forecast.dims, ", "), scope_.max_cells));
+    }
+    for_each_field_of_type<Values>(step.op, [&](const Field&, const Values& values) {
+      if (forecast.refusal) spent_ += count_of(values);
+    });
+    // The reference numbers the cells of a step's inputs, unless the step before it had the same.
+    std::vector<Ints> inputs = forecaster_.shapes().inputs(step);
+    if (!inputs.empty() && inputs != last_inputs_) {
+      for (const Ints& dims : inputs) spent_ += cell_count(dims) / tensors_per_case;
+      last_inputs_ = std::move(inputs);
+    }
+    if (moves_every_cell(step)) spent_ += cells;
+  }
+
+  void check_total() const {
+    const Int most = tensors_per_case * std::max(scope_.max_cells, replayed_cells);
+    // Each step that may alias doubles the reference's work. A generated case never pays for that.
+    const std::size_t doublings =
+        std::clamp(forecaster_.undecided(), generated_undecided_limit, replayed_undecided_limit) -
+        generated_undecided_limit;
+    if (spent_ > most >> doublings) {
+      throw BadValue(
+          fmt::format("the steps so far make or read more than the limit of {} cells "
+                      "(see --max-cells)",
+                      most >> doublings));
+    }
+  }
+
+  Program& program_;
+  Scope scope_;
+  Forecaster forecaster_{scope_};
+  std::map<std::string, Slot> slots_;
+  std::vector<Ints> last_inputs_;
+  Int spent_ = 0;
+};
+
+void check_format(const Json& json) {
+  const std::string& format = to_text(json);
+  if (format == case_format) return;
+  const bool ours = format.starts_with("tensorlaws/") && format != "tensorlaws/0";
+  throw BadValue(fmt::format("{} is {} format; this version reads \"{}\"", excerpt(json),
+                             ours ? "a newer" : "an unknown", case_format));
+}
+
+/// Text for people, where null is none.
+std::string to_note(const Json& json) { return json.is_null() ? "" : to_text(json); }
+
+Finding to_finding(const Json& json) {
+  Finding finding;
+  Fields fields(json);
+  fields.required("kinds", [&](const Json& kinds) {
+    for (const Json& kind : to_array(kinds, longest_list)) {
+      const auto* name = std::ranges::find(kind_names, to_text(kind));
+      if (name == kind_names.end()) {
+        throw BadValue(
+            fmt::format("{} is not one of {}", excerpt(kind), fmt::join(kind_names, ", ")));
+      }
+      finding.kinds.push_back(static_cast<FailureKind>(name - kind_names.begin()));
+    }
+  });
+  fields.optional("op", [&](const Json& j) { finding.op = blank_named(j).index(); });
+  fields.optional("summary", [&](const Json& j) { finding.summary = to_note(j); });
+  fields.finish();
+  return finding;
+}
+
+/// Everything but the steps.
+Case to_heading(const Json& json) {
+  Case one;
+  Fields fields(json);
+  // The format comes first: a newer one may well have fields that this version does not know.
+  fields.required("format", check_format);
+  fields.optional("title", [&](const Json& j) { one.title = to_note(j); });
+  fields.optional("law", [&](const Json& j) { one.law = to_note(j); });
+  fields.optional("subject", [&](const Json& j) { one.subject = to_note(j); });
+  fields.optional("failure", [&](const Json& j) { one.failure = to_finding(j); });
+  fields.optional("profile", [&](const Json& j) { one.profile = profile_from_json(j); });
+  fields.required("steps", [&](const Json& j) {
+    if (to_array(j, most_steps).empty()) throw BadValue("a case needs at least one step");
+  });
+  fields.finish();
+  return one;
+}
+
+Case to_case(const JsonStream::Document& document, const std::string& name, Int max_cells) {
+  std::string place = fmt::format("{}:{}", name, document.line);
+  std::optional<std::size_t> step;
+  try {
+    Case one = to_heading(document.json);
+    one.place = place;
+    StepReader reader(one, max_cells);
+    for (const Json& json : document.json["steps"]) {
+      step = one.program.steps.size();
+      reader.read(json);
+    }
+    return one;
+  } catch (const BadValue& error) {
+    if (step) {
+      const auto& lines = document.item_lines;
+      const std::size_t line = *step < lines.size() ? lines[*step] : document.line;
+      place = fmt::format("{}:{}: step {}", name, line, *step + 1);
+    }
+    throw UsageError(fmt::format("{}: {}", place, error.what()));
+  }
+}
+
+}  // namespace
+
+void read_cases(std::istream& in, const std::string& name, Int max_cells,
+                const std::function<void(Case)>& use) {
+  JsonStream stream(in, most_json_values * std::max<Int>(max_cells / replayed_cells, 1));
+  const auto next = [&]() -> std::optional<Case> {
+    try {
+      const auto document = stream.next();
+      if (!document) return std::nullopt;
+      return to_case(*document, name, max_cells);
+    } catch (const BadValue& error) {
+      throw UsageError(
+          fmt::format("{}:{}:{}: {}", name, stream.line(), stream.column(), error.what()));
+    } catch (const std::ios::failure& error) {
+      throw UsageError(fmt::format("{}: cannot be read: {}", name, error.code().message()));
+    }
+  };
+  std::optional<Case> one = next();
+  if (!one) throw UsageError(name + ":1: the file is empty: it holds no case");
+  for (; one; one = next()) use(std::move(*one));
+}
+
+void read_cases(const std::filesystem::path& path, Int max_cells,
+                const std::function<void(Case)>& use) {
+  if (path == "-") return read_cases(std::cin, "standard input", max_cells, use);
+  const std::string name = printable(path.string());
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw UsageError(fmt::format("{}: cannot be read: {}", name, std::strerror(errno)));
+  read_cases(file, name, max_cells, use);
+}
+
+std::vector<std::filesystem::path> case_files_in(const std::filesystem::path& path) {
+  if (std::error_code unreadable; !is_directory(path, unreadable)) return {path};
+  std::vector<std::filesystem::path> files;
+  const auto through_links = std::filesystem::directory_options::follow_directory_symlink;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(path, through_links)) {
+    const std::string extension = entry.path().extension();
+    const bool is_case =
+        strcasecmp(extension.c_str(), ".json") == 0 || strcasecmp(extension.c_str(), ".jsonl") == 0;
+    if (is_case && !entry.is_directory()) files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace tensorlaws::detail

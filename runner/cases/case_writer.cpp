@@ -1,0 +1,132 @@
+#include <iterator>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "runner/cases/case_file.hpp"
+#include "runner/cases/profile_json.hpp"
+#include "runner/support/json.hpp"
+
+// Steps are printed directly, since building a JSON value for each cell would take most of an
+// export's time.
+namespace tensorlaws::detail {
+namespace {
+
+constexpr Int longest_readable_list = 256;
+
+/// In ASCII, so that no title can steer the terminal that it is printed on.
+std::string dumped(const Json& json) {
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+/// The fields of one object, in the order that they are added.
+class Object {
+ public:
+  explicit Object(JsonStyle style)
+      : style_(style), space_(style == JsonStyle::readable ? " " : "") {}
+
+  void add_json(std::string_view name, std::string_view json, std::string_view lead = {}) {
+    if (text_.size() > 1) text_.append(",").append(lead.empty() ? space_ : lead);
+    text_.append("\"").append(name).append("\":").append(space_).append(json);
+  }
+
+  void add(std::string_view name, const std::string& text) { add_json(name, dumped(text)); }
+  void add(std::string_view name, Int integer) { add_json(name, fmt::to_string(integer)); }
+  void add(std::string_view name, std::uint32_t index) { add(name, Int{index}); }
+  void add(std::string_view name, F32 value) { add_json(name, bits_of(value)); }
+  void add(std::string_view name, const AxisPair& axes) { add(name, Ints{axes[0], axes[1]}); }
+
+  void add(std::string_view name, const Ints& integers) {
+    add_json(name, fmt::format("[{}]", fmt::join(integers, "," + space_)));
+  }
+
+  void add(std::string_view name, const Values& values) {
+    const auto* recipe = std::get_if<Recipe>(&values);
+    if (recipe && style_ == JsonStyle::readable && recipe->count > longest_readable_list) {
+      Object pattern(style_);
+      pattern.add("pattern",
+                  std::string(Recipe::pattern_names.at(static_cast<std::size_t>(recipe->pattern))));
+      pattern.add("count", recipe->count);
+      pattern.add("seed", recipe->seed);
+      return add_json(name, pattern.text());
+    }
+    std::string list;
+    for (const F32 cell : expand(values)) {
+      if (!list.empty()) list.append(",").append(space_);
+      list += bits_of(cell);
+    }
+    add_json(name, '[' + list + ']');
+  }
+
+  template <class T>
+  void add(std::string_view name, const std::optional<T>& present) {
+    if (present) add(name, *present);
+  }
+
+  std::string text() const { return text_ + '}'; }
+
+ private:
+  static std::string bits_of(F32 value) { return fmt::format("\"0x{:08x}\"", value.bits()); }
+
+  JsonStyle style_;
+  std::string space_;
+  std::string text_ = "{";
+};
+
+std::string to_json(const Expect& expect, JsonStyle style) {
+  Object object(style);
+  object.add("dims", expect.dims);
+  object.add("values", expect.values);
+  if (expect.value && !*expect.value) object.add_json("value", "null");
+  object.add("value", expect.value);
+  if (expect.refused) {
+    object.add_json("refused",
+                    expect.refused == Expect::any_code ? "true" : fmt::to_string(*expect.refused));
+  }
+  return object.text();
+}
+
+std::string to_json(const Step& step, const Program& program, JsonStyle style) {
+  Object object(style);
+  object.add("op", std::string(name_of(step.op)));
+  if (role_of(step.op) != Role::source) object.add("in", name_of(program, step.in));
+  if (makes_tensor(step.op)) object.add("out", name_of(program, step.out));
+  for_each_field(
+      step.op,
+      Overloaded{
+          [&](const Field& field, Slot slot) { object.add(field.name, name_of(program, slot)); },
+          [&](const Field& field, const auto& argument) { object.add(field.name, argument); },
+      });
+  if (step.expect) object.add_json("expect", to_json(*step.expect, style));
+  return object.text();
+}
+
+}  // namespace
+
+std::string to_json(const Case& one, JsonStyle style) {
+  const std::string line = style == JsonStyle::readable ? "\n " : "";
+  Object object(style);
+  object.add("format", std::string(case_format));
+  if (!one.title.empty()) object.add("title", one.title);
+  if (!one.law.empty()) object.add_json("law", dumped(one.law), line);
+  if (!one.subject.empty()) object.add("subject", one.subject);
+  if (one.failure) {
+    Json finding{{"kinds", Json::array()}, {"summary", one.failure->summary}};
+    for (const FailureKind kind : one.failure->kinds) {
+      finding["kinds"].push_back(kind_names.at(static_cast<std::size_t>(kind)));
+    }
+    if (one.failure->op) finding["op"] = name_of(blank_ops().at(*one.failure->op));
+    object.add_json("failure", dumped(finding), line);
+  }
+  object.add_json("profile", dumped(profile_to_json(one.profile)), line);
+
+  std::string steps;
+  for (const Step& step : one.program.steps) {
+    steps.append(steps.empty() ? "" : ",").append(line.empty() ? "" : "\n  ");
+    steps += to_json(step, one.program, style);
+  }
+  object.add_json("steps", '[' + steps + ']', line);
+  return object.text() + '\n';
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <istream>
+#include <optional>
+#include <vector>
+
+#include "runner/support/json.hpp"
+
+namespace tensorlaws::detail {
+
+/// Reads JSON objects that stand one after another, or in one list, and holds one at a time.
+///
+/// Unlike a plain parse it refuses a repeated key, keeps the sign of -0, reads 2.0 as exactly the
+/// integer 2, and stops at its limits before it allocates.
+class JsonStream {
+ public:
+  /// An object may hold `most_values` numbers and strings.
+  JsonStream(std::istream& in, std::size_t most_values)
+      : bytes_(*in.rdbuf()), most_values_(most_values) {}
+
+  struct Document {
+    Json json;
+    std::size_t line = 1;
+    /// The line of each object that stands in a list of the document's: its steps.
+    std::vector<std::size_t> item_lines;
+  };
+
+  /// The next object, or nothing at the end. Throws `BadValue`.
+  std::optional<Document> next();
+
+  /// Where reading has reached.
+  std::size_t line() const { return line_; }
+  std::size_t column() const { return column_; }
+
+ private:
+  class Bytes;
+  class Builder;
+
+  int peek() { return bytes_.sgetc(); }
+  void advance();
+  void skip_blanks();
+
+  std::streambuf& bytes_;
+  std::size_t most_values_;
+  std::size_t line_ = 1;
+  std::size_t column_ = 0;
+  std::size_t bytes_left_ = 0;
+  int last_byte_ = 0;
+  bool ran_out_ = false;
+  bool in_list_ = false;
+};
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,111 @@
+#include "runner/explain/calls.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace tensorlaws::detail {
+namespace {
+
+constexpr Int most_cells_listed = 32;
+
+/// Writes each kind of argument in one language.
+struct Argument {
+  const Program& program;
+  bool python;
+
+  std::string operator()(Int integer) const {
+    // C++ has no literal for it.
+    if (!python && integer == std::numeric_limits<Int>::min()) return "INT64_MIN";
+    return fmt::to_string(integer);
+  }
+
+  std::string operator()(std::uint32_t index) const { return fmt::to_string(index); }
+
+  std::string operator()(Slot slot) const { return variable_of(program, slot); }
+
+  std::string operator()(const std::optional<Int>& bound) const {
+    return bound ? (*this)(*bound) : python ? "None" : "std::nullopt";
+  }
+
+  std::string operator()(const AxisPair& axes) const {
+    return (*this)(axes[0]) + ", " + (*this)(axes[1]);
+  }
+
+  std::string operator()(F32 value) const {
+    return python ? fmt::format("0x{:08x}", value.bits()) : float_literal(value);
+  }
+
+  std::string operator()(const Ints& integers) const {
+    return python ? '[' + listed(integers) + ']' : "Ints{" + listed(integers) + '}';
+  }
+
+  std::string operator()(const Values& values) const {
+    const auto* recipe = std::get_if<Recipe>(&values);
+    if (python && recipe && recipe->pattern == Recipe::Pattern::counting) {
+      return fmt::format(R"(array("I", array("f", range({}, {})).tobytes()))",
+                         recipe->seed + Int{1}, recipe->seed + recipe->count + 1);
+    }
+    if (python && recipe && recipe->pattern == Recipe::Pattern::constant) {
+      return fmt::format(R"(array("I", [0x{:08x}] * {}))", recipe->seed, recipe->count);
+    }
+    if (count_of(values) > most_cells_listed) {
+      if (python || !recipe) return fmt::format("the_{}_cells_in_the_file", count_of(values));
+      return fmt::format("tensorlaws::pattern_cells(\"{}\", {}, {})",
+                         Recipe::pattern_names.at(static_cast<std::size_t>(recipe->pattern)),
+                         recipe->count, recipe->seed);
+    }
+    const std::string cells = listed(expand(values));
+    return python ? "array(\"I\", [" + cells + "])" : "std::vector<float>{" + cells + '}';
+  }
+
+  std::string listed(const auto& items) const {
+    std::string text;
+    for (const auto& item : items) text += (text.empty() ? "" : ", ") + (*this)(item);
+    return text;
+  }
+};
+
+}  // namespace
+
+std::string float_literal(F32 value) {
+  const float number = value.value();
+  if (is_special(value)) return fmt::format("std::bit_cast<float>(0x{:08x}U)", value.bits());
+  const bool whole = std::abs(number) < 1e7 && number == std::trunc(number);
+  std::string digits = fmt::format("{}", number);
+  if (whole) return digits;
+  return digits + (digits.find_first_of(".e") == std::string::npos ? ".f" : "f");
+}
+
+std::string variable_of(const Program& program, Slot slot) {
+  std::string name = name_of(program, slot);
+  const auto in_identifier = [](unsigned char c) {
+    return c < 0x80 && (std::isalnum(c) || c == '_');
+  };
+  const bool usable = !name.empty() && name != "lib" && name.size() <= 40 &&
+                      std::ranges::all_of(name, in_identifier) && !std::isdigit(name.front());
+  return usable ? name : fmt::format("tensor_{}", index_of(slot));
+}
+
+std::string call_of(const Step& step, const Program& program, Language language) {
+  const bool python = language == Language::python;
+  const Argument argument{program, python};
+  if (std::holds_alternative<op::Inspect>(step.op)) {
+    return fmt::format("{} look at every cell of {}", python ? "#" : "//", argument(step.in));
+  }
+  std::vector<std::string> arguments;
+  if (role_of(step.op) != Role::source) arguments.push_back(argument(step.in));
+  for_each_field(step.op,
+                 [&](const Field&, const auto& one) { arguments.push_back(argument(one)); });
+  const std::string result = makes_tensor(step.op)
+                                 ? fmt::format("{}{} = ", python ? "" : "auto ", argument(step.out))
+                                 : "";
+  return fmt::format("{}lib.{}({}){}", result, name_of(step.op), fmt::join(arguments, ", "),
+                     python ? "" : ";");
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include <tensorlaws/core/subject.hpp>
+
+namespace tensorlaws::detail {
+
+/// `step` as a call on an adapter named `lib`, which pastes into a test.
+std::string call_of(const Step& step, const Program& program, Language language);
+
+/// The tensor's name, if it is an identifier, and otherwise one made for it.
+std::string variable_of(const Program& program, Slot slot);
+
+/// A C++ expression of type `float` with exactly these bits.
+std::string float_literal(F32 value);
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,64 @@
+#include "runner/isolation/handshake.hpp"
+
+#include <algorithm>
+
+#include "runner/cases/profile_json.hpp"
+#include "runner/isolation/wire.hpp"
+#include "runner/support/json.hpp"
+#include "runner/support/settings.hpp"
+#include "runner/support/text.hpp"
+
+namespace tensorlaws::detail {
+
+std::string handshake_of(const Declaration& declaration) {
+  Json operations = Json::array();
+  for (const Op& op : blank_ops()) {
+    if (declaration.operations[op.index()]) operations.push_back(name_of(op));
+  }
+  return Json{{"wire", wire::version},
+              {"profile", profile_to_json(declaration.profile)},
+              {"operations", operations},
+              {"slow_to_start", declaration.slow_to_start},
+              {"language", declaration.language == Language::python ? "python" : "cpp"},
+              {"notes", declaration.notes}}
+      .dump();
+}
+
+Declaration read_handshake(const std::string& line) {
+  const Json handshake = Json::parse(line, nullptr, false);
+  if (handshake.contains("error")) {
+    throw UsageError("the subject would not start:\n" +
+                     indented(handshake["error"].get<std::string>(), "  "));
+  }
+  if (!handshake.contains("operations")) throw UsageError("the subject's worker sent no handshake");
+  if (handshake.value("wire", 0) != wire::version)
+    throw UsageError("the subject's worker is from another release of tensorlaws");
+  Declaration declaration{
+      .slow_to_start = handshake.at("slow_to_start"),
+      .language = handshake.at("language") == "python" ? Language::python : Language::cpp,
+      .notes = handshake.at("notes")};
+  try {
+    declaration.profile = profile_from_json(handshake.at("profile"));
+  } catch (const BadValue& error) {
+    throw UsageError(std::string("the adapter's profile: ") + error.what());
+  }
+  for (const Op& op : blank_ops()) {
+    declaration.operations[op.index()] = std::ranges::any_of(
+        handshake["operations"], [&](const Json& name) { return name == name_of(op); });
+  }
+  return declaration;
+}
+
+std::string operation_table() {
+  Json table = Json::array();
+  for (const Op& op : blank_ops()) {
+    int arguments = role_of(op) == Role::source ? 0 : 1;
+    for_each_field(op, [&](const Field&, const auto&) { ++arguments; });
+    for_each_field_of_type<AxisPair>(op, [&](const Field&, const AxisPair&) { ++arguments; });
+    table.push_back(
+        {name_of(op), static_cast<int>(role_of(op)), edition_of(op.index()), arguments});
+  }
+  return table.dump();
+}
+
+}  // namespace tensorlaws::detail

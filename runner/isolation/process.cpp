@@ -1,0 +1,190 @@
+#include "runner/isolation/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <map>
+#include <thread>
+
+#include <fmt/format.h>
+
+#include "runner/isolation/wire.hpp"
+#include "runner/support/text.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+constexpr std::size_t output_kept = 16'384;
+
+/// A copy of `fd` that is clear of the numbers which the child's descriptors take.
+Descriptor raised(int fd) { return Descriptor(checked(fcntl(fd, F_DUPFD_CLOEXEC, 10), "dup")); }
+
+struct Ends {
+  Descriptor reading, writing;
+};
+
+Ends owned(const std::array<int, 2>& fds) {
+  const Descriptor first(fds[0]);
+  const Descriptor second(fds[1]);
+  return {raised(fds[0]), raised(fds[1])};
+}
+
+Ends make_pipe() {
+  std::array<int, 2> fds{};
+  checked(pipe2(fds.data(), O_CLOEXEC), "pipe");
+  return owned(fds);
+}
+
+Ends make_socket() {
+  std::array<int, 2> fds{};
+  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, fds.data()), "socketpair");
+  return owned(fds);
+}
+
+std::string signal_name(int number) {
+  static const std::map<int, std::string> names{
+      {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},
+      {SIGILL, "SIGILL"},   {SIGTRAP, "SIGTRAP"}, {SIGKILL, "SIGKILL"}, {SIGTERM, "SIGTERM"}};
+  return names.contains(number) ? names.at(number) : fmt::format("signal {}", number);
+}
+
+std::vector<char*> pointers(std::vector<std::string>& words) {
+  std::vector<char*> list;
+  list.reserve(words.size() + 1);
+  for (std::string& word : words) list.push_back(word.data());
+  list.push_back(nullptr);
+  return list;
+}
+
+std::vector<std::string> environment_with(std::vector<std::string> own) {
+  std::vector<std::string> all = own;
+  for (char** entry = environ; *entry; ++entry) {
+    const std::string_view inherited = *entry;
+    const std::string_view name = inherited.substr(0, inherited.find('=') + 1);
+    // GoogleTest's variables would shard the worker's one test away, or overwrite our reports.
+    const bool steers_tests = name.starts_with("GTEST_") || name == "TEST_PREMATURE_EXIT_FILE=" ||
+                              name == "XML_OUTPUT_FILE=";
+    const auto replaces = [&](const std::string& ours) { return ours.starts_with(name); };
+    if (!steers_tests && std::ranges::none_of(own, replaces)) all.emplace_back(inherited);
+  }
+  return all;
+}
+
+}  // namespace
+
+Process::Process(const Command& command, int shared_file) {
+  Ends control = make_socket();
+  Ends output = make_pipe();
+  Ends lifeline = make_pipe();
+  const Descriptor shared = raised(shared_file);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, output.writing.get(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output.writing.get(), STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, control.writing.get(), wire::control_fd);
+  posix_spawn_file_actions_adddup2(&actions, shared.get(), wire::shared_fd);
+  posix_spawn_file_actions_adddup2(&actions, lifeline.reading.get(), wire::lifeline_fd);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+  std::vector<std::string> arguments = command.arguments;
+  std::vector<std::string> environment = environment_with(command.environment);
+  const int error = posix_spawnp(&pid_, command.program.c_str(), &actions, &attributes,
+                                 pointers(arguments).data(), pointers(environment).data());
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) {
+    throw UsageError(
+        fmt::format("cannot run {}: {}", in_quotes(command.program), std::strerror(error)));
+  }
+
+  // When our end of the lifeline closes, the kernel sends SIGKILL to the child's whole group. That
+  // needs no handler here, so it holds after Ctrl-C, and after SIGKILL too.
+  fcntl(lifeline.reading.get(), F_SETOWN, -pid_);
+  fcntl(lifeline.reading.get(), F_SETSIG, SIGKILL);
+  fcntl(lifeline.reading.get(), F_SETFL, O_ASYNC);
+  // Shrinking a crash would otherwise write a core file for each attempt.
+  const rlimit no_core{0, 0};
+  prlimit(pid_, RLIMIT_CORE, &no_core, nullptr);
+  fcntl(output.reading.get(), F_SETFL, O_NONBLOCK);
+  control_ = std::move(control.reading);
+  output_pipe_ = std::move(output.reading);
+  lifeline_ = std::move(lifeline.writing);
+}
+
+Process::~Process() {
+  kill(-pid_, SIGKILL);
+  kill(pid_, SIGKILL);
+  while (waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+void Process::drain_output() {
+  std::array<char, 65'536> chunk;
+  const ssize_t count = read(output_pipe_.get(), chunk.data(), chunk.size());
+  if (count == 0) output_pipe_ = {};
+  if (count > 0) output_.append(chunk.data(), count);
+  if (output_.size() > output_kept) output_.erase(0, output_.size() - output_kept);
+}
+
+std::string Process::listen() {
+  std::array<pollfd, 2> fds{{{control_.get(), POLLIN, 0}, {output_pipe_.get(), POLLIN, 0}}};
+  // Once the socket has closed, the exit is moments away.
+  poll(fds.data(), fds.size(), control_.get() < 0 ? 1 : 10);
+  if (fds[1].revents != 0) drain_output();
+  if (fds[0].revents == 0) return {};
+  std::array<char, 4096> chunk;
+  const ssize_t count = read(control_.get(), chunk.data(), chunk.size());
+  if (count > 0) return {chunk.data(), static_cast<std::size_t>(count)};
+  control_ = {};
+  return {};
+}
+
+void Process::tell(std::int64_t word) { send(control_.get(), &word, sizeof word, MSG_NOSIGNAL); }
+
+std::optional<std::string> Process::ending() {
+  // The child stays unreaped, so that its group's number is still ours to kill.
+  siginfo_t info{};
+  if (waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) < 0) return "it ended";
+  if (info.si_pid == 0) return std::nullopt;
+  if (info.si_code == CLD_EXITED) return fmt::format("it exited with status {}", info.si_status);
+  return fmt::format("it died of {} ({})", signal_name(info.si_status), strsignal(info.si_status));
+}
+
+void Process::limit_memory(Int bytes) const {
+  // The limit is on top of what is mapped already, which under a sanitizer is terabytes.
+  std::array<rlim_t, 6> pages{};
+  std::ifstream statm(fmt::format("/proc/{}/statm", pid_));
+  for (rlim_t& field : pages) statm >> field;
+  const rlim_t thread_stacks = std::thread::hardware_concurrency() * (rlim_t{16} << 20);
+  rlimit limit{};
+  prlimit(pid_, RLIMIT_DATA, nullptr, &limit);
+  limit.rlim_cur = std::min(limit.rlim_cur, pages.back() * getpagesize() + thread_stacks + bytes);
+  prlimit(pid_, RLIMIT_DATA, &limit, nullptr);
+}
+
+std::string Process::take_output() {
+  drain_output();
+  return std::exchange(output_, {});
+}
+
+std::vector<std::string> own_arguments() {
+  std::vector<std::string> arguments;
+  std::ifstream line("/proc/self/cmdline");
+  for (std::string word; std::getline(line, word, '\0');) arguments.push_back(word);
+  return arguments;
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runner/support/descriptor.hpp"
+#include "runner/support/settings.hpp"
+
+namespace tensorlaws::detail {
+
+struct Command {
+  /// Looked up in PATH, unless it holds a slash.
+  std::string program;
+  /// The first is the name that the program sees as its own.
+  std::vector<std::string> arguments;
+  /// NAME=value, in place of any inherited.
+  std::vector<std::string> environment = {};
+};
+
+/// A child in a process group of its own. The group dies with this object, or with our process,
+/// however that ends. What it prints is kept, and never reaches the terminal.
+class Process {
+ public:
+  /// The child gets a control socket, and `shared_file`, under the numbers in wire.hpp.
+  Process(const Command& command, int shared_file);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Waits up to a few milliseconds for what the child sends, and gives it.
+  std::string listen();
+
+  /// Does nothing if the child has died: `ending` reports that.
+  void tell(std::int64_t word);
+
+  /// How the child ended, if it has.
+  std::optional<std::string> ending();
+
+  /// From now on, allocations past this many more bytes fail.
+  void limit_memory(Int bytes) const;
+
+  /// The end of what the child has printed since the last call.
+  std::string take_output();
+
+ private:
+  void drain_output();
+
+  pid_t pid_ = 0;
+  Descriptor control_;
+  Descriptor output_pipe_;
+  Descriptor lifeline_;
+  std::string output_;
+};
+
+/// The command line of this process.
+std::vector<std::string> own_arguments();
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,205 @@
+#include "runner/isolation/wire.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <stdexcept>
+#include <system_error>
+
+#include "runner/cases/profile_json.hpp"
+#include "runner/support/descriptor.hpp"
+
+namespace tensorlaws::detail::wire {
+namespace {
+
+/// An argument says what it is, so that the Python side needs no table of operations.
+enum Tag : Int { number, none, list, cells, tensor, pair };
+
+constexpr Int absent = -1;
+constexpr std::size_t word_size = sizeof(Int);
+
+/// A count, and then the items, padded to whole words.
+template <class Item>
+void put_list(Words& words, std::span<const Item> items) {
+  words.push_back(std::ssize(items));
+  if (items.empty()) return;
+  const std::size_t start = words.size();
+  words.resize(start + (items.size_bytes() + word_size - 1) / word_size);
+  std::memcpy(&words[start], items.data(), items.size_bytes());
+}
+
+template <class Item>
+void put_optional(Words& words, const std::optional<std::vector<Item>>& items) {
+  if (items) return put_list<Item>(words, *items);
+  words.push_back(absent);
+}
+
+Int take(Cursor& cursor) {
+  if (cursor.empty()) throw std::out_of_range("a message is cut short");
+  const Int word = cursor.front();
+  cursor = cursor.subspan(1);
+  return word;
+}
+
+template <class Item>
+std::optional<std::vector<Item>> take_optional(Cursor& cursor) {
+  const Int count = take(cursor);
+  if (count == absent) return std::nullopt;
+  if (static_cast<std::size_t>(count) > cursor.size_bytes() / sizeof(Item)) {
+    throw std::out_of_range("a list is cut short");
+  }
+  std::vector<Item> items(count);
+  const std::size_t bytes = items.size() * sizeof(Item);
+  if (count > 0) std::memcpy(static_cast<void*>(items.data()), cursor.data(), bytes);
+  cursor = cursor.subspan((bytes + word_size - 1) / word_size);
+  return items;
+}
+
+template <class Item>
+std::vector<Item> take_list(Cursor& cursor) {
+  auto items = take_optional<Item>(cursor);
+  return items ? std::move(*items) : std::vector<Item>();
+}
+
+void put_arguments(Words& words, const Op& op) {
+  const std::size_t count_at = words.size();
+  words.push_back(0);
+  const auto tagged = [&](Tag tag, Int word) { words.insert(words.end(), {tag, word}); };
+  for_each_field(op, [&](const Field&, const auto& argument) {
+    ++words[count_at];
+    Overloaded{
+        [&](Int integer) { tagged(number, integer); },
+        [&](std::uint32_t index) { tagged(number, index); },
+        [&](F32 value) { tagged(number, value.bits()); },
+        [&](Slot slot) { tagged(tensor, static_cast<Int>(slot)); },
+        [&](const std::optional<Int>& bound) { tagged(bound ? number : none, bound.value_or(0)); },
+        [&](const AxisPair& axes) { words.insert(words.end(), {pair, axes[0], axes[1]}); },
+        [&](const Ints& integers) {
+          words.push_back(list);
+          put_list<Int>(words, integers);
+        },
+        [&](const Values& values) {
+          words.push_back(cells);
+          put_list<F32>(words, expand(values));
+        },
+    }(argument);
+  });
+}
+
+void take_arguments(Cursor& cursor, Op& op) {
+  take(cursor);
+  for_each_field(op, [&](const Field&, auto& argument) {
+    const Int tag = take(cursor);
+    Overloaded{
+        [&](Int& integer) { integer = take(cursor); },
+        [&](std::uint32_t& index) { index = static_cast<std::uint32_t>(take(cursor)); },
+        [&](F32& value) { value = F32::from_bits(static_cast<std::uint32_t>(take(cursor))); },
+        [&](Slot& slot) { slot = static_cast<Slot>(take(cursor)); },
+        [&](std::optional<Int>& bound) {
+          if (const Int word = take(cursor); tag == number) bound = word;
+        },
+        [&](AxisPair& axes) { axes = {take(cursor), take(cursor)}; },
+        [&](Ints& integers) { integers = take_list<Int>(cursor); },
+        [&](Values& values) { values = take_list<F32>(cursor); },
+    }(argument);
+  });
+}
+
+void transfer(auto call, int fd, std::size_t offset, auto bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = call(fd, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (count <= 0) throw std::system_error(errno, std::generic_category(), "the worker's file");
+    offset += count;
+    bytes = bytes.subspan(count);
+  }
+}
+
+}  // namespace
+
+void put(Words& words, const Profile& profile) {
+  put_list<char>(words, profile_to_json(profile).dump());
+}
+
+Profile take_profile(Cursor& cursor) {
+  return profile_from_json(Json::parse(take_list<char>(cursor)));
+}
+
+void put(Words& words, const Trial& trial) {
+  words.push_back(std::ssize(trial.forecasts));
+  for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
+    const Step& step = trial.program.steps[k];
+    const auto refusal = trial.forecasts[k].refusal;
+    words.insert(words.end(), {static_cast<Int>(step.op.index()), static_cast<Int>(step.in),
+                               static_cast<Int>(step.out), reads_cells(step) ? 1 : 0,
+                               refusal ? static_cast<Int>(*refusal) : 0});
+    put_list<Int>(words, trial.forecasts[k].dims);
+    put_arguments(words, step.op);
+  }
+}
+
+Trial take_trial(Cursor& cursor) {
+  Trial trial;
+  trial.forecasts.resize(take(cursor));
+  trial.program.steps.reserve(trial.forecasts.size());
+  for (Forecast& forecast : trial.forecasts) {
+    Step& step = trial.program.steps.emplace_back(Step{blank_ops().at(take(cursor))});
+    step.in = static_cast<Slot>(take(cursor));
+    step.out = static_cast<Slot>(take(cursor));
+    if (take(cursor) != 0) step.expect = Expect{.values = Values()};
+    if (const Int code = take(cursor); code != 0) forecast.refusal = static_cast<Error>(code);
+    forecast.dims = take_list<Int>(cursor);
+    take_arguments(cursor, step.op);
+  }
+  return trial;
+}
+
+void put(Words& words, const Trace& trace) {
+  words.push_back(std::ssize(trace));
+  for (const Observation& seen : trace) {
+    words.insert(words.end(), {static_cast<Int>(seen.outcome), seen.code, seen.numel ? 1 : 0,
+                               seen.numel.value_or(0), seen.value ? seen.value->bits() : absent});
+    put_optional(words, seen.dims);
+    put_optional(words, seen.cells);
+    put_list<char>(words, seen.message);
+  }
+}
+
+Trace take_trace(Cursor& cursor) {
+  Trace trace;
+  const Int count = take(cursor);
+  trace.reserve(std::min<std::size_t>(count, cursor.size()));
+  while (std::ssize(trace) < count) {
+    Observation& seen = trace.emplace_back();
+    seen.outcome = static_cast<Outcome>(take(cursor));
+    seen.code = static_cast<int>(take(cursor));
+    const bool has_numel = take(cursor) != 0;
+    if (const Int numel = take(cursor); has_numel) seen.numel = numel;
+    if (const Int bits = take(cursor); bits != absent) {
+      seen.value = F32::from_bits(static_cast<std::uint32_t>(bits));
+    }
+    seen.dims = take_optional<Int>(cursor);
+    seen.cells = take_optional<F32>(cursor);
+    const auto message = take_list<char>(cursor);
+    seen.message.assign(message.begin(), message.end());
+  }
+  return trace;
+}
+
+std::shared_ptr<Header> map_header(int fd) {
+  void* page = mmap(nullptr, batch_offset, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+  checked(page == MAP_FAILED ? -1 : 0, "mmap");
+  return {static_cast<Header*>(page), [](void* mapped) { munmap(mapped, batch_offset); }};
+}
+
+void write_at(int fd, std::size_t offset, const Words& words) {
+  transfer(pwrite, fd, offset, std::as_bytes(std::span(words)));
+}
+
+void read_at(int fd, std::size_t offset, std::size_t bytes, Words& words) {
+  words.resize(bytes / word_size);
+  transfer(pread, fd, offset, std::as_writable_bytes(std::span(words)));
+}
+
+}  // namespace tensorlaws::detail::wire

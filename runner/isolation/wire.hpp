@@ -1,0 +1,58 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "runner/model/forecaster.hpp"
+
+// How the runner talks to a worker process. It is private, and adapters/python/tensorlaws_worker.py
+// speaks it too.
+//
+// The worker writes one line of JSON to the control socket: its declaration, or an error. Then, for
+// each batch, the runner writes a profile and trials to the shared file, and sends their length.
+// The worker appends each trace as soon as it has it, so that a crash loses none, and sends one
+// byte at the end.
+namespace tensorlaws::detail::wire {
+
+/// It goes up with any change here, since the Python side is a file that can go astray.
+inline constexpr int version = 2;
+
+inline constexpr int control_fd = 3;
+inline constexpr int shared_fd = 4;
+inline constexpr int lifeline_fd = 5;
+
+/// Its presence makes a process a worker.
+inline constexpr const char* worker_variable = "TENSORLAWS_WORKER";
+
+/// The start of the shared file, which both processes map.
+struct Header {
+  std::atomic<std::int64_t> cases_done;
+  std::atomic<std::int64_t> trace_bytes;
+  Progress progress;
+};
+
+inline constexpr std::size_t batch_offset = 4096;
+
+std::shared_ptr<Header> map_header(int fd);
+
+using Words = std::vector<std::int64_t>;
+
+/// What is left to decode. Running past its end throws `std::out_of_range`.
+using Cursor = std::span<const std::int64_t>;
+
+void put(Words& words, const Profile& profile);
+void put(Words& words, const Trial& trial);
+void put(Words& words, const Trace& trace);
+Profile take_profile(Cursor& cursor);
+Trial take_trial(Cursor& cursor);
+Trace take_trace(Cursor& cursor);
+
+/// Whole reads and writes of the shared file, which throw `std::system_error`.
+void write_at(int fd, std::size_t offset, const Words& words);
+void read_at(int fd, std::size_t offset, std::size_t bytes, Words& words);
+
+}  // namespace tensorlaws::detail::wire

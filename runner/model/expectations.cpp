@@ -1,0 +1,74 @@
+#include "runner/model/expectations.hpp"
+
+#include <utility>
+
+#include "runner/model/oracle.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+constexpr std::size_t brief_cells = 256;
+
+/// The trace of the first choice, less whatever another choice gives differently.
+Trace common_to_all_choices(const Trial& trial, const Profile& profile,
+                            std::vector<bool>& settled) {
+  const Oracle oracle(trial, profile);
+  Trace common = oracle.trace(0);
+  for (std::size_t choice = 1; choice < oracle.choices(); ++choice) {
+    const Trace other = oracle.trace(choice);
+    for (std::size_t k = 0; k < common.size(); ++k) {
+      if (other[k].cells != common[k].cells || other[k].value != common[k].value)
+        settled[k] = false;
+    }
+  }
+  return common;
+}
+
+}  // namespace
+
+Program with_expectations(Program program, const Profile& profile, Detail detail) {
+  // The cells are known up to the first write whose effect is not.
+  const Scope scope{profile};
+  Forecaster forecaster(scope, replayed_undecided_limit);
+  Trial known;
+  for (Step& step : program.steps) {
+    const bool look = reads_cells(step) || (detail == Detail::everything && makes_tensor(step.op));
+    step.expect = Expect{};
+    if (look) step.expect->values.emplace();
+    Forecast forecast = forecaster.forecast(step);
+    if (known.program.steps.size() == forecaster.forecasts().size()) {
+      if (!forecast.refusal && forecaster.indeterminacy(step, forecast)) {
+        known.forecasts = forecaster.forecasts();
+      } else {
+        known.program.steps.push_back(step);
+      }
+    }
+    forecaster.add(step, std::move(forecast));
+  }
+  if (known.forecasts.empty()) known.forecasts = forecaster.forecasts();
+
+  std::vector<bool> settled(known.forecasts.size(), true);
+  Trace trace = common_to_all_choices(known, profile, settled);
+  settled.resize(program.steps.size(), false);
+  for (std::size_t k = 0; k < program.steps.size(); ++k) {
+    Step& step = program.steps[k];
+    const Forecast& forecast = forecaster.forecasts()[k];
+    Expect& expect = step.expect.emplace();
+    if (forecast.refusal) {
+      expect.refused = profile.error_codes ? static_cast<int>(*forecast.refusal) : Expect::any_code;
+    } else if (forecast.may_refuse) {
+      step.expect.reset();
+    } else if (gives_value(step.op)) {
+      if (settled[k]) expect.value.emplace(trace[k].value);
+    } else if (role_of(step.op) != Role::change) {
+      expect.dims = forecast.dims;
+      if (!settled[k] || !trace[k].cells) continue;
+      if (detail == Detail::brief && trace[k].cells->size() > brief_cells) continue;
+      expect.values = std::move(*trace[k].cells);
+    }
+  }
+  program.agreements.clear();
+  return program;
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,176 @@
+#include "runner/model/forecaster.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <tensorlaws/reference/steps.hpp>
+
+namespace tensorlaws::detail {
+namespace {
+
+bool is_empty(const Ints& dims) { return std::ranges::count(dims, 0) > 0; }
+
+bool is_huge_and_empty(const Ints& dims) {
+  return is_empty(dims) && nonzero_product(dims) > Int{1} << 31;
+}
+
+const char* objection_to_arguments(const Op& op, const Profile& profile) {
+  const char* objection = nullptr;
+  for_each_integer(op, [&](const Field& field, Int integer) {
+    if (integer < profile.min_argument || integer > profile.max_argument) {
+      objection = "an argument is outside the profile's range";
+      return;
+    }
+    if (integer >= 0) return;
+    switch (quantity_of(field)) {
+      case Quantity::axis:
+      case Quantity::position:
+        if (!profile.negative_positions) objection = "the profile has no negative positions";
+        return;
+      case Quantity::step:
+        if (!profile.negative_steps) objection = "the profile has no negative steps";
+        return;
+      case Quantity::extent:
+        if (integer == -1 && field.role == FieldRole::target && !profile.inferred_extent)
+          objection = "the profile has no inferred extent";
+        return;
+      case Quantity::count:
+      case Quantity::none:
+        return;
+    }
+  });
+  return objection;
+}
+
+const char* objection_to_shape(const Step& step, const Forecast& forecast, const Scope& scope) {
+  const Profile& profile = scope.profile;
+  const Ints* dims = forecast.refusal ? requested_dims(step.op) : &forecast.dims;
+  if (!dims) return nullptr;
+  // A library that enforces a rank limit is sent requests past it, to see them refused.
+  const bool tests_limit = forecast.refusal && profile.limits.rank;
+  if (std::ssize(*dims) < profile.min_rank ||
+      (std::ssize(*dims) > profile.max_rank && !tests_limit)) {
+    return "a rank is outside the profile's range";
+  }
+  if (!profile.empty_tensors && is_empty(*dims)) return "the profile has no empty tensors";
+  if (!forecast.refusal && makes_tensor(step.op) && cell_count(*dims) > scope.max_cells) {
+    return "a tensor is past the cell budget";
+  }
+  return nullptr;
+}
+
+/// The cells that a library might allocate for `op` before it sees that the request is invalid.
+Int cells_asked_for(const Op& op, const Ints& input) {
+  if (const Ints* dims = requested_dims(op)) return nonzero_product(*dims);
+  Ints factors;
+  for_each_integer(op, [&](const Field& field, Int count) {
+    if (quantity_of(field) == Quantity::count) factors.push_back(count);
+  });
+  if (!factors.empty()) factors.push_back(cell_count(input));
+  return nonzero_product(factors);
+}
+
+}  // namespace
+
+Forecast Forecaster::forecast(const Step& step) const {
+  const Ints input = shapes_.first_input(step);
+  const Limits& limits = scope_.profile.limits;
+  auto dims = shapes_.result(step);
+
+  Forecast forecast;
+  if (dims) {
+    forecast.dims = std::move(*dims);
+    const bool scalar_transpose = input.empty() && std::holds_alternative<op::Transpose>(step.op);
+    forecast.may_refuse = limits == no_limits && (scalar_transpose || is_huge_and_empty(input) ||
+                                                  is_huge_and_empty(forecast.dims));
+    forecast.oversized = forecast.may_refuse && !scalar_transpose;
+    return forecast;
+  }
+  forecast.refusal = dims.error();
+  forecast.dims = input;
+  forecast.oversized = cells_asked_for(step.op, input) > scope_.max_cells;
+  return forecast;
+}
+
+std::optional<std::string> Forecaster::objection(const Step& step, const Forecast& forecast) const {
+  const Profile& profile = scope_.profile;
+  if (!scope_.operations[step.op.index()]) {
+    return "the adapter has no " + std::string(name_of(step.op));
+  }
+  if (forecast.refusal && !profile.invalid_requests) return "the profile has no invalid requests";
+  if (const char* reason = objection_to_arguments(step.op, profile)) return reason;
+  if (const char* reason = objection_to_shape(step, forecast, scope_)) return reason;
+  if (role_of(step.op) != Role::change) return std::nullopt;
+
+  bool overlaps = false;
+  for_each_other_input(
+      step.op, [&](Slot other) { overlaps |= storage(other).buffer == storage(step.in).buffer; });
+  if (overlaps && !profile.overlapping_assign) return "the profile has no overlapping assign";
+  return indeterminacy(step, forecast);
+}
+
+std::optional<std::string> Forecaster::indeterminacy(const Step& step,
+                                                     const Forecast& forecast) const {
+  if (role_of(step.op) != Role::change) return std::nullopt;
+  const Storage& target = storage(step.in);
+  if (target.repeats) return "a write goes through a broadcast view";
+  const std::size_t exposed =
+      std::ranges::count(unsettled_, target.buffer, &std::pair<std::size_t, std::size_t>::second);
+  if (!forecast.refusal && undecided_ + exposed > undecided_limit_) {
+    return "a write follows too many steps that may alias";
+  }
+  return std::nullopt;
+}
+
+void Forecaster::add(const Step& step, Forecast forecast) {
+  const std::size_t here = forecasts_.size();
+  if (!forecast.refusal && makes_tensor(step.op)) {
+    Storage made{here};
+    const Alias alias = alias_of(step.op, scope_.profile.aliasing);
+    if (alias != Alias::never) {
+      made = storage(step.in);
+      made.repeats |= sharing_of(step.op).arrangement == Arrangement::repeated;
+    }
+    if (alias == Alias::may) unsettled_.emplace_back(here, made.buffer);
+    storage_.resize(std::max(storage_.size(), index_of(step.out) + 1));
+    storage_[index_of(step.out)] = made;
+    shapes_.add(step, forecast.dims);
+  } else if (!forecast.refusal && role_of(step.op) == Role::change) {
+    const std::size_t buffer = storage(step.in).buffer;
+    for (const auto& [earlier, its_buffer] : unsettled_) {
+      if (its_buffer == buffer) forecasts_[earlier].undecided = true;
+    }
+    undecided_ +=
+        std::erase_if(unsettled_, [&](const auto& entry) { return entry.second == buffer; });
+  }
+  forecasts_.push_back(std::move(forecast));
+}
+
+tl::expected<Trial, std::string> admit(Program program, const Scope& scope,
+                                       std::size_t undecided_limit) {
+  Forecaster forecaster(scope, undecided_limit);
+  for (const Step& step : program.steps) {
+    if (forecaster.shapes().missing_input(step)) {
+      return tl::unexpected<std::string>("the profile refuses a tensor that a later step needs");
+    }
+    Forecast forecast = forecaster.forecast(step);
+    if (auto reason = forecaster.objection(step, forecast))
+      return tl::unexpected(std::move(*reason));
+    forecaster.add(step, std::move(forecast));
+  }
+  return Trial{std::move(program), std::move(forecaster).forecasts()};
+}
+
+bool moves_every_cell(const Step& step) { return reads_cells(step) || !names_one_cell(step.op); }
+
+Int cells_touched(const Trial& trial) {
+  Int cells = 0;
+  for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
+    if (moves_every_cell(trial.program.steps[k]) && !trial.forecasts[k].refusal) {
+      cells += cell_count(trial.forecasts[k].dims);
+    }
+  }
+  return cells;
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,50 @@
+#include "runner/model/inspection.hpp"
+
+#include <map>
+
+namespace tensorlaws::detail {
+
+namespace {
+
+void note_if_made(const Trial& trial, std::size_t k, std::map<Slot, Ints>& live) {
+  const Step& step = trial.program.steps[k];
+  if (makes_tensor(step.op) && !trial.forecasts[k].refusal)
+    live[step.out] = trial.forecasts[k].dims;
+}
+
+void inspect_all(Trial& trial, const std::map<Slot, Ints>& live) {
+  for (const auto& [slot, dims] : live) {
+    trial.program.steps.push_back({op::Inspect{}, slot});
+    trial.forecasts.push_back({.dims = dims});
+  }
+}
+
+}  // namespace
+
+Trial inspect_throughout(const Trial& trial) {
+  Trial looking;
+  std::map<Slot, Ints> live;
+  for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
+    const Step& step = trial.program.steps[k];
+    if (std::holds_alternative<op::Inspect>(step.op)) continue;
+    looking.program.steps.push_back({step.op, step.in, step.out});
+    looking.forecasts.push_back(trial.forecasts[k]);
+    note_if_made(trial, k, live);
+    inspect_all(looking, live);
+  }
+  return looking;
+}
+
+Trial inspect_at_the_end(Trial trial) {
+  std::map<Slot, Ints> live;
+  for (std::size_t k = 0; k < trial.forecasts.size(); ++k) note_if_made(trial, k, live);
+  const auto& steps = trial.program.steps;
+  for (auto last = steps.rbegin(); last != steps.rend() && role_of(last->op) == Role::look;
+       ++last) {
+    if (reads_cells(*last)) live.erase(last->in);
+  }
+  inspect_all(trial, live);
+  return trial;
+}
+
+}  // namespace tensorlaws::detail

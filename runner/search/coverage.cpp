@@ -1,0 +1,77 @@
+#include "runner/search/coverage.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <tensorlaws/reference/steps.hpp>
+
+namespace tensorlaws::detail {
+namespace {
+
+/// Past 8 by 8 in two axes, or past 64 in one.
+bool is_past_a_tile(const Ints& dims) {
+  const auto past = [&](Int edge) {
+    return std::ranges::count_if(dims, [&](Int extent) { return extent > edge; });
+  };
+  return past(8) > 1 || past(64) > 0;
+}
+
+bool has_special(const Values& values) {
+  const auto* recipe = std::get_if<Recipe>(&values);
+  if (!recipe) return std::ranges::any_of(std::get<std::vector<F32>>(values), is_special);
+  // Every pattern that has special values at all has one this early.
+  for (Int i = 0; i < std::min<Int>(recipe->count, 64); ++i) {
+    if (is_special(cell_of(*recipe, i))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void count_classes(const Trial& trial, const Profile& profile, Coverage& coverage) {
+  bool empty = false, scalar = false, strided = false, tiled = false, large = false;
+  bool special = false, negative = false;
+  std::set<Error> codes;
+  std::vector<bool> is_view(slot_count(trial.program) + 1);
+  for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
+    const Step& step = trial.program.steps[k];
+    const Forecast& forecast = trial.forecasts[k];
+    if (std::holds_alternative<op::Inspect>(step.op)) continue;
+    bool on_view = false;
+    for_each_input(step, [&](Slot slot) { on_view |= is_view[index_of(slot)]; });
+    strided |= on_view;
+    for_each_integer(step.op, [&](const Field& field, Int integer) {
+      negative |= integer < 0 && is_wrapped(field) && !forecast.refusal;
+    });
+    for_each_field_of_type<F32>(step.op,
+                                [&](const Field&, F32 value) { special |= is_special(value); });
+    for_each_field_of_type<Values>(
+        step.op, [&](const Field&, const Values& values) { special |= has_special(values); });
+    if (forecast.refusal) codes.insert(*forecast.refusal);
+    if (forecast.refusal || !makes_tensor(step.op)) continue;
+    const Int cells = cell_count(forecast.dims);
+    empty |= cells == 0;
+    scalar |= forecast.dims.empty();
+    tiled |= cells > 0 && is_past_a_tile(forecast.dims);
+    large |= cells > 65'536;
+    is_view[index_of(step.out)] =
+        alias_of(step.op, profile.aliasing) != Alias::never &&
+        (on_view || sharing_of(step.op).arrangement != Arrangement::in_order);
+  }
+
+  const auto count = [&](std::string_view name, bool holds) {
+    if (!holds) return;
+    const auto entry = coverage.find(name);
+    ++(entry != coverage.end() ? entry->second : coverage[std::string(name)]);
+  };
+  count("empty", empty);
+  count("rank 0", scalar);
+  count("strided", strided);
+  count("past a tile", tiled);
+  count("past 2^16", large);
+  count("special values", special);
+  count("negative position", negative);
+  for (const Error code : codes) count("refused " + std::to_string(static_cast<int>(code)), true);
+}
+
+}  // namespace tensorlaws::detail

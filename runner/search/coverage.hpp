@@ -1,0 +1,18 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "runner/model/forecaster.hpp"
+
+namespace tensorlaws::detail {
+
+/// How many cases fell in each class that matters, by the class's name. The names are "empty",
+/// "rank 0", "strided", "past a tile", "past 2^16", "special values", "negative position", and
+/// "refused N" for each code.
+using Coverage = std::map<std::string, Int, std::less<>>;
+
+/// Adds one to each class that `trial` is in.
+void count_classes(const Trial& trial, const Profile& profile, Coverage& coverage);
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,83 @@
+#include "runner/search/replay.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "runner/explain/report.hpp"
+#include "runner/model/inspection.hpp"
+#include "runner/model/reference_subject.hpp"
+#include "runner/support/text.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+tl::expected<Trial, std::string> admit_case(const Case& one, const Scope& scope) {
+  return admit(one.program, scope, replayed_undecided_limit).map(inspect_at_the_end);
+}
+
+bool holds_under_its_own_profile(const Case& one, Int max_cells) {
+  const auto trial = admit_case(one, {.profile = one.profile, .max_cells = max_cells});
+  if (!trial) return false;
+  Progress progress;
+  const Trace trace =
+      reference_subject()->run(trial->program, trial->forecasts, one.profile, progress);
+  return !broken_claim(*trial, one.profile, trace);
+}
+
+}  // namespace
+
+Replayed replay(Harness& harness, const Case& one) {
+  Scope scope = harness.scope();
+  scope.max_cells = harness.settings().max_replayed_cells;
+  if (harness.target().takes_any_profile) scope.profile = one.profile;
+  auto trial = admit_case(one, scope);
+  if (!trial) return {{}, scope.profile, {.skipped = trial.error()}};
+
+  harness.forget_hangs();
+  Verdict verdict = harness.run(*trial, scope.profile);
+  // Such a subject did all that its own profile asks, and the file is right for another.
+  if (verdict.failure && verdict.failure->signature.kind == FailureKind::claim &&
+      scope.profile != one.profile && holds_under_its_own_profile(one, scope.max_cells)) {
+    verdict = {.skipped = "the expectations need the case's own limits or aliasing"};
+  }
+  return {std::move(*trial), scope.profile, std::move(verdict)};
+}
+
+ReplayTally replay_files(Harness& harness, std::span<const std::filesystem::path> paths,
+                         std::ostream& out) {
+  ReplayTally tally;
+  std::map<std::string, Int> skips;
+  const auto run = [&](const Case& one) {
+    const auto [trial, profile, verdict] = replay(harness, one);
+    if (verdict.skipped) {
+      ++tally.skipped;
+      ++skips[*verdict.skipped];
+    } else if (verdict.failure) {
+      ++tally.failed;
+      out << fmt::format("FAILED {}: {}\n", one.place, printable(one.title))
+          << explanation(trial, *verdict.failure, harness.declaration().language,
+                         harness.last_words())
+          << std::endl;
+    } else {
+      ++tally.passed;
+    }
+  };
+  for (const std::filesystem::path& path : paths) {
+    const auto files = case_files_in(path);
+    if (files.empty())
+      throw UsageError(printable(path.string()) + ": holds no .json or .jsonl file");
+    for (const std::filesystem::path& file : files) {
+      harness.restart();
+      read_cases(file, harness.settings().max_replayed_cells, run);
+    }
+  }
+  for (const auto& [reason, count] : skips)
+    out << fmt::format("skipped {}: {}\n", count, printable(reason));
+  out << fmt::format("{} passed, {} failed, {} skipped\n", tally.passed, tally.failed,
+                     tally.skipped);
+  return tally;
+}
+
+}  // namespace tensorlaws::detail

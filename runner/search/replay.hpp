@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <ostream>
+#include <span>
+#include <string>
+
+#include "runner/cases/case_file.hpp"
+#include "runner/isolation/harness.hpp"
+
+namespace tensorlaws::detail {
+
+struct Replayed {
+  /// The case's steps, and then a look at every tensor.
+  Trial trial;
+  Profile profile;
+  Verdict verdict;
+};
+
+/// Runs one case against the reference, and against its own expectations.
+Replayed replay(Harness& harness, const Case& one);
+
+struct ReplayTally {
+  Int passed = 0;
+  Int failed = 0;
+  Int skipped = 0;
+};
+
+/// Replays each file in a fresh process. Prints each failure, the skips by reason, and last the
+/// line "N passed, N failed, N skipped".
+ReplayTally replay_files(Harness& harness, std::span<const std::filesystem::path> paths,
+                         std::ostream& out);
+
+}  // namespace tensorlaws::detail

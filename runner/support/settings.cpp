@@ -1,0 +1,89 @@
+#include "runner/support/settings.hpp"
+
+#include <charconv>
+#include <cstdlib>
+#include <limits>
+#include <map>
+#include <random>
+
+#include <fmt/format.h>
+
+#include "runner/support/text.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+/// Reads a number from the front of `text`, and leaves the rest.
+template <class Number>
+std::optional<Number> take(std::string_view& text) {
+  Number number{};
+  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc()) return std::nullopt;
+  text.remove_prefix(rest - text.data());
+  return number;
+}
+
+[[noreturn]] void reject(std::string_view origin, std::string_view text, std::string_view wanted) {
+  throw UsageError(fmt::format("{}: {} is not {}", origin, in_quotes(text), wanted));
+}
+
+}  // namespace
+
+std::uint64_t parse_seed(std::string_view text, std::string_view origin) {
+  if (text == "random") {
+    static const std::uint64_t drawn = std::random_device()();
+    return drawn;
+  }
+  std::string_view rest = text;
+  const auto seed = take<std::uint64_t>(rest);
+  if (!seed || !rest.empty()) reject(origin, text, "a whole number below 2^64, or \"random\"");
+  return *seed;
+}
+
+Int parse_count(std::string_view text, std::string_view origin, Int most) {
+  std::string_view rest = text;
+  const auto count = take<Int>(rest);
+  if (!count || !rest.empty() || *count < 1 || *count > most) {
+    reject(origin, text, fmt::format("a whole number from 1 to {}", most));
+  }
+  return *count;
+}
+
+Seconds parse_duration(std::string_view text, std::string_view origin) {
+  const std::map<std::string_view, double> units{
+      {"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}};
+  std::string_view unit = text;
+  const auto amount = take<double>(unit);
+  if (!amount || !units.contains(unit) || !(*amount > 0 && *amount < 1e9)) {
+    reject(origin, text, "a time such as 500ms, 60s, 5m or 1h");
+  }
+  return Seconds(*amount * units.at(unit));
+}
+
+Settings settings_from_environment(Settings settings) {
+  const auto with = [](const char* name, auto use) {
+    if (const char* text = std::getenv(name); text && *text) use(std::string_view(text), name);
+  };
+  constexpr Int most = std::numeric_limits<int>::max();
+  with("TENSORLAWS_SEED", [&](auto text, auto name) { settings.seed = parse_seed(text, name); });
+  with("TENSORLAWS_CASES",
+       [&](auto text, auto name) { settings.cases = parse_count(text, name, most); });
+  with("TENSORLAWS_MAX_CELLS", [&](auto text, auto name) {
+    settings.max_cells = parse_count(text, name, most);
+    settings.max_replayed_cells = std::max(settings.max_cells, replayed_cells);
+  });
+  with("TENSORLAWS_MEMORY_MIB",
+       [&](auto text, auto name) { settings.memory_mib = parse_count(text, name, most); });
+  with("TENSORLAWS_DEADLINE",
+       [&](auto text, auto name) { settings.deadline = parse_duration(text, name); });
+  with("TENSORLAWS_ISOLATE", [&](auto text, auto name) {
+    if (text != "0" && text != "1") reject(name, text, "0 or 1");
+    settings.isolate = text == "1";
+  });
+  with("TENSORLAWS_SAVE", [&](auto text, auto) { settings.save = text; });
+  with("TENSORLAWS_KNOWN", [&](auto text, auto) { settings.known = text; });
+  with("TENSORLAWS_REPLAY", [&](auto text, auto) { settings.replay = text; });
+  return settings;
+}
+
+}  // namespace tensorlaws::detail
