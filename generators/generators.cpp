@@ -67,11 +67,11 @@ std::vector<std::uint32_t> smaller_indices(std::uint32_t index) {
   return {numbers.begin(), numbers.end()};
 }
 
-template <class Request>
-rc::Gen<Ints> near_miss(const Ints& dims, Ints Request::* list) {
+template <class One>
+rc::Gen<Ints> near_miss(const Ints& dims, Ints One::* list) {
   return drawn<Ints>(
       {Profile::spec()},
-      [=](Draw& draw) { return std::get<Request>(draw.near_miss(Request{}, dims)).*list; },
+      [=](Draw& draw) { return std::get<One>(draw.near_miss(One{}, dims).op).*list; },
       smaller_lists);
 }
 
@@ -203,7 +203,7 @@ rc::Gen<Ints> nearly_valid_shape(const Limits& limits) {
   return drawn<Ints>(
       {.profile = {.max_rank = limits.rank.value_or(6), .limits = limits}},
       [](Draw& draw) {
-        return std::get<op::Filled>(draw.near_miss(op::Filled{}, draw.shape())).dims;
+        return std::get<op::Filled>(draw.near_miss(op::Filled{}, draw.shape()).op).dims;
       },
       smaller_lists);
 }

@@ -6,9 +6,13 @@ namespace tensorlaws::detail {
 
 namespace {
 
-bool has_views(const Draw& draw) {
-  static const Aliasing none = Aliasing::all(Alias::never);
-  return draw.profile().aliasing != none;
+bool has_views(const Draw& draw) { return any_view(OpSet().set(), draw.profile().aliasing); }
+
+Op filled_in(Request request, const Supply& supply) {
+  std::size_t next = 0;
+  for_each_other_input(request.op,
+                       [&](Slot& slot) { slot = supply(request.others.at(next++)).slot; });
+  return std::move(request.op);
 }
 
 }  // namespace
@@ -54,13 +58,20 @@ void put_to_use(Script& s, Draw& draw, const Named& result) {
   }
 }
 
+Op with_inputs(Script& s, Draw& draw, Op op, const Ints& dims, const Supply& supply) {
+  std::vector<Ints> others = draw.other_inputs(op, dims);
+  const Supply fresh = [&](const Ints& shape) { return operand(s, draw, shape); };
+  return filled_in({std::move(op), std::move(others)}, supply ? supply : fresh);
+}
+
 const Op& some_kind(Draw& draw, OpSet kinds) {
   const OpSet usable = kinds & draw.scope().operations;
   if (usable.none())
     throw OutsideScope{"the adapter has none of the operations that this law uses"};
-  std::size_t index = draw.index(op_count);
-  while (!usable[index]) index = draw.index(op_count);
-  return blank_ops()[index];
+  // Among the usable alone, so that a new operation changes no case of a subject that lacks it.
+  std::size_t place = draw.index(usable.count());
+  return *std::ranges::find_if(blank_ops(),
+                               [&](const Op& op) { return usable[op.index()] && place-- == 0; });
 }
 
 OpSet of_role(Role role) {
@@ -70,17 +81,16 @@ OpSet of_role(Role role) {
 }
 
 bool send_near_miss(Script& s, Draw& draw, const Named& tensor, OpSet kinds) {
-  const Op& kind = some_kind(draw, kinds);
-  if (std::holds_alternative<op::Assign>(kind)) {
-    const Ints dims = draw.lookalike(tensor.dims);
-    const auto source = s.offer({}, op::FromValues{dims, draw.values(dims)}).made;
-    return source && s.offer(tensor, op::Assign{source->slot}).refused;
-  }
-  const Op request = draw.near_miss(kind, tensor.dims);
+  Request request = draw.near_miss(some_kind(draw, kinds), tensor.dims);
+  std::vector<Ints> inputs = request.others;
+  if (!std::ranges::all_of(inputs, [&](const Ints& dims) { return s.can_make(dims); }))
+    return false;
   // One that is still valid may have become huge.
-  const auto dims = dims_after(request, tensor.dims, draw.profile().limits);
+  inputs.insert(inputs.begin(), tensor.dims);
+  const auto dims = dims_after(request.op, inputs, draw.profile().limits);
   if (dims && cell_count(*dims) > draw.room()) return false;
-  return s.offer(tensor, request).refused;
+  const Supply supply = [&](const Ints& shape) { return dense(s, draw, shape); };
+  return s.offer(tensor, filled_in(std::move(request), supply)).refused;
 }
 
 void send_invalid(Script& s, Draw& draw, const Named& tensor, OpSet kinds) {

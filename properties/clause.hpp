@@ -50,12 +50,19 @@ std::vector<Named> lineage(Script& s, Draw& draw, const ViewChain& chain);
 /// The tensor that `chain` leads to.
 Named follow(Script& s, Draw& draw, const ViewChain& chain);
 
-/// A tensor of shape `dims`. For a subject with views, it often has a history.
+/// A tensor of shape `dims`. For a subject with views, it is often one.
 Named operand(Script& s, Draw& draw, const Ints& dims, Use use = Use::read);
 
 /// Reads a few cells of `result`, and at times copies it. A library with views moves no cell until
 /// then, so this is what reaches its kernels.
 void put_to_use(Script& s, Draw& draw, const Named& result);
+
+/// Makes a tensor of a shape, or gives one that is there.
+using Supply = std::function<Named(const Ints&)>;
+
+/// `op`, with its other inputs filled in: tensors that fit it on an input of shape `dims`. They
+/// come from `supply`, or else are new operands.
+Op with_inputs(Script& s, Draw& draw, Op op, const Ints& dims, const Supply& supply = {});
 
 /// A blank of one of `kinds` that the subject has. Throws `OutsideScope` if it has none.
 const Op& some_kind(Draw& draw, OpSet kinds);

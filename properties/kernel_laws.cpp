@@ -51,7 +51,7 @@ ViewChain chain_for(Draw& outer, Ints dims, Use use, const KernelOptions& option
   Draw draw(outer.bits(), scope, cell_count(dims));
   if (!options.dense_last_axis) return draw.view_chain(dims, use);
 
-  // The other axes have any history, and the rows may be padded.
+  // The other axes have any view chain, and the rows may be padded.
   const Int last = dims.back();
   const Int padding = draw.pick({0, 0, 1, 3, 8});
   dims.pop_back();

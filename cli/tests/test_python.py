@@ -20,6 +20,25 @@ class Faulty(ListAdapter):
 """
 
 
+HELPERS = """
+import array, os, sys
+sys.path.insert(0, {examples!r})
+from list_adapter import ListAdapter
+
+class WithHelpers(ListAdapter):
+    def pad(self, *anything): os.abort()
+    gather = begin = pad
+
+class ValuesForRead(ListAdapter):
+    edition = 2
+    read = None
+    def values(self, t): return array.array("I", t.cells)
+
+class WrongFlip(ValuesForRead):
+    def flip(self, t): return t
+"""
+
+
 class Python(ScratchTest):
     def check(self, fault, status, **env):
         Path("my: adapter.py").write_text(
@@ -46,6 +65,13 @@ class Python(ScratchTest):
 
     def test_a_method_that_is_none_is_absent(self):
         self.assertIn("0 failed", self.check("Faulty.values = Faulty.numel = None", 0))
+
+    def test_helpers_with_the_names_of_a_later_edition_are_left_alone(self):
+        Path("a.py").write_text(HELPERS.format(examples=str(ROOT / "examples/python")))
+        run = ("check", "--interpreter", sys.executable, "--cases", "30", "--python")
+        self.assertIn("0 failed", self.tool(*run, "a.py:WithHelpers"))
+        self.assertIn("0 failed", self.tool(*run, "a.py:ValuesForRead"))
+        self.assertIn("flip must take 2 arguments", self.tool(*run, "a.py:WrongFlip", status=2))
 
     def test_each_fault_is_shrunk_saved_and_replayed(self):
         for fault, words in [

@@ -35,7 +35,13 @@ struct Conversion {
   Ints axes;
 };
 
-/// Whether a tensor will be written to, which rules out a broadcast in its history.
+/// An operation whose other inputs are still to be made, and the shapes of those.
+struct Request {
+  Op op;
+  std::vector<Ints> others = {};
+};
+
+/// Whether a tensor will be written to, which rules out a broadcast in its view chain.
 enum class Use { read, write };
 
 /// The parameters of one case. Each is built to suit the scope, and none is filtered. All the
@@ -93,6 +99,8 @@ class Draw : public Dice {
   // requests.cpp
   /// A valid request of the same kind as `blank` on a tensor of shape `dims`, if there is one.
   std::optional<Op> request(const Op& blank, const Ints& dims);
+  /// Shapes for the other inputs of `op`, with which it is valid on a tensor of shape `dims`.
+  std::vector<Ints> other_inputs(const Op& op, const Ints& dims);
   op::Slice slice(const Ints& dims, std::size_t axis);
   /// A small step, either way, over all of an axis or nearly all. The axis is not empty.
   op::Slice stepped_slice(const Ints& dims, std::size_t axis);
@@ -101,13 +109,13 @@ class Draw : public Dice {
 
   // near_misses.cpp
   /// A request of that kind with one thing broken, or at times two. A few stay valid.
-  Op near_miss(const Op& blank, const Ints& dims);
-  /// A shape that a careless `assign` might take for `dims`.
+  Request near_miss(const Op& blank, const Ints& dims);
+  /// A shape that a careless library might take for `dims`.
   Ints lookalike(Ints dims);
   /// `dims`, one longer or shorter along `axis`. It stays as it is if that would leave the room.
   Ints off_by_one(const Ints& dims, std::size_t axis);
 
-  // histories.cpp
+  // view_chains.cpp
   /// Makes an operand that is transposed, gappy, reversed, offset or broadcast, or several at once.
   ViewChain view_chain(const Ints& dims, Use use);
   /// The same parent and shape, with one thing changed: a window shifted, or an axis reversed.

@@ -16,6 +16,7 @@ constexpr Int most = std::numeric_limits<Int>::max();
 struct Break {
   Draw& draw;
   const Ints& dims;
+  std::vector<Ints>& others;
   Int rank = std::ssize(dims);
 
   /// Not a position among `count`, though often `valid` in a narrower integer.
@@ -61,7 +62,7 @@ struct Break {
   void operator()(op::Inspect&) const {}
   void operator()(op::Observe&) const {}
   void operator()(op::Clone&) const {}
-  void operator()(op::Assign&) const {}
+  void operator()(op::Assign&) const { others[0] = draw.lookalike(others[0]); }
 
   void operator()(op::Filled& o) const { spoil_shape(draw, o.dims); }
 
@@ -179,14 +180,16 @@ struct Break {
 
 }  // namespace
 
-Op Draw::near_miss(const Op& blank, const Ints& dims) {
-  std::optional<Op> valid = request(blank, dims);
+Request Draw::near_miss(const Op& blank, const Ints& dims) {
+  const std::optional<Op> valid = request(blank, dims);
+  Request miss{valid.value_or(blank)};
+  miss.others = other_inputs(miss.op, dims);
   // Where no request is valid, as for a flip of a scalar, the plainest one is the nearest miss.
-  if (!valid && one_in(3)) return blank;
-  Op op = valid.value_or(blank);
+  if (!valid && one_in(3)) return miss;
   // Two faults at once show whether refusals come in the spec's order.
-  for (int faults = one_in(8) ? 2 : 1; faults > 0; --faults) std::visit(Break{*this, dims}, op);
-  return op;
+  for (int faults = one_in(8) ? 2 : 1; faults > 0; --faults)
+    std::visit(Break{*this, dims, miss.others}, miss.op);
+  return miss;
 }
 
 Ints Draw::off_by_one(const Ints& dims, std::size_t axis) {

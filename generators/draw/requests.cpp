@@ -30,7 +30,7 @@ std::optional<Int> any_bound(Draw& draw, Int extent) {
 
 /// Builds a valid request of each kind for a tensor of shape `dims`.
 struct Valid {
-  using Request = std::optional<Op>;
+  using Made = std::optional<Op>;
 
   Draw& draw;
   const Ints& dims;
@@ -57,53 +57,47 @@ struct Valid {
 
   Int any_index() const { return draw.spelled(draw.flat_position(dims), cell_count(dims)); }
 
-  Request operator()(const op::Filled&) const { return op::Filled{dims, draw.value()}; }
+  Made operator()(const op::Filled&) const { return op::Filled{dims, draw.value()}; }
 
-  Request operator()(const op::FromValues&) const {
-    return op::FromValues{dims, draw.values(dims)};
+  Made operator()(const op::FromValues&) const { return op::FromValues{dims, draw.values(dims)}; }
+
+  Made operator()(const OneOf<op::Inspect, op::Clone, op::Assign> auto& blank) const {
+    return blank;
   }
-
-  Request operator()(const op::Inspect& blank) const { return blank; }
-
-  Request operator()(const op::Clone& blank) const { return blank; }
-
-  /// Its argument is another tensor, which only a law can make.
-  Request operator()(const op::Assign&) const { return {}; }
-
-  Request operator()(const op::Observe&) const {
+  Made operator()(const op::Observe&) const {
     return op::Observe{draw.raw_index(cell_count(dims))};
   }
 
-  Request operator()(const op::Read&) const {
+  Made operator()(const op::Read&) const {
     if (cell_count(dims) == 0) return {};
     return op::Read{any_coordinate()};
   }
 
-  Request operator()(const op::Write&) const {
+  Made operator()(const op::Write&) const {
     if (cell_count(dims) == 0) return {};
     return op::Write{any_coordinate(), draw.value()};
   }
 
-  Request operator()(const op::ReadFlat&) const {
+  Made operator()(const op::ReadFlat&) const {
     if (cell_count(dims) == 0) return {};
     return op::ReadFlat{any_index()};
   }
 
-  Request operator()(const op::WriteFlat&) const {
+  Made operator()(const op::WriteFlat&) const {
     if (cell_count(dims) == 0) return {};
     return op::WriteFlat{any_index(), draw.value()};
   }
 
-  Request operator()(const op::Reshape&) const {
+  Made operator()(const op::Reshape&) const {
     const Ints target = draw.equal_count(dims);
     return op::Reshape{draw.one_in(4) ? draw.with_inferred(target) : target};
   }
 
-  Request operator()(const op::Permute&) const {
+  Made operator()(const op::Permute&) const {
     return op::Permute{draw.spelled(draw.permutation(dims.size()), Ints(dims.size(), rank))};
   }
 
-  Request operator()(const op::Transpose&) const {
+  Made operator()(const op::Transpose&) const {
     const Int count = std::max<Int>(rank, 1);
     if (rank > 2 && draw.one_in(3)) {
       return op::Transpose{{draw.spelled(rank - 2, rank), draw.spelled(rank - 1, rank)}};
@@ -113,7 +107,7 @@ struct Valid {
     return op::Transpose{{draw.spelled(a, count), draw.spelled(b, count)}};
   }
 
-  Request operator()(const op::BroadcastTo&) const {
+  Made operator()(const op::BroadcastTo&) const {
     Ints target = dims;
     const Int added = std::min(draw.pick({0, 0, 1, 1, 2}), draw.profile().max_rank - rank);
     target.insert(target.begin(), std::max<Int>(added, 0), 1);
@@ -126,12 +120,12 @@ struct Valid {
     return op::BroadcastTo{target};
   }
 
-  Request operator()(const op::Slice&) const {
+  Made operator()(const op::Slice&) const {
     if (dims.empty()) return {};
     return draw.slice(dims, any_axis());
   }
 
-  Request operator()(const op::Narrow&) const {
+  Made operator()(const op::Narrow&) const {
     if (dims.empty()) return {};
     const std::size_t k = any_axis();
     const Int least = dims[k] == 0 || (draw.profile().empty_tensors && draw.one_in(8)) ? 0 : 1;
@@ -144,24 +138,24 @@ struct Valid {
     return op::Narrow{spelled_axis(k), draw.spelled(start, dims[k]), least == 0 ? 0 : length};
   }
 
-  Request operator()(const op::Select&) const {
+  Made operator()(const op::Select&) const {
     const auto k = axis_where([](Int extent) { return extent > 0; });
     if (!k) return {};
     return op::Select{spelled_axis(*k), draw.spelled(draw.position(dims[*k]), dims[*k])};
   }
 
-  Request operator()(const op::Squeeze&) const {
+  Made operator()(const op::Squeeze&) const {
     const auto k = axis_where([](Int extent) { return extent == 1; });
     if (!k) return {};
     return op::Squeeze{spelled_axis(*k)};
   }
 
-  Request operator()(const op::Unsqueeze&) const {
+  Made operator()(const op::Unsqueeze&) const {
     if (rank >= draw.profile().max_rank) return {};
     return op::Unsqueeze{draw.spelled(draw.between(0, rank), rank + 1)};
   }
 
-  Request operator()(const op::Flip&) const {
+  Made operator()(const op::Flip&) const {
     if (dims.empty()) return {};
     return op::Flip{spelled_axis(any_axis())};
   }
@@ -171,6 +165,15 @@ struct Valid {
 
 std::optional<Op> Draw::request(const Op& blank, const Ints& dims) {
   return std::visit(Valid{*this, dims}, blank);
+}
+
+std::vector<Ints> Draw::other_inputs(const Op& op, const Ints& dims) {
+  return std::visit(
+      [&]<class One>(const One&) -> std::vector<Ints> {
+        if constexpr (OneOf<One, op::Assign>) return {dims};
+        return {};
+      },
+      op);
 }
 
 op::Slice Draw::slice(const Ints& dims, std::size_t axis) {

@@ -5,7 +5,7 @@
 
 #include "generators/draw/draw.hpp"
 
-// A history is built backwards, so that the operand has the shape a law asked for. Each function
+// A chain is built backwards, so that the operand has the shape a law asked for. Each function
 // here turns `dims` into a parent's, and gives the operations that lead back from it.
 namespace tensorlaws::detail {
 namespace {
@@ -126,29 +126,27 @@ Ops broadcast(Draw& draw, Ints& dims) {
   return {op::BroadcastTo{std::exchange(dims, draw.squashed(dims))}};
 }
 
-/// `op` moved along by `shift`, if it has something to move.
-std::optional<Op> nudged(const Op& op, Int shift) {
-  return std::visit(
-      Overloaded{
-          [&](op::Slice o) -> std::optional<Op> {
-            if (!o.start) return std::nullopt;
-            *o.start += shift;
-            o.stop = o.stop ? *o.stop + shift : shift;
-            return o;
-          },
-          [&](const op::Narrow& o) -> std::optional<Op> {
-            return op::Narrow{o.axis, o.start + shift, o.length};
-          },
-          [&](const op::Select& o) -> std::optional<Op> {
-            return op::Select{o.axis, o.index + shift};
-          },
-          [&](const op::Flip& o) -> std::optional<Op> { return op::Flip{o.axis + shift}; },
-          [](const auto&) -> std::optional<Op> { return std::nullopt; },
-      },
-      op);
+/// `op` moved along by `shift`: its positions, or if it has none its axes.
+Op nudged(Op op, Int shift) {
+  if (auto* slice = std::get_if<op::Slice>(&op); slice && slice->start && !slice->stop)
+    slice->stop = 0;
+  Quantity moved = Quantity::axis;
+  for_each_field(op, [&](const Field& field, const auto&) {
+    if (quantity_of(field) == Quantity::position) moved = Quantity::position;
+  });
+  for_each_integer(op, [&](const Field& field, Int& integer) {
+    if (quantity_of(field) == moved) integer += shift;
+  });
+  return op;
 }
 
-/// `broadcast` comes last, so that a history for writing can leave it out.
+Ints integers_of(const Op& op) {
+  Ints integers;
+  for_each_integer(op, [&](const Field&, Int integer) { integers.push_back(integer); });
+  return integers;
+}
+
+/// `broadcast` comes last, so that a chain for writing can leave it out.
 constexpr std::array moves{transposed, transposed, transposed, transposed, windowed,
                            windowed,   windowed,   padded,     padded,     gappy,
                            gappy,      reversed,   reversed,   selected,   shifted,
@@ -189,9 +187,10 @@ ViewChain Draw::sibling(ViewChain chain) {
   for (Op& op : chain.ops) {
     const Ints result = dims_after(op, dims, no_limits).value();
     for (int tries = 0; tries < 4 && !changed; ++tries) {
-      const auto other = nudged(op, pick({-2, -1, 1, 2}));
-      changed = other && dims_after(*other, dims, no_limits) == result;
-      if (changed) op = *other;
+      const Op other = nudged(op, pick({-2, -1, 1, 2}));
+      changed =
+          integers_of(other) != integers_of(op) && dims_after(other, dims, no_limits) == result;
+      if (changed) op = other;
     }
     dims = result;
   }

@@ -20,12 +20,11 @@ class Chain {
   /// Adds a valid step, unless the one that it draws does not apply.
   void step() {
     const Named tensor = some_tensor();
-    const Op& kind = some_kind(draw_, kinds_);
-    if (std::holds_alternative<op::Assign>(kind)) {
-      s_.offer(tensor, op::Assign{source_for(tensor).slot});
-    } else if (const auto request = draw_.request(kind, tensor.dims)) {
-      if (const auto made = s_.offer(tensor, *request).made) live_.push_back(*made);
-    }
+    const auto request = draw_.request(some_kind(draw_, kinds_), tensor.dims);
+    if (!request) return;
+    const Op op = with_inputs(s_, draw_, *request, tensor.dims,
+                              [&](const Ints& dims) { return of_shape(dims); });
+    if (const auto made = s_.offer(tensor, op).made) live_.push_back(*made);
   }
 
   void near_miss() { send_near_miss(s_, draw_, some_tensor(), kinds_); }
@@ -43,11 +42,11 @@ class Chain {
  private:
   Named some_tensor() { return draw_.one_in(3) ? draw_.pick_from(live_) : live_.back(); }
 
-  Named source_for(const Named& target) {
+  Named of_shape(const Ints& dims) {
     std::vector<Named> fitting = live_;
-    std::erase_if(fitting, [&](const Named& other) { return other.dims != target.dims; });
+    std::erase_if(fitting, [&](const Named& other) { return other.dims != dims; });
     if (fitting.size() > 1 && !draw_.one_in(3)) return draw_.pick_from(fitting);
-    return *live_.insert(live_.begin(), operand(s_, draw_, target.dims));
+    return *live_.insert(live_.begin(), operand(s_, draw_, dims));
   }
 
   Script& s_;
@@ -81,9 +80,7 @@ class Repetition {
 
   void call(bool look) {
     const Named input = lineage_.back();
-    const bool fits = request_ && dims_after(*request_, std::array{input.dims, source_dims_},
-                                             draw_.profile().limits);
-    if (!fits) new_request();
+    if (!request_ || !s_.is_valid(input, *request_)) new_request();
     if (request_) output_ = s_.offer(input, *request_).made;
     if (look) s_.inspect(output_.value_or(input));
   }
@@ -121,9 +118,7 @@ class Repetition {
   void new_request() {
     const Ints& dims = lineage_.back().dims;
     request_ = draw_.request(kind_, dims);
-    if (std::holds_alternative<op::Assign>(kind_)) {
-      request_ = op::Assign{operand(s_, draw_, source_dims_ = dims).slot};
-    }
+    if (request_) request_ = with_inputs(s_, draw_, *request_, dims);
   }
 
   void write_to(const Named& tensor) {
@@ -142,7 +137,6 @@ class Repetition {
   /// The input, last, and the tensors that it derives from.
   std::vector<Named> lineage_;
   std::optional<Op> request_;
-  Ints source_dims_;
   std::optional<Named> output_;
 };
 

@@ -36,6 +36,12 @@ Named Script::last_made() const {
   return {program_.steps.back().out, forecaster_.forecasts().back().dims};
 }
 
+bool Script::can_make(const Ints& dims) const {
+  const Step step{op::FromValues{dims, Recipe{.count = cell_count(dims)}}};
+  const Forecast forecast = forecaster_.forecast(step);
+  return !forecast.refusal && !forecaster_.objection(step, forecast);
+}
+
 Named Script::from_values(const Ints& dims, Values values) {
   return apply({}, op::FromValues{dims, std::move(values)});
 }

@@ -34,6 +34,12 @@ class Script {
     return (scope_.operations[Op(Ops{}).index()] && ...);
   }
 
+  /// Whether the subject may be sent a new tensor of that shape.
+  bool can_make(const Ints& dims) const;
+  bool is_valid(const Named& input, const Op& op) const {
+    return !forecaster_.forecast({op, input.slot}).refusal;
+  }
+
   /// Valid requests. Where the subject lacks `filled`, `read` or flat access, they use what it has.
   Named from_values(const Ints& dims, Values values);
   Named filled(const Ints& dims, F32 fill);
