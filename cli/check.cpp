@@ -1,220 +1,320 @@
 #include <algorithm>
-#include <array>
+#include <atomic>
+#include <condition_variable>
+#include <csignal>
+#include <cstring>
 #include <iostream>
+#include <mutex>
+#include <thread>
 
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
 #include "cli/jobs.hpp"
-#include "runner/cases/profile_json.hpp"
+#include "cli/json_report.hpp"
+#include "cli/summary.hpp"
+#include "cli/terminal.hpp"
 #include "runner/explain/report.hpp"
-#include "runner/search/counts.hpp"
-#include "runner/search/saved_report.hpp"
 #include "runner/support/save.hpp"
 #include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
-
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 6> class_columns{
-    {{"empty", "empty"},
-     {"rank 0", "rank0"},
-     {"strided", "strided"},
-     {"past a tile", "tiled"},
-     {"past 2^16", ">2^16"},
-     {"special values", "special"}}};
+using Clock = std::chrono::steady_clock;
 
-std::string_view status_of(const LawResult& result) {
-  return result.failed > 0 ? "failed" : result.passed > 0 ? "passed" : "skipped";
-}
-
-std::string heading() {
-  std::string text = fmt::format("{:<40}{:>6}{:>6}{:>6}", "", "run", "skip", "known");
-  for (const auto& [name, title] : class_columns)
-    text += fmt::format(" {:>{}}", title, std::max<std::size_t>(title.size(), 5));
-  return text + "  refused, by code\n";
-}
-
-std::string row(const Law& law, const LawResult& result) {
-  std::string text =
-      fmt::format("{:<8}{:<32}", result.failed > 0 ? "FAILED" : status_of(result), law.name);
-  if (result.obstacle) return text + *result.obstacle + '\n';
-  if (result.run() == 0 && result.skipped.size() == 1)
-    return text + printable(result.skipped.begin()->first) + '\n';
-  text +=
-      fmt::format("{:>6} {:>5} {:>5}", result.run(), result.skipped_cases(), result.known_cases());
-  for (const auto& [name, title] : class_columns) {
-    text += fmt::format(" {:>{}}", share_of(result, name), std::max<std::size_t>(title.size(), 5));
+/// The end of the round that starts at case `first`. Every law gets a few cases before any gets
+/// many.
+Int end_of_round(Int first, bool timed) {
+  // A slow subject may have time for little more than that.
+  if (timed && first == 0) return 2;
+  for (const Int end : {20, 100, 400, 2'000}) {
+    if (first < end) return end;
   }
-  const std::string codes = refusal_shares(result);
-  return text + (codes.empty() ? "" : "  ") + codes + '\n';
+  return first + (timed ? 2'000 : 8'000);
 }
 
-Json law_report(const Law& law, const LawResult& result) {
-  Json json{{"name", law.name},
-            {"status", status_of(result)},
-            {"run", result.run()},
-            {"passed", result.passed},
-            {"failed", result.failed},
-            {"skipped", result.skipped_cases()},
-            {"known", result.known_cases()},
-            {"skipped_by_reason", result.skipped},
-            {"known_by_title", result.known},
-            {"coverage", Json::object()}};
-  if (result.obstacle) json["reason"] = *result.obstacle;
-  for (const auto& [name, count] : result.coverage) {
-    json["coverage"][name] = static_cast<double>(count) / static_cast<double>(result.run());
-  }
-  return json;
+/// Silent wrong results on everyday requests come first.
+auto rank_of(const ReportedFailure& failure) {
+  const FailureKind kind = failure.diagnosis.signature.kind;
+  return std::pair(failure.demand, kind != FailureKind::cells && kind != FailureKind::shape);
 }
 
-/// One run of `check`: search every law, and then shrink each distinct failure once.
+ReportedFailure reported(const Counterexample& found, const Laws& laws, Report report) {
+  const Sighting& sighting = found.sighting;
+  return {sighting.diagnosis,         found.demand(),
+          sighting.id.index,          found.failure.has_value(),
+          found.runs_per_failure > 0, {laws[sighting.id.law].name},
+          std::move(report)};
+}
+
+Settings settings_of(const Options& options) {
+  Settings settings = options.settings;
+  if (!settings.known) settings.known = shipped_findings(options.choice);
+  return settings;
+}
+
+/// One run of `check`: goes round the laws, and then shrinks each distinct failure once.
 class Check {
  public:
-  explicit Check(const Options& options)
+  Check(const Options& options, Laws laws)
       : options_(options),
-        laws_(chosen_laws(options)),
-        harness_(target_of(options.choice), settings()),
+        laws_(std::move(laws)),
+        jobs_(options.jobs),
+        harness_(target_of(options.choice), settings_of(options)),
         known_(harness_),
-        others_(options.jobs) {}
+        record_{std::vector<LawResult>(laws_.size())} {}
 
   int run() {
-    // A long run must not end in a mistake that was there from its start.
-    if (const auto& json = options_.json;
-        json && !exists(*json) && !is_directory(absolute(*json).parent_path()))
-      throw UsageError(
-          fmt::format("--json: cannot write {}: no such folder", in_quotes(json->string())));
-    std::cout << fmt::format("Checking {} with seed {}\n", printable(harness_.target().name),
-                             options_.settings.seed);
-    for (const std::string& note : harness_.declaration().notes)
-      std::cout << printable(note) << '\n';
-    for (const std::string& note : known_.stale()) std::cout << note << '\n';
-    std::cout << '\n' << heading();
-    search();
-    std::cout << '\n';
-    shrink_each();
-    std::cout << skips_and_known(total_)
-              << fmt::format("Cases: {} passed, {} failed, {} skipped, {} known\n", total_.passed,
-                             total_.failed, total_.skipped_cases(), total_.known_cases())
-              << fmt::format("Laws: {} passed, {} failed, {} skipped\n", statuses_["passed"],
-                             statuses_["failed"], statuses_["skipped"]);
-    if (options_.json) write_json(*options_.json);
-    if (total_.failed > 0) return something_broke;
-    if (total_.run() == 0) throw UsageError("nothing ran: every case was skipped");
-    return all_held;
+    catch_interruptions();
+    print(fmt::format("Checking {} with seed {}\n", printable(harness_.target().name),
+                      options_.settings.seed));
+    for (const auto* notes : {&harness_.declaration().notes, &known_.stale(), &known_.wide()}) {
+      for (const std::string& note : *notes) print(printable(note) + '\n');
+    }
+    {
+      const std::jthread ticker([this](const std::stop_token& done) { tick(done); });
+      search();
+      shrink_each();
+    }
+    return conclude();
   }
 
  private:
-  Settings settings() const {
-    Settings settings = options_.settings;
-    if (!settings.known) settings.known = shipped_findings(options_.choice);
-    const std::size_t rounds = (laws_.size() + options_.jobs - 1) / options_.jobs;
-    if (options_.time) settings.time = *options_.time / rounds;
-    return settings;
+  struct Job {
+    std::optional<Harness> own_harness;
+    std::optional<Search> search;
+  };
+
+  void print(const std::string& text) {
+    const std::scoped_lock lock(mutex_);
+    show_progress("");
+    std::cout << text << std::flush;
   }
 
-  Harness& harness_of(std::size_t job) {
-    if (job == 0) return harness_;
-    return others_[job] ? *others_[job]
-                        : others_[job].emplace(harness_.target(), harness_.settings());
+  double share_of_time() const {
+    return options_.time ? (Clock::now() - start_) / *options_.time : 0;
   }
 
-  void search() {
-    const auto progress = [&](std::size_t law) {
-      if (law < laws_.size())
-        show_progress(fmt::format("[{}/{}] {}", law + 1, laws_.size(), laws_[law].name));
-    };
-    progress(0);
-    run_in_jobs(
-        laws_.size(), options_.jobs,
-        [&](std::size_t law, std::size_t job) {
-          return Search(harness_of(job), laws_, known_).check(law);
-        },
-        [&](std::size_t law, const LawResult& result) {
-          show_progress("");
-          std::cout << row(laws_[law], result) << std::flush;
-          add(laws_[law], result);
-          progress(law + 1);
-          return result.failed == 0 || !options_.settings.fail_fast;
-        });
+  Stop stop() const {
+    if (is_over_ || interruption() != 0) return Stop::now;
+    if (!options_.time) return Stop::no;
+    // Failures need some of the time for shrinking, and may take a second more.
+    const double limit = is_shrinking_        ? 1 + Seconds(1) / *options_.time
+                         : failures_seen_ > 0 ? 0.8
+                                              : 1;
+    return share_of_time() > limit ? Stop::soon : Stop::no;
+  }
+
+  void tick(const std::stop_token& done) {
+    std::condition_variable_any never;
+    std::unique_lock lock(mutex_);
+    do {
+      const double cases =
+          static_cast<double>(options_.settings.cases) * static_cast<double>(laws_.size());
+      const double share =
+          std::min(1.0, options_.time ? share_of_time() : static_cast<double>(cases_done_) / cases);
+      const Seconds left = (Clock::now() - start_) * (1 - share) / share;
+      const std::string failures =
+          fmt::format("{} failure{}", failures_seen_.load(), failures_seen_ == 1 ? "" : "s");
+      show_progress(is_shrinking_
+                        ? "shrinking " + failures
+                        : fmt::format("{:.0f}% done, {} s left, {}", 100 * share,
+                                      share > 0 ? fmt::format("{:.0f}", left.count()) : "?",
+                                      failures));
+    } while (!never.wait_for(lock, done, std::chrono::milliseconds(200),
+                             [&] { return done.stop_requested(); }));
     show_progress("");
   }
 
-  void add(const Law& law, const LawResult& result) {
-    ++statuses_[status_of(result)];
-    law_reports_.push_back(law_report(law, result));
-    total_.passed += result.passed;
-    total_.failed += result.failed;
-    for (const auto& [reason, count] : result.skipped) total_.skipped[reason] += count;
-    for (const auto& [title, count] : result.known) total_.known[title] += count;
-    for (const Sighting& sighting : result.sightings) {
-      auto& laws = laws_by_signature_[sighting.signature];
-      if (laws.empty()) total_.sightings.push_back(sighting);
-      laws.push_back(law.name);
+  Harness& harness_of(std::size_t job) {
+    std::optional<Harness>& own = jobs_[job].own_harness;
+    if (job > 0 && !own) own.emplace(harness_.target(), harness_.settings());
+    Harness& harness = own ? *own : harness_;
+    harness.stop_when([this] { return stop(); });
+    return harness;
+  }
+
+  /// Puts a failure on disk at once, whichever job met it.
+  void keep(const Sighting& sighting) {
+    const std::scoped_lock lock(mutex_);
+    auto report = unshrunk_files_.keep(harness_, laws_, sighting);
+    if (!report) return;
+    ++failures_seen_;
+    record_.failures.push_back(reported({sighting, {}}, laws_, std::move(*report)));
+    if (!options_.json || is_stream(*options_.json)) return;
+    RunRecord so_far = record_;
+    so_far.cut_short = "the run was still going when this was written";
+    write_json_report(*options_.json, so_far, laws_, harness_, known_);
+  }
+
+  void cut_short(const std::string& why) {
+    const std::scoped_lock lock(mutex_);
+    if (!record_.cut_short) record_.cut_short = why;
+    is_over_ = true;
+  }
+
+  LawResult search_part(std::size_t law, Int first, Int last, std::size_t job) {
+    LawResult result = record_.results[law];
+    if (stop() != Stop::no) return result;
+    try {
+      std::optional<Search>& search = jobs_[job].search;
+      if (!search) {
+        search.emplace(harness_of(job), laws_, known_,
+                       SearchEvents{[this](const Sighting& sighting) { keep(sighting); },
+                                    [this](Int cases) { cases_done_ += cases; }});
+      }
+      search->run_apart(law, first, last, result);
+    } catch (const std::bad_alloc&) {
+      cut_short("tensorlaws itself ran out of memory");
+    } catch (const std::runtime_error& error) {
+      cut_short(error.what());
     }
+    return result;
+  }
+
+  /// Results are taken in one order, so that they are the same for any number of jobs.
+  bool take(std::size_t law, LawResult result) {
+    for (const Sighting& sighting : result.sightings.all()) {
+      const Signature& signature = sighting.diagnosis.signature;
+      std::vector<std::string>& laws = laws_by_signature_[signature];
+      if (laws.empty())
+        print(fmt::format("FAILED  {:<32}{}\n", laws_[law].name, to_string(signature)));
+      if (std::ranges::count(laws, laws_[law].name) == 0) laws.push_back(laws_[law].name);
+      sightings_.add(sighting);
+    }
+    const bool is_last = result.failed > 0 && options_.settings.fail_fast;
+    if (is_last) is_over_ = true;
+    const std::scoped_lock lock(mutex_);
+    record_.results[law] = std::move(result);
+    return !is_last;
+  }
+
+  void search() {
+    for (std::size_t law = 0; law < laws_.size(); ++law)
+      record_.results[law].obstacle = laws_[law].obstacle(harness_.scope());
+    const Int cases = options_.time ? std::numeric_limits<Int>::max() : options_.settings.cases;
+    for (Int first = 0, last = 0; first < cases && stop() == Stop::no; first = last) {
+      last = std::min(cases, end_of_round(first, options_.time.has_value()));
+      const Int sent_before = cases_sent();
+      run_in_jobs(
+          laws_.size(), options_.jobs,
+          [&](std::size_t law, std::size_t job) { return search_part(law, first, last, job); },
+          [&](std::size_t law, LawResult result) { return take(law, std::move(result)); });
+      // Time is no reason to go on once every law has ended, or can draw nothing.
+      if (options_.time && first >= 100 && cases_sent() == sent_before) break;
+    }
+  }
+
+  Int cases_sent() const {
+    Int sent = 0;
+    for (const LawResult& result : record_.results) sent += result.sent();
+    return sent;
   }
 
   void shrink_each() {
-    const std::vector<Sighting>& sightings = total_.sightings;
-    const auto work = [&](std::size_t k, std::size_t job) -> Json {
-      show_progress(fmt::format("shrinking failure {} of {}", k + 1, sightings.size()));
-      const Counterexample found = shrink(harness_of(job), laws_, sightings[k]);
-      const Report report = save_and_report(found, laws_[sightings[k].id.law], harness_);
-      return {{"fault", to_string(sightings[k].signature)},
-              {"laws", laws_by_signature_.at(sightings[k].signature)},
-              {"case", sightings[k].id.index + 1},
-              {"file", report.file ? Json(report.file->string()) : Json()},
-              {"report", report.text}};
+    is_shrinking_ = true;
+    is_over_ = record_.cut_short.has_value();
+    const std::vector<Sighting>& sightings = sightings_.all();
+    std::vector<ReportedFailure> failures;
+    const auto work = [&](std::size_t k, std::size_t job) {
+      try {
+        if (stop() == Stop::no) return shrink(harness_of(job), laws_, known_, sightings[k]);
+      } catch (const UsageError& error) {
+        cut_short(error.what());
+      }
+      return unshrunk(harness_, laws_, sightings[k]);
     };
-    run_in_jobs(sightings.size(), options_.jobs, work, [&](std::size_t, const Json& failure) {
-      show_progress("");
-      std::cout << failure["report"].get<std::string>();
-      if (const std::size_t others = failure["laws"].size() - 1; others > 0) {
+    const auto use = [&](std::size_t k, const Counterexample& found) {
+      // Two sightings may turn out to be one defect.
+      const auto signature_of = [](const ReportedFailure& one) { return one.diagnosis.signature; };
+      auto same = std::ranges::find(failures, found.sighting.diagnosis.signature, signature_of);
+      if (same == failures.end()) {
+        failures.push_back(
+            reported(found, laws_, save_and_report(found, laws_[found.sighting.id.law], harness_)));
+        same = failures.end() - 1;
+      }
+      const Signature& sighted = sightings[k].diagnosis.signature;
+      for (const std::string& law : laws_by_signature_.at(sighted)) {
+        if (std::ranges::count(same->laws, law) == 0) same->laws.push_back(law);
+      }
+      unshrunk_files_.supersede(sighted, same->report);
+      return true;
+    };
+    run_in_jobs(sightings.size(), options_.jobs, work, use);
+    // What other jobs met after the first failure is no part of a run with --fail-fast.
+    for (const ReportedFailure& early : record_.failures) {
+      if (!failures.empty())
+        unshrunk_files_.supersede(early.diagnosis.signature, failures.front().report);
+    }
+    std::ranges::stable_sort(failures, {}, rank_of);
+    record_.failures = std::move(failures);
+  }
+
+  int conclude() {
+    if (interruption() != 0)
+      record_.cut_short = fmt::format("it got a signal ({})", strsignal(interruption()));
+    const std::vector<LawResult>& results = record_.results;
+    std::cout << '\n'
+              << (options_.verbose ? table_by_law(laws_, results) : table_by_family(laws_, results))
+              << '\n';
+    for (const ReportedFailure& failure : record_.failures) {
+      std::cout << failure.report.text;
+      if (const std::size_t others = failure.laws.size() - 1; others > 0)
         std::cout << fmt::format("  {} other law{} failed in the same way.\n", others,
                                  others == 1 ? "" : "s");
-      }
-      std::cout << std::endl;
-      failure_reports_.push_back(failure);
-      return true;
-    });
-  }
-
-  void write_json(const std::filesystem::path& path) const {
-    const Json json{{"format", "tensorlaws-report/1"},
-                    {"subject", harness_.target().name},
-                    {"profile", profile_to_json(harness_.scope().profile)},
-                    {"seed", options_.settings.seed},
-                    {"passed", total_.passed},
-                    {"failed", total_.failed},
-                    {"skipped", total_.skipped_cases()},
-                    {"known", total_.known_cases()},
-                    {"stale_findings", known_.stale()},
-                    {"laws", law_reports_},
-                    {"failures", failure_reports_}};
-    std::cout.flush();
-    try {
-      replace_file(path, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
-    } catch (const std::system_error& error) {
-      throw UsageError(fmt::format("--json: cannot write {}: {}", in_quotes(path.string()),
-                                   error.code().message()));
+      std::cout << '\n';
     }
+    std::cout << what_was_left_out(laws_, results);
+    if (record_.cut_short)
+      std::cout << "The run was cut short: " << indented(*record_.cut_short, "");
+    const auto short_laws = std::ranges::count_if(
+        results, [](const LawResult& one) { return one.sent() > 0 && one.shortfall(); });
+    const bool too_lax = options_.settings.strict && short_laws > 0;
+    if (too_lax)
+      std::cout << fmt::format(
+          "--strict: {} of the laws that the subject could run did not pass.\n", short_laws);
+    std::cout << closing_lines(results) << std::flush;
+    if (options_.json) write_json_report(*options_.json, record_, laws_, harness_, known_);
+
+    if (interruption() != 0) {
+      // A shell that runs us in a loop stops only if we die of the signal.
+      std::signal(interruption(), SIG_DFL);
+      std::raise(interruption());
+    }
+    if (!record_.failures.empty()) return something_broke;
+    if (record_.cut_short) throw UsageError(*record_.cut_short);
+    if (std::ranges::none_of(results, &LawResult::has_passed))
+      throw UsageError("no law passed, so too little was checked");
+    return too_lax ? something_broke : all_held;
   }
 
+  const Clock::time_point start_ = Clock::now();
   const Options& options_;
-  Laws laws_;
+  const Laws laws_;
+  std::vector<Job> jobs_;
   Harness harness_;
-  Known known_;
-  std::vector<std::optional<Harness>> others_;
-  LawResult total_;
-  std::map<std::string_view, Int> statuses_;
+  const Known known_;
+  Sightings sightings_;
   std::map<Signature, std::vector<std::string>> laws_by_signature_;
-  std::vector<Json> law_reports_;
-  std::vector<Json> failure_reports_;
+
+  /// For the terminal, `record_` and `unshrunk_files_`.
+  std::mutex mutex_;
+  RunRecord record_;
+  UnshrunkFiles unshrunk_files_;
+
+  std::atomic<Int> cases_done_ = 0;
+  std::atomic<Int> failures_seen_ = 0;
+  std::atomic<bool> is_shrinking_ = false;
+  std::atomic<bool> is_over_ = false;
 };
 
 }  // namespace
 
-int check_command(const Options& options) { return Check(options).run(); }
+int check_command(const Options& options) {
+  Laws laws = chosen_laws(options);
+  if (options.json) begin_json_report(*options.json, options.settings);
+  return Check(options, std::move(laws)).run();
+}
 
 }  // namespace tensorlaws::detail

@@ -1,7 +1,5 @@
 #include "cli/commands.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <iostream>
 
@@ -23,11 +21,6 @@ void print_case(const Case& one) {
 }
 
 }  // namespace
-
-void show_progress(std::string_view text) {
-  static const bool is_terminal = isatty(STDERR_FILENO) != 0;
-  if (is_terminal) std::cerr << "\r\x1b[K" << text << std::flush;
-}
 
 Laws chosen_laws(const Options& options) {
   Laws laws = matching(all_laws(), options.glob);

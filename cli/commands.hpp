@@ -28,6 +28,7 @@ struct Options {
   std::vector<std::filesystem::path> files = {};
   Profile profile = Profile::spec();
   bool list = false;
+  bool verbose = false;
 };
 
 /// The laws that `--law` names. Throws a `UsageError` if it names none.
@@ -40,8 +41,5 @@ int eval_command(const Options& options);
 int export_command(const Options& options);
 int laws_command(const Options& options);
 int mutants_command(const Options& options);
-
-/// A line on a terminal that says how far a run has come. Elsewhere it prints nothing.
-void show_progress(std::string_view text);
 
 }  // namespace tensorlaws::detail

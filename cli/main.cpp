@@ -9,6 +9,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/jobs.hpp"
+#include "cli/terminal.hpp"
 #include "runner/cases/profile_json.hpp"
 #include "runner/isolation/serve.hpp"
 #include "runner/support/text.hpp"
@@ -90,6 +91,11 @@ void declare_check(CLI::App* command, Options& options) {
       ->excludes("--cases");
   flags.max_cells("The most cells in a tensor (1048576)", &Settings::max_cells).jobs();
   command->add_flag("--fail-fast", options.settings.fail_fast, "Stop at the first failure");
+  command->add_flag("--strict", options.settings.strict,
+                    "Fail if a law that the subject could run did not pass");
+  command->add_flag("--everyday", options.settings.everyday,
+                    "Send no edge, invalid request or extreme argument");
+  command->add_flag("-v,--verbose", options.verbose, "Give the counts and coverage of each law");
   flags.text("--save", "DIR", "Where failures are saved (tensorlaws-failures)",
              [&](const auto& dir) { options.settings.save = dir; });
   flags.text("--known", "DIR|none", "Case files of known findings, which do not fail the run",
@@ -130,7 +136,7 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", "tensorlaws " TENSORLAWS_VERSION);
   app.footer(
       "Exit status: 0, everything held; 1, a law or an expectation is broken, or a planted fault\n"
-      "lived; 2, bad usage, a bad file, a subject that would not start, or nothing ran.");
+      "lived; 2, bad usage, a bad file, a subject that would not start, or no law passed.");
   app.require_subcommand(0, 1);
   int (*chosen)(const Options&) = nullptr;
   const auto command = [&](const char* name, const char* help, int (*function)(const Options&)) {

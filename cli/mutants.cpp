@@ -9,6 +9,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/jobs.hpp"
+#include "cli/terminal.hpp"
 #include "properties/laws.hpp"
 #include "properties/mutants/subjects.hpp"
 #include "runner/search/replay.hpp"
@@ -82,7 +83,7 @@ Json hunt(const Fault& fault, Settings settings) {
   Search search(harness, laws, none);
   LawResult result;
   constexpr Int turn = 20;
-  while (!lanes.empty() && result.sightings.empty()) {
+  while (!lanes.empty() && result.sightings.all().empty()) {
     const auto lane = std::ranges::min_element(lanes, {}, [](const Lane& one) {
       return static_cast<double>(one.done + turn) / one.weight;
     });
@@ -90,9 +91,9 @@ Json hunt(const Fault& fault, Settings settings) {
     lane->done += turn;
     if (lane->done >= settings.cases) lanes.erase(lane);
   }
-  if (result.sightings.empty()) return outcome;
+  if (result.sightings.all().empty()) return outcome;
 
-  const Counterexample found = shrink(harness, laws, result.sightings.front());
+  const Counterexample found = shrink(harness, laws, none, result.sightings.all().front());
   outcome["law"] = laws[found.sighting.id.law].name;
   outcome["case"] = found.sighting.id.index + 1;
   outcome["shrunk"] =

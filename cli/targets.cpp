@@ -85,7 +85,7 @@ Target target_of(const SubjectChoice& choice) {
   target.replay_before =
       fmt::format("{} replay --subject {} ", own_name(), shell_word(choice.subject));
   if (choice.subject != "reference") {
-    target.command = Command{"/proc/self/exe",
+    target.command = Command{own_program(),
                              {own_arguments().at(0)},
                              {fmt::format("{}={}", wire::worker_variable, choice.subject)}};
   }

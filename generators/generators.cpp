@@ -6,6 +6,8 @@
 
 #include <tensorlaws/reference/steps.hpp>
 
+#include <set>
+#include <tensorlaws/reference/shape.hpp>
 #include "generators/as_gen.hpp"
 #include "generators/draw/draw.hpp"
 #include "generators/shrink/repairs.hpp"
@@ -45,11 +47,53 @@ std::vector<Ints> only_within(std::vector<Ints> shapes, const ShapeOptions& opti
   return shapes;
 }
 
-/// A shape's own extents always suit it, where merged ones may pass `max_extent`.
-Ints target_within(Draw& draw, const Ints& dims, const ShapeOptions& options) {
-  const Ints target = draw.equal_count(dims);
-  const auto too_large = [&](Int extent) { return extent > options.max_extent; };
-  return std::ranges::any_of(target, too_large) ? dims : target;
+/// Extents of at most `most` whose product is `count`, and no more of them than `rank`.
+std::optional<Ints> factored(const reference::Nat& count, Int most, Int rank, const Ints& primes) {
+  if (count == 1) return Ints{};
+  if (pow(reference::Nat(most), static_cast<unsigned>(rank)) < count) return std::nullopt;
+  std::set<Int, std::greater<>> divisors{1};
+  for (const Int prime : primes) {
+    for (const Int divisor : Ints(divisors.begin(), divisors.end())) {
+      if (divisor <= most / prime && count % (divisor * prime) == 0)
+        divisors.insert(divisor * prime);
+    }
+  }
+  for (const Int extent : divisors) {
+    auto rest = extent > 1 ? factored(count / extent, extent, rank - 1, primes) : std::nullopt;
+    if (!rest) continue;
+    rest->push_back(extent);
+    return rest;
+  }
+  return std::nullopt;
+}
+
+/// Some shape within `options` that has the count of `dims`, if there is one.
+std::optional<Ints> any_target(const Ints& dims, const ShapeOptions& options) {
+  std::optional<Ints> target = Ints{0};
+  if (cell_count(dims) > 0) {
+    Ints primes;
+    for (const Int extent : dims)
+      std::ranges::copy(prime_factors(extent), std::back_inserter(primes));
+    target = factored(reference::logical_numel(dims), options.max_extent,
+                      std::min<Int>(options.max_rank, std::ssize(primes)), primes);
+  }
+  if (target && std::ssize(*target) < options.min_rank) target->resize(options.min_rank, 1);
+  return target;
+}
+
+bool suits(const Ints& target, const Ints& dims, const ShapeOptions& options) {
+  return within(target, options) &&
+         reference::logical_numel(target) == reference::logical_numel(dims);
+}
+
+/// A drawn shape may have merged extents past `max_extent`. `fallback` is known to suit.
+Ints target_within(Draw& draw, const Ints& dims, const ShapeOptions& options,
+                   const Ints& fallback) {
+  // `Draw` works in `int64`.
+  const bool fits = cell_count(dims) < std::numeric_limits<Int>::max();
+  const Ints target =
+      fits ? draw.equal_count(dims) : permuted(fallback, draw.permutation(fallback.size()));
+  return suits(target, dims, options) ? target : fallback;
 }
 
 template <class T, class Build, class Moves>
@@ -127,11 +171,14 @@ rc::Gen<Ints> coordinate(const Ints& dims) {
 }
 
 rc::Gen<Ints> equal_count_target(const Ints& dims, ShapeOptions options) {
-  require(options.max_rank > 0 || cell_count(dims) == 1,
-          "equal_count_target: a scalar has one cell");
   options.max_cells = std::max<Int>(cell_count(dims), 1);
+  options.empty_tensors |= cell_count(dims) == 0;
+  const Scope scope = scope_of(options);
+  const std::optional<Ints> fallback = within(dims, options) ? dims : any_target(dims, options);
+  require(fallback && suits(*fallback, dims, options),
+          "equal_count_target: no shape within the options has that count");
   return drawn<Ints>(
-      scope_of(options), [=](Draw& draw) { return target_within(draw, dims, options); },
+      scope, [=](Draw& draw) { return target_within(draw, dims, options, *fallback); },
       [=](const Ints& target) { return only_within(smaller_groupings(target), options); });
 }
 
@@ -142,7 +189,7 @@ rc::Gen<Ints> permutation(std::size_t rank) {
 rc::Gen<Reshape> reshape(ShapeOptions options) {
   const auto build = [=](Draw& draw) {
     const Ints input = draw.shape();
-    return Reshape{input, target_within(draw, input, options)};
+    return Reshape{input, target_within(draw, input, options, input)};
   };
   return drawn<Reshape>(scope_of(options), build, [=](const Reshape& pair) {
     std::vector<Reshape> pairs;

@@ -59,6 +59,16 @@ std::optional<Axes> restrided(const View& v, const Shape& shape) {
 
 }  // namespace
 
+View& View::operator=(View&& other) noexcept {
+  if (this == &other) return *this;
+  origin_ = std::move(other.origin_);
+  shape_ = std::exchange(other.shape_, Shape::empty());
+  strides_ = other.strides_;
+  padding_ = other.padding_;
+  limits_ = other.limits_;
+  return *this;
+}
+
 Result<View> reshape(const View& v, const Ints& dims) {
   const auto shape = detail::reshape_target(v.shape().numel(), dims, v.limits());
   if (!shape) return refuse(shape.error());

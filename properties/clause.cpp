@@ -17,6 +17,12 @@ Op filled_in(Request request, const Supply& supply) {
 
 }  // namespace
 
+Needs some_view() {
+  Needs needs;
+  needs.views = true;
+  return needs;
+}
+
 Named dense(Script& s, Draw& draw, const Ints& dims) {
   // Only `filled` leaves a padding, and only `observe` sees one.
   if (s.has<op::Filled>() && draw.one_in(s.has<op::Observe>() ? 16 : 40))

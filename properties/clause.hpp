@@ -19,7 +19,11 @@ struct Needs {
 
   OpSet operations;
   bool invalid_requests = false;
+  bool views = false;
 };
+
+/// Any operation that can make a view.
+Needs some_view();
 
 /// Those operations, and a profile that allows invalid requests.
 template <class... Ops>

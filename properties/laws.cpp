@@ -16,6 +16,9 @@ std::optional<std::string> obstacle_to(const Clause& clause, const Scope& scope)
       return "the adapter has no " + std::string(name_of(op));
     }
   }
+  if (clause.needs.views && !any_view(scope.operations, Aliasing()))
+    return "the adapter has no operation that makes a view";
+  if (clause.needs.invalid_requests && scope.everyday) return "only everyday requests are sent";
   if (clause.needs.invalid_requests && !scope.profile.invalid_requests) {
     return "the profile has no invalid requests";
   }

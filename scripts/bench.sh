@@ -8,7 +8,7 @@ source "$(dirname "$0")/common.sh"
 
 need_packages "${build_packages[@]}" libbenchmark-dev libeigen3-dev python3 python3-numpy \
   python3-hypothesis
-build bench permute_bench suite_bench
+build bench permute_bench suite_bench tensorlaws_tool
 
 peers=(NumPy /usr/bin/python3)
 torch_python=${TORCH_PYTHON:-$root/build/python-env/bin/python}
@@ -23,6 +23,9 @@ echo "Checking each copy against the oracle, then timing it." >&2
 echo "Timing the suite." >&2
 hypothesis_rate=$(cd "$root/build/bench" && /usr/bin/python3 "$root/bench/hypothesis_peer.py")
 suite=$("$root/build/bench/bench/suite_bench" "$hypothesis_rate")
+
+echo "Timing how soon a fault is found." >&2
+/usr/bin/python3 -B "$root/bench/first_failure.py" "$root/build/bench/bin/tensorlaws"
 
 # The three headline ratios come last.
 printf '%s\n\n' "$(head -n -1 <<<"$suite")"

@@ -8,7 +8,8 @@ cores=$(nproc)
 
 build_packages=(g++ cmake ninja-build ccache libboost-dev libexpected-dev libhwy-dev
   librapidcheck-dev libfmt-dev nlohmann-json3-dev libcli11-dev libgtest-dev)
-test_packages=(libgmock-dev python3 python3-numpy libxtensor-dev libeigen3-dev libopencv-core-dev)
+test_packages=(libgmock-dev python3 python3-numpy valgrind libxtensor-dev libeigen3-dev
+  libopencv-core-dev)
 
 # An active conda environment with a compiler, as environment.yml makes, has all the packages.
 in_conda() { [[ -x ${CONDA_PREFIX:-/nonexistent}/bin/g++ && -x $CONDA_PREFIX/bin/cmake ]]; }

@@ -5,6 +5,11 @@
 #include <new>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#include <array>
+#include <fstream>
 
 namespace tensorlaws::detail {
 
@@ -33,16 +38,44 @@ bool can_go_on(const Observation& seen, const Forecast& forecast) {
   return seen.outcome == Outcome::done && (!seen.dims || *seen.dims == forecast.dims);
 }
 
-std::vector<std::string> notes_on_editions(const OpSet& named) {
+std::vector<std::string> notes_on(const OpSet& named, const OpSet& unseen) {
   std::vector<std::string> notes;
+  std::vector<std::string_view> unseen_names;
   for (const Op& op : blank_ops()) {
+    if (unseen[op.index()]) unseen_names.push_back(name_of(op));
     if (!named[op.index()]) continue;
     notes.push_back(
         fmt::format("The adapter's {} is not checked. If it is that operation, declare: static "
                     "constexpr int edition = {};",
                     name_of(op), edition_of(op.index())));
   }
+  if (unseen.none()) return notes;
+  notes.push_back(
+      fmt::format("The adapter is final, so a function with a wrong signature looks absent. "
+                  "Remove `final` to have the compiler name it. These were not found: {}.",
+                  fmt::join(unseen_names, ", ")));
   return notes;
+}
+
+AllocationCap::AllocationCap(Int bytes) {
+  if (bytes == 0) return;
+  // On top of what is mapped already, which under a sanitizer is terabytes.
+  std::array<rlim_t, 6> pages{};
+  std::ifstream statm("/proc/self/statm");
+  for (rlim_t& field : pages) statm >> field;
+  rlimit limit{};
+  getrlimit(RLIMIT_DATA, &limit);
+  limit_before_ = limit.rlim_cur;
+  limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, pages.back() * getpagesize() + bytes);
+  setrlimit(RLIMIT_DATA, &limit);
+}
+
+AllocationCap::~AllocationCap() {
+  if (!limit_before_) return;
+  rlimit limit{};
+  getrlimit(RLIMIT_DATA, &limit);
+  limit.rlim_cur = *limit_before_;
+  setrlimit(RLIMIT_DATA, &limit);
 }
 
 std::vector<float> floats_of(const Values& values) {

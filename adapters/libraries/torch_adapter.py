@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from typing import Any
 
+import numpy  # noqa: F401  `values` needs it, and PyTorch would say so only then.
 import torch
 from torch import Tensor
 

@@ -1,12 +1,14 @@
 """Runs programs on a Python adapter for the tensorlaws tool.
 
 The tool starts this as `tensorlaws_worker.py FILE CLASS OPERATIONS [DEVICE]`. The exchange is
-private, and is described in runner/isolation/wire.hpp. It has descriptors of its own, so nothing that an
-adapter prints can corrupt it.
+private, and is described in runner/isolation/wire.hpp. It has descriptors of its own, so nothing
+that an adapter prints can corrupt it.
 """
 
 from __future__ import annotations
 
+import contextlib
+import difflib
 import faulthandler
 import importlib.machinery
 import importlib.util
@@ -16,18 +18,22 @@ import json
 import mmap
 import operator
 import os
+import resource
 import sys
 import traceback
 from array import array
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 CONTROL_FD, SHARED_FD, BATCH_OFFSET = 3, 4, 4096
 SOURCE, LAYOUT, LOOK, CHANGE = range(4)
 NUMBER, NONE, LIST, CELLS, TENSOR, PAIR = range(6)
-DONE, REFUSED, UNSUPPORTED, OUT_OF_MEMORY, MISBEHAVED = range(5)
+DONE, REFUSED, UNSUPPORTED, OUT_OF_MEMORY, MISBEHAVED, UNUSABLE = range(6)
 ABSENT = -1
-WIRE_VERSION = 2
+WIRE_VERSION = 3
+LONGEST_MESSAGE = 1 << 16
+REAL_FILE = os.path.realpath(__file__)
 QUERIES = ("dims", "numel", "values")
 
 
@@ -49,6 +55,7 @@ class Step(NamedTuple):
     target: int
     reads_cells: bool
     invalid: bool
+    allowance: int
     dims: list[int]
     arguments: list[Any]
 
@@ -99,7 +106,7 @@ class Batch:
     def program(self) -> list[Step]:
         steps = []
         for _ in range(self.word()):
-            index, source, target, reads_cells, refusal, rank = self.take(6)
+            index, source, target, reads_cells, refusal, allowance, rank = self.take(7)
             name, role, *_ = self.operations[index]
             dims = self.take(rank)
             steps.append(
@@ -110,6 +117,7 @@ class Batch:
                     target,
                     reads_cells != 0,
                     refusal != 0,
+                    allowance,
                     dims,
                     self.arguments(),
                 )
@@ -143,6 +151,20 @@ def has(adapter: Any, method: str) -> bool:
 def append_packed(words: array[int], count: int, data: bytes) -> None:
     words.append(count)
     words.frombytes(data + bytes(-len(data) % 8))
+
+
+@contextlib.contextmanager
+def allocation_cap(allowance: int) -> Iterator[None]:
+    """Inside it, this process can map only so many more bytes."""
+    with open("/proc/self/statm", "rb") as statm:
+        cap = int(statm.read().split()[5]) * mmap.PAGESIZE + allowance
+    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    unlimited = soft == resource.RLIM_INFINITY
+    resource.setrlimit(resource.RLIMIT_DATA, (cap if unlimited else min(soft, cap), hard))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
 
 
 class Session:
@@ -203,6 +225,8 @@ class Session:
         outcome, message = REFUSED, f"{type(error).__name__}: {error}"
         if isinstance(error, NotImplementedError):
             outcome, message = UNSUPPORTED, str(error)
+        elif isinstance(error, ImportError):
+            outcome = UNUSABLE
         elif isinstance(error, MemoryError):
             outcome = OUT_OF_MEMORY
         elif isinstance(error, WrongResultError):
@@ -214,7 +238,8 @@ class Session:
         code = getattr(error, "code", 0)
         code = code if isinstance(code, int) and 0 <= code < 2**31 else 0
         self.trace.extend((outcome, code, 0, 0, ABSENT, ABSENT, ABSENT))
-        text = message[:500].encode(errors="backslashreplace")
+        # Only a failure's message is read, and most refusals are right.
+        text = message[: 500 if step.invalid else LONGEST_MESSAGE].encode(errors="backslashreplace")
         append_packed(self.trace, len(text), text)
         return outcome
 
@@ -223,7 +248,11 @@ class Session:
             progress[0] = number
             self.trace[0] += 1
             try:
-                goes_on = self.perform(step)
+                if step.allowance:
+                    with allocation_cap(step.allowance):
+                        goes_on = self.perform(step)
+                else:
+                    goes_on = self.perform(step)
             except Exception as error:
                 goes_on = self.record(error, step) in (REFUSED, OUT_OF_MEMORY) and step.invalid
             if not goes_on:
@@ -236,7 +265,7 @@ def load(path: Path, class_name: str, device: list[str]) -> Any:
     if not path.is_file():
         raise SystemExit(f"there is no file {path}")
     # As when the file is run: it can import its neighbours.
-    sys.path[0] = str(path.parent)
+    sys.path[:] = [str(path.parent), *(p for p in sys.path if p != os.path.dirname(REAL_FILE))]
     loader = importlib.machinery.SourceFileLoader("tensorlaws_adapter", str(path))
     module = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(loader.name, loader))
     module.__file__ = str(path)
@@ -256,6 +285,16 @@ def check_arguments(adapter: Any, name: str, count: int) -> None:
         raise SystemExit(f"{owner}.{name} must take {count} arguments: {error}") from None
     except ValueError:
         pass  # A function written in C may have no signature.
+
+
+def misspellings(adapter: Any, known: list[str]) -> Iterator[str]:
+    """A note for each method whose name is nearly that of one which the adapter lacks."""
+    lacking = {name.replace("_", ""): name for name in known if not has(adapter, name)}
+    for name in dir(type(adapter)):
+        if name.startswith("_") or name in known or not callable(getattr(type(adapter), name)):
+            continue
+        for near in difflib.get_close_matches(name.lower().replace("_", ""), lacking, 1, 0.8):
+            yield f"The adapter's {name} is not checked. Is it meant to be {lacking[near]}?"
 
 
 def declaration(adapter: Any, operations: list[Operation]) -> dict[str, Any]:
@@ -285,7 +324,8 @@ def declaration(adapter: Any, operations: list[Operation]) -> dict[str, Any]:
             f"If it is that operation, declare: edition = {op.edition}"
             for op in named
             if op.edition > edition
-        ],
+        ]
+        + list(misspellings(adapter, [*(op.name for op in operations), *QUERIES, "profile"])),
     }
 
 

@@ -7,6 +7,7 @@ if(TENSORLAWS_PYTHON)
   if(no_numpy)
     message(STATUS "NumPy is not checked: it needs python3-numpy")
   else()
+    tensorlaws_python_test(test_verdicts)
     add_test(NAME numpy COMMAND tensorlaws_tool check --python numpy
                                 --interpreter "${TENSORLAWS_PYTHON}")
     set_tests_properties(numpy PROPERTIES LABELS libraries COST 100 PROCESSORS 2)

@@ -175,12 +175,17 @@ class Check(ScratchTest):
             self.assertIn("0 passed, 1 failed, 0 skipped", replay.stdout)
         self.assertFalse(Path("pwned").exists())
 
+    def test_verbose_gives_the_table_by_law(self):
+        run = ("check", "--law", "flip", "--cases", "10")
+        self.assertNotIn("flip.twice", self.tool(*run))
+        self.assertRegex(self.tool(*run, "--verbose"), r"passed +flip.twice +10 ")
+
     def test_progress_shows_only_on_a_terminal(self):
         run = (TOOL, "check", "--law", "flip", "--cases", "10")
         self.assertEqual(self.run_command(*run).stderr, "")
         ours, theirs = pty.openpty()
         subprocess.run(run, stdout=subprocess.DEVNULL, stderr=theirs, check=True)
-        self.assertIn(b"[2/3] flip.twice", os.read(ours, 4096))
+        self.assertRegex(os.read(ours, 4096), rb"\d+% done, \S+ s left, 0 failures")
 
 
 class OtherLanguages(ScratchTest):

@@ -73,6 +73,12 @@ class Python(ScratchTest):
         self.assertIn("0 failed", self.tool(*run, "a.py:ValuesForRead"))
         self.assertIn("flip must take 2 arguments", self.tool(*run, "a.py:WrongFlip", status=2))
 
+    def test_a_safe_path_keeps_the_users_first_folder(self):
+        Path("modules").mkdir()
+        Path("modules/helper.py").touch()
+        env = {"PYTHONSAFEPATH": "1", "PYTHONPATH": str(Path("modules").resolve())}
+        self.assertIn("0 failed", self.check("import helper", 0, **env))
+
     def test_each_fault_is_shrunk_saved_and_replayed(self):
         for fault, words in [
             ("result.cells.reverse()", "wrong cells"),

@@ -133,6 +133,9 @@ class Draw : public Dice {
   Int room_ = 0;
 };
 
+/// In rising order, each as often as it divides `number`.
+Ints prime_factors(Int number);
+
 /// 0, 1, ..., `rank - 1`.
 Ints identity(std::size_t rank);
 

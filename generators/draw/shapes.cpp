@@ -104,15 +104,6 @@ Int usual_extent(Dice& dice, char letter, Int block, bool tiny) {
   }
 }
 
-Ints prime_factors(Int number) {
-  Ints primes;
-  for (Int prime = 2; prime <= number / prime; ++prime) {
-    for (; number % prime == 0; number /= prime) primes.push_back(prime);
-  }
-  if (number > 1) primes.push_back(number);
-  return primes;
-}
-
 /// Merges or splits a few neighbouring axes: the reshapes that strides can often express.
 Ints regrouped(Dice& dice, Ints dims) {
   for (Int edits = dice.between(1, 2); edits > 0 && !dims.empty(); --edits) {
@@ -131,6 +122,15 @@ Ints regrouped(Dice& dice, Ints dims) {
 }
 
 }  // namespace
+
+Ints prime_factors(Int number) {
+  Ints primes;
+  for (Int prime = 2; prime <= number / prime; ++prime) {
+    for (; number % prime == 0; number /= prime) primes.push_back(prime);
+  }
+  if (number > 1) primes.push_back(number);
+  return primes;
+}
 
 Int Draw::rank(Int at_least) {
   const Int low = std::max(at_least, profile().min_rank);

@@ -4,15 +4,20 @@
 #include <cstdint>
 #include <limits>
 
+#include <bit>
 #include <tensorlaws/reference/steps.hpp>
 
 namespace tensorlaws::detail {
 
 Ints smaller_numbers(Int number, Int grain) {
-  if (number == std::numeric_limits<Int>::min()) return {0, -1, number / 2, number + 1};
+  if (number == std::numeric_limits<Int>::min()) {
+    Ints numbers = smaller_numbers(number + 1, grain);
+    numbers.push_back(number + 1);
+    return numbers;
+  }
   const Int size = number < 0 ? -number : number;
   Ints sizes{0, 1, 2, 3};
-  for (const int bits : {2, 3, 4, 5, 6, 8, 12, 16, 31, 32}) {
+  for (const int bits : {2, 3, 4, 5, 6, 8, 12, 16, 31, 32, 62}) {
     const Int power = Int{1} << bits;
     if (power < size) sizes.insert(sizes.end(), {power, power + 1, power + size % power});
   }
@@ -30,6 +35,22 @@ Ints smaller_numbers(Int number, Int grain) {
   for (Int& other : sizes) other = -other;
   sizes.insert(sizes.begin() + 1, size);
   return sizes;
+}
+
+bool is_unwieldy(Int number) {
+  const std::uint64_t size = number < 0 ? -static_cast<std::uint64_t>(number) : number;
+  return size > 1 << 24 && !std::has_single_bit(size - 1) && !std::has_single_bit(size) &&
+         !std::has_single_bit(size + 1);
+}
+
+Ints rounder_numbers(Int number) {
+  if (!is_unwieldy(number)) return {};
+  // One below the next power of two, which unlike that power always fits.
+  const Int size = std::abs(number);
+  const auto floor = static_cast<Int>(std::bit_floor(static_cast<std::uint64_t>(size)));
+  const Int ceiling = floor + (floor - 1);
+  if (number < 0) return {-floor, -floor - 1, -ceiling - 1, -ceiling};
+  return {floor, floor + 1, ceiling, ceiling + (ceiling < std::numeric_limits<Int>::max() ? 1 : 0)};
 }
 
 std::vector<Ints> smaller_lists(const Ints& list) {

@@ -13,6 +13,12 @@ namespace tensorlaws::detail {
 /// but the first few is nearer to `number` than `grain`.
 Ints smaller_numbers(Int number, Int grain = 1);
 
+/// Whether `number` is huge, and not at or beside a power of two.
+bool is_unwieldy(Int number);
+
+/// For an unwieldy number, those at and beside the powers of two on either side of it.
+Ints rounder_numbers(Int number);
+
 /// With an entry dropped, or smaller.
 std::vector<Ints> smaller_lists(const Ints& list);
 

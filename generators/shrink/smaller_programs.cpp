@@ -339,6 +339,7 @@ class Moves {
     for_each_integer(op, [&](const Field& field, Int& integer) {
       if (quantity_of(field) == Quantity::extent) return;
       Ints choices = numbers(integer);
+      std::ranges::copy(rounder_numbers(integer), std::back_inserter(choices));
       if (integer < 0) {
         choices.insert(choices.begin(), integer + std::ssize(line.input_was));
         for (const Int extent : line.input_was) choices.insert(choices.begin(), integer + extent);

@@ -41,6 +41,7 @@ Weight weight_of(const ProgramEdit& edit) {
       (role_of(op) == Role::source ? weight.source_cells : weight.cells) += cells;
     for_each_integer(op, [&](const Field&, Int integer) {
       ++weight.integers;
+      weight.unwieldy += is_unwieldy(integer) ? 1 : 0;
       weight.negatives += integer < 0 ? 1 : 0;
       weight.magnitude += std::abs(static_cast<long double>(integer));
     });

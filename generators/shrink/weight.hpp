@@ -14,6 +14,7 @@ struct Weight {
   double cells = 0;
   std::size_t integers = 0;
   std::size_t negatives = 0;
+  std::size_t unwieldy = 0;
   long double magnitude = 0;
   std::size_t inversions = 0;
   double values = 0;

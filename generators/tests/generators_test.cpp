@@ -7,6 +7,7 @@
 #include <set>
 
 #include <tensorlaws/generators.hpp>
+#include <tensorlaws/reference/shape.hpp>
 #include <tensorlaws/reference/steps.hpp>
 
 namespace tensorlaws {
@@ -94,6 +95,20 @@ TEST(Generators, AReshapeShrinksBothShapesTogether) {
                             pair.input[0] > 4;
                    }),
             std::set<std::string>{"[5] reshaped to [5]"});
+}
+
+TEST(Generators, ATargetKeepsItsCountAndItsOptions) {
+  for (const Ints& target : sample(gen::equal_count_target(
+           {7, 11, 13}, {.min_rank = 1, .max_rank = 2, .max_extent = 100}))) {
+    ASSERT_EQ(target.size(), 2U);
+    ASSERT_TRUE(cell_count(target) == 1001 && std::ranges::max(target) <= 100);
+  }
+  const Ints huge{Int{1} << 40, Int{1} << 40};
+  for (const Ints& target : sample(gen::equal_count_target(huge))) {
+    ASSERT_EQ(reference::logical_numel(target), reference::logical_numel(huge));
+    ASSERT_TRUE(target.size() <= 4 && std::ranges::max(target) <= 0xffff'ffff);
+  }
+  EXPECT_THROW(gen::equal_count_target({101}, {.max_extent = 100}), std::invalid_argument);
 }
 
 TEST(Generators, OneWithNothingToGiveSaysSo) {

@@ -40,6 +40,17 @@ TEST(Storage, TheReshapeOfAnRvalueKeepsItsAlignedBuffer) {
   EXPECT_EQ(reshape(std::move(t), {3, 2})->data(), cells);
 }
 
+TEST(Storage, ATensorThatIsMovedFromIsEmpty) {
+  Tensor t = filled({2, 3}, 7.f).value();
+  const Tensor taker = std::move(t);
+  // NOLINTBEGIN(bugprone-use-after-move)
+  EXPECT_EQ(t.shape().dims(), Ints{0});
+  EXPECT_EQ(read_flat(t, 0).error(), Error::out_of_bounds);
+  EXPECT_EQ(clone(t).shape().numel(), 0U);
+  // NOLINTEND(bugprone-use-after-move)
+  EXPECT_EQ(read_flat(taker, 5), F32{7.f});
+}
+
 TEST(Storage, AViewOutlivesItsTensor) {
   const View last = select(from_values({3}, {1.f, 2.f, 3.f})->view(), 0, -1).value();
   EXPECT_EQ(read(last, {}), F32{3.f});

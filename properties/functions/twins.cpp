@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <rapidcheck/Log.h>
 
+#include <rapidcheck.h>
 #include "runner/explain/calls.hpp"
 
 namespace tensorlaws {

@@ -4,6 +4,7 @@
 
 #include "adapters/kernel/kernel_subject.hpp"
 #include "properties/gtest/test_run.hpp"
+#include "properties/gtest/test_worker.hpp"
 #include "properties/kernel_laws.hpp"
 #include "runner/isolation/serve.hpp"
 
@@ -34,7 +35,7 @@ testing::AssertionResult check_kernel(const Kernel& kernel) {
   std::string& checks = earlier_checks();
   const std::string test = current_test_name();
   if (worker_brief() && !test.empty()) {
-    if (checks.size() == worker_brief()->size()) serve(*kernel_subject(kernel));
+    if (checks.size() == worker_brief()->size()) serve_in_test(*kernel_subject(kernel));
     checks += worker_brief()->at(checks.size());
     return testing::AssertionResult(checks.back() == 'P');
   }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "properties/gtest/test_run.hpp"
+#include "properties/gtest/test_worker.hpp"
 #include "properties/laws.hpp"
 #include "runner/isolation/serve.hpp"
 
@@ -31,7 +32,7 @@ class LawTest : public testing::Test {
 
   void TestBody() override {
     Suite& suite = *suite_;
-    if (worker_brief()) serve(*suite.subject);
+    if (worker_brief()) serve_in_test(*suite.subject);
     if (is_replay() && std::exchange(suite.has_replayed, true))
       GTEST_SKIP() << "the file was replayed, and no law runs";
     const TestOutcome outcome =
@@ -52,10 +53,13 @@ bool register_suite(const char* name, std::shared_ptr<Subject> subject, const ch
                     int line) {
   const auto suite = std::make_shared<Suite>(Suite{name, std::move(subject), file, line});
   const auto add = [&](const std::string& test, std::size_t law) {
+    // As a plain `Test`, so that a `TEST` of the user's may have the same suite name.
     testing::RegisterTest(name, test.c_str(), nullptr, nullptr, file, line,
-                          [=] { return new LawTest(suite, law); });
+                          [=]() -> testing::Test* { return new LawTest(suite, law); });
   };
-  if (is_replay()) {
+  // ctest keeps a listing for later runs, which may not be replays.
+  const bool is_listing = std::ranges::count(own_arguments(), "--gtest_list_tests") > 0;
+  if (is_replay() && !is_listing) {
     add("replay", 0);
     // ctest asks for a law by name. That test must replay the file: to match none would be to pass.
     const auto is_filter = [](const std::string& word) {

@@ -63,7 +63,7 @@ void last_write(Script& s, Draw& draw) {
     } else {
       s.write(tensor, coordinate_of(tensor.dims, index), last[index]);
     }
-    const Op miss = draw.near_miss(op::Write{}, tensor.dims);
+    const Op miss = draw.near_miss(op::Write{}, tensor.dims).op;
     if (draw.one_in(8) && !dims_after(miss, tensor.dims, no_limits)) s.offer(tensor, miss);
   }
   for (const auto& [index, value] : last) s.claim(s.read_flat(tensor, index), value);

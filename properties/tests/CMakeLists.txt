@@ -31,5 +31,12 @@ find_package(OpenMP QUIET COMPONENTS CXX)
 if(TARGET OpenMP::OpenMP_CXX)
   target_link_libraries(faulty_suite PRIVATE OpenMP::OpenMP_CXX)
 endif()
+add_executable(awkward_suite awkward_suite.cpp)
+tensorlaws_configure(awkward_suite)
+target_link_libraries(awkward_suite PRIVATE tensorlaws::gtest tensorlaws_internals GTest::gtest_main)
+target_compile_options(awkward_suite PRIVATE -fsanitize=signed-integer-overflow)
+target_link_options(awkward_suite PRIVATE -fsanitize=signed-integer-overflow)
+tensorlaws_python_test(test_awkward_suite "AWKWARD_SUITE=$<TARGET_FILE:awkward_suite>")
+
 tensorlaws_python_test(test_suite "FAULTY_SUITE=$<TARGET_FILE:faulty_suite>" "CXX=${CMAKE_CXX_COMPILER}"
   "INCLUDES=$<JOIN:$<TARGET_PROPERTY:tensorlaws_adapters,INCLUDE_DIRECTORIES>,:>")

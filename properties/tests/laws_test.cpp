@@ -127,7 +127,7 @@ TEST(profiles, the_claims_hold_under_any_conventions) {
       const LawResult result = search.check(law);
       passed += result.passed;
       EXPECT_EQ(result.failed, 0) << "profile " << k << ", " << all_laws()[law].name << ": "
-                                  << result.sightings[0].summary;
+                                  << result.sightings.all()[0].summary;
     }
     EXPECT_GT(passed, 1'000) << "profile " << k;
   }

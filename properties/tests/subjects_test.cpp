@@ -31,9 +31,10 @@ void expect_every_law_to_hold(std::shared_ptr<Subject> subject, Int share_of_cas
   for (std::size_t law = 0; law < all_laws().size(); ++law) {
     const LawResult result = search.check(law);
     EXPECT_EQ(result.passed, settings.cases) << all_laws()[law].name;
-    for (const Sighting& sighting : result.sightings) {
-      ADD_FAILURE()
-          << save_and_report(shrink(harness, all_laws(), sighting), all_laws()[law], harness).text;
+    for (const Sighting& sighting : result.sightings.all()) {
+      ADD_FAILURE() << save_and_report(shrink(harness, all_laws(), none, sighting), all_laws()[law],
+                                       harness)
+                           .text;
     }
   }
 }

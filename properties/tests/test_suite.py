@@ -69,7 +69,7 @@ class Suite(ScratchTest):
     def test_a_hang(self):
         report, (case,) = self.caught("hang", DEADLINE="1")
         self.assertEqual(case["failure"]["kinds"], ["hang"])
-        self.assertIn("still running after 1 s", report)
+        self.assertIn("still running after 2.5 s (see TENSORLAWS_DEADLINE)", report)
 
     def test_allocation_without_end(self):
         _, (case,) = self.caught("allocate", MEMORY_MIB="100")
@@ -105,9 +105,10 @@ class Suite(ScratchTest):
             result.stdout,
             r"the adapter has no reshape\s+\[  SKIPPED \] ThreeFunctions.reshape.accepted",
         )
-        self.assertRegex(
-            result.stdout, r"every case was skipped\s+\[  SKIPPED \] ThreeFunctions.view.dense_copy"
-        )
+        for law in ("dense_copy", "long_axis", "distant"):
+            self.assertRegex(
+                result.stdout, rf"makes a view\s+\[  SKIPPED \] ThreeFunctions.view.{law}"
+            )
 
     def test_a_known_finding_is_counted_and_a_stale_one_reported(self):
         self.suite("Faulty.permute.cells", "cell")

@@ -14,6 +14,8 @@ namespace tensorlaws::detail {
 
 inline constexpr std::string_view case_format = "tensorlaws/1";
 
+inline constexpr Int most_repeats = 20'000;
+
 /// How a case failed when it was saved.
 struct Finding {
   /// Undefined behaviour shows differently from build to build, so there may be several.
@@ -21,6 +23,10 @@ struct Finding {
   std::string summary = {};
   /// The operation at fault, by `Op::index()`.
   std::optional<std::size_t> op = {};
+  /// What the step at fault needs in order to fail. A file that does not say is wide.
+  std::optional<Traits> traits = {};
+  /// How many times a replay runs the case, for a flaky failure to show.
+  Int repeats = 1;
 };
 
 struct Case {

@@ -240,6 +240,12 @@ Finding to_finding(const Json& json) {
     }
   });
   fields.optional("op", [&](const Json& j) { finding.op = blank_named(j).index(); });
+  fields.optional("traits", [&](const Json& traits) {
+    finding.traits.emplace();
+    for (const Json& trait : to_array(traits, longest_list)) finding.traits->insert(to_text(trait));
+  });
+  fields.optional("repeats",
+                  [&](const Json& j) { finding.repeats = to_integer(j, 1, most_repeats); });
   fields.optional("summary", [&](const Json& j) { finding.summary = to_note(j); });
   fields.finish();
   return finding;

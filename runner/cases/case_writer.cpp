@@ -116,6 +116,8 @@ std::string to_json(const Case& one, JsonStyle style) {
       finding["kinds"].push_back(kind_names.at(static_cast<std::size_t>(kind)));
     }
     if (one.failure->op) finding["op"] = name_of(blank_ops().at(*one.failure->op));
+    if (one.failure->traits) finding["traits"] = *one.failure->traits;
+    if (one.failure->repeats > 1) finding["repeats"] = one.failure->repeats;
     object.add_json("failure", dumped(finding), line);
   }
   object.add_json("profile", dumped(profile_to_json(one.profile)), line);

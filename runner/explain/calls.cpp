@@ -45,7 +45,7 @@ struct Argument {
   }
 
   std::string operator()(const Values& values) const {
-    const auto* recipe = std::get_if<Recipe>(&values);
+    const auto* recipe = count_of(values) > 0 ? std::get_if<Recipe>(&values) : nullptr;
     if (python && recipe && recipe->pattern == Recipe::Pattern::counting) {
       return fmt::format(R"(array("I", array("f", range({}, {})).tobytes()))",
                          recipe->seed + Int{1}, recipe->seed + recipe->count + 1);

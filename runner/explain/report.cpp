@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "runner/explain/abridge.hpp"
 #include "runner/explain/calls.hpp"
 #include "runner/explain/difference.hpp"
 #include "runner/support/text.hpp"
@@ -13,7 +14,6 @@ namespace {
 
 constexpr std::size_t most_steps_shown = 40;
 constexpr std::size_t most_later_steps_shown = 5;
-constexpr std::size_t most_output_lines = 24;
 
 std::string code_name(int code) {
   if (code == Expect::any_code) return "any code";
@@ -22,25 +22,11 @@ std::string code_name(int code) {
 
 std::string refusal_of(const Observation& seen) {
   const std::string code = seen.code == Expect::any_code ? "" : " with " + code_name(seen.code);
-  return "was refused" + code + (seen.message.empty() ? "" : ": " + in_quotes(seen.message));
+  return "was refused" + code +
+         (seen.message.empty() ? "" : ": \"" + printable(abridged_message(seen.message)) + '"');
 }
 
 std::string value_text(std::optional<F32> value) { return value ? to_string(*value) : "nothing"; }
-
-/// The start of a sanitizer's report, and the end of anything else.
-std::string excerpt_of(std::string_view output) {
-  const std::size_t report = output.find("ERROR: ");
-  std::vector<std::size_t> starts{0};
-  for (std::size_t at = 0; at + 1 < output.size(); ++at) {
-    if (output[at] != '\n') continue;
-    if (report != output.npos && at < report) starts.clear();
-    starts.push_back(at + 1);
-  }
-  if (starts.size() <= most_output_lines) return std::string(output.substr(starts.front()));
-  if (report == output.npos)
-    return std::string(output.substr(starts.end()[-std::ptrdiff_t{most_output_lines}]));
-  return std::string(output.substr(starts.front(), starts[most_output_lines] - starts.front()));
-}
 
 }  // namespace
 
@@ -56,7 +42,7 @@ std::string to_string(const Signature& signature) {
 
 std::string summary_of(const Program& program, const Failure& failure) {
   const Step& step = program.steps[failure.step];
-  const auto& [signature, at, expected, seen] = failure;
+  const auto& [signature, at, expected, seen, culprit] = failure;
   const std::string tensor = variable_of(program, shown_by(step));
   const std::string call = std::holds_alternative<op::Inspect>(step.op)
                                ? "reading " + tensor
@@ -64,7 +50,7 @@ std::string summary_of(const Program& program, const Failure& failure) {
   if (seen.outcome == Outcome::out_of_memory) return call + " ran out of memory";
   if (seen.outcome == Outcome::misbehaved || signature.kind == FailureKind::crash ||
       signature.kind == FailureKind::hang) {
-    return fmt::format("during {}, {}", call, printable(seen.message));
+    return fmt::format("during {}, {}", call, printable(abridged_message(seen.message)));
   }
   if (expected.outcome == Outcome::refused) {
     const std::string did = seen.outcome != Outcome::done ? refusal_of(seen)
@@ -111,7 +97,7 @@ std::string explanation(const Trial& trial, const Failure& failure, Language lan
                         const std::string& last_words) {
   std::string text = fmt::format("\n{}\n  {}\n", listing(trial.program, failure.step, language),
                                  summary_of(trial.program, failure));
-  const auto& [signature, step, expected, seen] = failure;
+  const auto& [signature, step, expected, seen, culprit] = failure;
   if (signature.kind == FailureKind::claim) {
     text += "  The subject agrees with the reference: it is the expectation that differs.\n";
   }
@@ -119,9 +105,12 @@ std::string explanation(const Trial& trial, const Failure& failure, Language lan
     const std::string both = grids(*seen.dims, *expected.cells, *seen.cells);
     if (!both.empty()) text += '\n' + indented(both, "    ");
   }
-  if (!last_words.empty())
-    text += "\n  From the subject:\n" + indented(excerpt_of(last_words), "  | ");
-  return text;
+  return text + from_the_subject(last_words);
+}
+
+std::string from_the_subject(const std::string& last_words) {
+  if (last_words.empty()) return {};
+  return "\n  From the subject:\n" + indented(abridged_output(last_words), "  | ");
 }
 
 }  // namespace tensorlaws::detail

@@ -21,4 +21,7 @@ std::string listing(const Program& program, std::optional<std::size_t> marked, L
 std::string explanation(const Trial& trial, const Failure& failure, Language language,
                         const std::string& last_words);
 
+/// What the subject printed, abridged, under a heading.
+std::string from_the_subject(const std::string& last_words);
+
 }  // namespace tensorlaws::detail

@@ -8,13 +8,12 @@
 #include <utility>
 #include <vector>
 
-#include "runner/isolation/process.hpp"
+#include <functional>
+#include "runner/isolation/worker.hpp"
 #include "runner/model/verdict.hpp"
 #include "runner/support/settings.hpp"
 
 namespace tensorlaws::detail {
-
-class Worker;
 
 /// A subject, and how to reach it.
 struct Target {
@@ -31,51 +30,84 @@ struct Target {
   std::string replay_after = {};
 };
 
+/// How long a step may take before it counts as hung.
+enum class Patience {
+  /// A few times as long as any step has taken: for shrinking a hang.
+  brief,
+  /// The deadline, or `brief` for a step like one that has hung.
+  usual,
+  /// More than the deadline. Only a step that outlasts this is reported.
+  full,
+};
+
+/// Thrown in place of the verdict on a trial that was stopped.
+struct Stopped : UsageError {
+  Stopped() : UsageError("the run was stopped") {}
+};
+
 /// Runs trials on a target, and judges them.
 class Harness {
  public:
   Harness(Target target, Settings settings);
-  ~Harness();
 
   const Target& target() const { return target_; }
   const Settings& settings() const { return settings_; }
   const Declaration& declaration() const { return declaration_; }
+  /// What the laws may draw: the subject's own scope, as the settings narrow it.
   const Scope& scope() const { return scope_; }
 
-  /// Runs the trials in order, in one process. The verdicts stop at one that kills the subject.
-  std::vector<Verdict> run(std::span<const Trial> trials, const Profile& profile);
-  Verdict run(const Trial& trial, const Profile& profile);
+  /// `stop` is asked every few milliseconds while the subject runs.
+  void stop_when(std::function<Stop()> stop) { stop_ = std::move(stop); }
+  Stop stop() const { return stop_(); }
 
-  /// The signature of `failure`, with the step at fault found by looking after each one.
-  Signature diagnose(const Trial& trial, const Profile& profile, const Failure& failure);
+  /// Runs the trials in order, in one process. The verdicts end early at a trial that kills the
+  /// subject, or before one that is stopped.
+  std::vector<Verdict> run(std::span<const Trial> trials, const Profile& profile,
+                           Patience patience = Patience::usual);
+
+  /// The verdict on the last trial, or on an earlier one that kills the subject. Only `Stop::now`
+  /// ends these early, and then `Stopped` is thrown.
+  std::pair<std::size_t, Verdict> run_through(std::span<const Trial> trials, const Profile& profile,
+                                              Patience patience);
+  Verdict run(const Trial& trial, const Profile& profile, Patience patience = Patience::usual);
+
+  /// Finds the step at fault by looking after each one, if the subject can still be run.
+  Diagnosis diagnose(const Trial& trial, const Profile& profile, const Failure& failure,
+                     Patience patience = Patience::usual);
 
   /// The next trial runs in a new process.
   void restart();
-
-  /// Whether the next trial is the first of its process.
-  bool is_fresh() const { return !has_run_; }
-
-  /// Once a step has hung, its like gets a much shorter deadline, until this is called.
-  void forget_hangs() { hung_.clear(); }
-  void expect_hang(const Trial& trial, std::size_t step);
+  /// Goes up each time that the subject's process ends.
+  std::size_t restarts() const { return restarts_; }
 
   /// What the subject last noted and printed.
   std::string last_words();
 
  private:
-  Seconds deadline(const Trial& trial, std::size_t step) const;
+  struct Terms {
+    Patience patience;
+    std::function<Stop()> stop;
+    bool capped = true;
+  };
+
+  std::vector<Verdict> run_on_terms(std::span<const Trial> trials, const Profile& profile,
+                                    const Terms& terms);
+  Seconds deadline(const Trial& trial, std::size_t step, Patience patience) const;
   Worker& worker();
 
   Target target_;
   Settings settings_;
   Declaration declaration_;
   Scope scope_;
+  std::function<Stop()> stop_ = [] { return Stop::no; };
   std::unique_ptr<Worker> worker_;
   bool has_run_ = false;
+  std::size_t restarts_ = 0;
   Progress progress_;
   std::string dying_words_;
-  /// The operation, and whether the request was valid.
-  std::set<std::pair<std::size_t, bool>> hung_;
+  Seconds slowest_step_{};
+  /// The operation and the demand of each step that has outlasted `Patience::full`.
+  std::set<std::pair<std::size_t, Demand>> hung_;
 };
 
 }  // namespace tensorlaws::detail

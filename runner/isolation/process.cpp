@@ -13,17 +13,17 @@
 #include <cstring>
 #include <fstream>
 #include <map>
-#include <thread>
 
 #include <fmt/format.h>
 
+#include <filesystem>
 #include "runner/isolation/wire.hpp"
 #include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
 namespace {
 
-constexpr std::size_t output_kept = 16'384;
+constexpr std::size_t output_kept = 1 << 20;
 
 /// A copy of `fd` that is clear of the numbers which the child's descriptors take.
 Descriptor raised(int fd) { return Descriptor(checked(fcntl(fd, F_DUPFD_CLOEXEC, 10), "dup")); }
@@ -66,6 +66,11 @@ std::vector<char*> pointers(std::vector<std::string>& words) {
 }
 
 std::vector<std::string> environment_with(std::vector<std::string> own) {
+  // A sanitizer that goes on after its report would leave no trace in the verdict.
+  for (const char* name : {"UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
+    const char* theirs = std::getenv(name);
+    own.push_back(fmt::format("{}=halt_on_error=1:{}", name, theirs ? theirs : ""));
+  }
   std::vector<std::string> all = own;
   for (char** entry = environ; *entry; ++entry) {
     const std::string_view inherited = *entry;
@@ -115,8 +120,9 @@ Process::Process(const Command& command, int shared_file) {
   fcntl(lifeline.reading.get(), F_SETOWN, -pid_);
   fcntl(lifeline.reading.get(), F_SETSIG, SIGKILL);
   fcntl(lifeline.reading.get(), F_SETFL, O_ASYNC);
-  // Shrinking a crash would otherwise write a core file for each attempt.
-  const rlimit no_core{0, 0};
+  // Shrinking a crash would otherwise write a core file for each attempt. Only a limit of 1
+  // also stops a dump that is piped to a program.
+  const rlimit no_core{1, 1};
   prlimit(pid_, RLIMIT_CORE, &no_core, nullptr);
   fcntl(output.reading.get(), F_SETFL, O_NONBLOCK);
   control_ = std::move(control.reading);
@@ -136,7 +142,7 @@ void Process::drain_output() {
   const ssize_t count = read(output_pipe_.get(), chunk.data(), chunk.size());
   if (count == 0) output_pipe_ = {};
   if (count > 0) output_.append(chunk.data(), count);
-  if (output_.size() > output_kept) output_.erase(0, output_.size() - output_kept);
+  if (output_.size() > 2 * output_kept) output_.erase(0, output_.size() - output_kept);
 }
 
 std::string Process::listen() {
@@ -163,21 +169,23 @@ std::optional<std::string> Process::ending() {
   return fmt::format("it died of {} ({})", signal_name(info.si_status), strsignal(info.si_status));
 }
 
-void Process::limit_memory(Int bytes) const {
-  // The limit is on top of what is mapped already, which under a sanitizer is terabytes.
-  std::array<rlim_t, 6> pages{};
-  std::ifstream statm(fmt::format("/proc/{}/statm", pid_));
-  for (rlim_t& field : pages) statm >> field;
-  const rlim_t thread_stacks = std::thread::hardware_concurrency() * (rlim_t{16} << 20);
-  rlimit limit{};
-  prlimit(pid_, RLIMIT_DATA, nullptr, &limit);
-  limit.rlim_cur = std::min(limit.rlim_cur, pages.back() * getpagesize() + thread_stacks + bytes);
-  prlimit(pid_, RLIMIT_DATA, &limit, nullptr);
+Int Process::resident_bytes() const {
+  Int mapped = 0;
+  Int resident = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", pid_)) >> mapped >> resident;
+  return resident * getpagesize();
 }
 
 std::string Process::take_output() {
   drain_output();
   return std::exchange(output_, {});
+}
+
+std::string own_program() {
+  // Valgrind answers `readlink` for the program that it runs, while the link leads to Valgrind.
+  // The link serves once the file has been replaced, as by a build during a run.
+  const std::filesystem::path file = std::filesystem::read_symlink("/proc/self/exe");
+  return exists(file) ? file.string() : "/proc/self/exe";
 }
 
 std::vector<std::string> own_arguments() {

@@ -39,8 +39,8 @@ class Process {
   /// How the child ended, if it has.
   std::optional<std::string> ending();
 
-  /// From now on, allocations past this many more bytes fail.
-  void limit_memory(Int bytes) const;
+  /// The memory that the child really holds. Address space that it has not touched is none.
+  Int resident_bytes() const;
 
   /// The end of what the child has printed since the last call.
   std::string take_output();
@@ -54,6 +54,9 @@ class Process {
   Descriptor lifeline_;
   std::string output_;
 };
+
+/// A path that starts this program again.
+std::string own_program();
 
 /// The command line of this process.
 std::vector<std::string> own_arguments();

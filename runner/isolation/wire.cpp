@@ -126,14 +126,15 @@ Profile take_profile(Cursor& cursor) {
   return profile_from_json(Json::parse(take_list<char>(cursor)));
 }
 
-void put(Words& words, const Trial& trial) {
+void put(Words& words, const Trial& trial, Int allowance) {
   words.push_back(std::ssize(trial.forecasts));
   for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
     const Step& step = trial.program.steps[k];
     const auto refusal = trial.forecasts[k].refusal;
     words.insert(words.end(), {static_cast<Int>(step.op.index()), static_cast<Int>(step.in),
                                static_cast<Int>(step.out), reads_cells(step) ? 1 : 0,
-                               refusal ? static_cast<Int>(*refusal) : 0});
+                               refusal ? static_cast<Int>(*refusal) : 0,
+                               trial.forecasts[k].oversized ? allowance : 0});
     put_list<Int>(words, trial.forecasts[k].dims);
     put_arguments(words, step.op);
   }
@@ -149,6 +150,7 @@ Trial take_trial(Cursor& cursor) {
     step.out = static_cast<Slot>(take(cursor));
     if (take(cursor) != 0) step.expect = Expect{.values = Values()};
     if (const Int code = take(cursor); code != 0) forecast.refusal = static_cast<Error>(code);
+    forecast.allowance = take(cursor);
     forecast.dims = take_list<Int>(cursor);
     take_arguments(cursor, step.op);
   }

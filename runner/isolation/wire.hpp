@@ -19,7 +19,7 @@
 namespace tensorlaws::detail::wire {
 
 /// It goes up with any change here, since the Python side is a file that can go astray.
-inline constexpr int version = 2;
+inline constexpr int version = 3;
 
 inline constexpr int control_fd = 3;
 inline constexpr int shared_fd = 4;
@@ -45,7 +45,8 @@ using Words = std::vector<std::int64_t>;
 using Cursor = std::span<const std::int64_t>;
 
 void put(Words& words, const Profile& profile);
-void put(Words& words, const Trial& trial);
+/// `allowance` goes with each oversized step: see `Forecast`.
+void put(Words& words, const Trial& trial, Int allowance = 0);
 void put(Words& words, const Trace& trace);
 Profile take_profile(Cursor& cursor);
 Trial take_trial(Cursor& cursor);

@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <sys/resource.h>
+#include <utility>
 #include "runner/isolation/handshake.hpp"
 #include "runner/support/text.hpp"
 
@@ -18,7 +20,20 @@ using Clock = std::chrono::steady_clock;
 /// Importing a large library, or opening a device, can take minutes.
 constexpr Seconds longest_start{300};
 
+/// A limit on the size of files holds for the one that carries the cases, though it is in memory.
+void require_file_size(std::size_t bytes) {
+  rlimit limit{};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  if (bytes < limit.rlim_cur) return;
+  throw UsageError(
+      fmt::format("the limit on file size, {} bytes, is too low for the file that carries cases to "
+                  "the subject: "
+                  "raise it with ulimit -f, or lower TENSORLAWS_MAX_CELLS",
+                  limit.rlim_cur));
+}
+
 Descriptor make_shared_file() {
+  require_file_size(wire::batch_offset);
   Descriptor file(checked(memfd_create("tensorlaws", MFD_CLOEXEC), "memfd_create"));
   checked(ftruncate(file.get(), wire::batch_offset), "ftruncate");
   return file;
@@ -45,16 +60,18 @@ std::string first_line_from(Process& process) {
 Worker::Worker(const Command& command, Int memory_mib)
     : file_(make_shared_file()),
       header_(wire::map_header(file_.get())),
-      process_(command, file_.get()) {
+      process_(command, file_.get()),
+      memory_bytes_(memory_mib << 20) {
   declaration_ = read_handshake(first_line_from(process_));
   process_.take_output();
-  process_.limit_memory(memory_mib << 20);
+  resident_at_start_ = process_.resident_bytes();
 }
 
-void Worker::send(std::span<const Trial> trials, const Profile& profile) {
+void Worker::send(std::span<const Trial> trials, const Profile& profile, bool capped) {
   words_.clear();
   wire::put(words_, profile);
-  for (const Trial& trial : trials) wire::put(words_, trial);
+  for (const Trial& trial : trials) wire::put(words_, trial, capped ? memory_bytes_ : 0);
+  require_file_size(wire::batch_offset + std::span(words_).size_bytes());
   wire::write_at(file_.get(), wire::batch_offset, words_);
   header_->cases_done = 0;
   header_->trace_bytes = 0;
@@ -63,35 +80,55 @@ void Worker::send(std::span<const Trial> trials, const Profile& profile) {
   process_.tell(static_cast<Int>(std::span(words_).size_bytes()));
 }
 
-Worker::Reply Worker::receive(const std::function<Seconds(std::size_t, std::size_t)>& deadline) {
+Worker::Reply Worker::receive(const std::function<Seconds(std::size_t, std::size_t)>& deadline,
+                              const std::function<Stop()>& stop) {
+  using Cause = Death::Cause;
   Reply reply;
   // A subject with a wild pointer may have written anything to the header.
-  const auto running = [&] { return std::min<std::size_t>(header_->cases_done, sent_ - 1); };
-  std::size_t timed = 0;
+  const auto place = [&] {
+    return std::pair<std::size_t, std::size_t>(
+        std::min<std::size_t>(header_->cases_done, sent_ - 1), header_->progress.step);
+  };
+  std::pair<std::size_t, std::size_t> at{0, 0};
   auto since = Clock::now();
-  while (!reply.death && process_.listen().empty()) {
-    const std::size_t step = header_->progress.step;
-    if (const auto ending = process_.ending()) {
-      reply.death = {false, header_->progress.step, *ending};
-    } else if (timed != running()) {
-      timed = running();
+  bool finished = false;
+  while (!reply.death) {
+    finished = !process_.listen().empty();
+    const auto ending = finished ? std::nullopt : process_.ending();
+    const auto before = std::exchange(at, place());
+    const bool moved = at != before;
+    const Seconds taken = Clock::now() - since;
+    if (moved || finished) {
+      reply.slowest_step = std::max(reply.slowest_step, taken);
       since = Clock::now();
-    } else if (const Seconds allowed = deadline(timed, step); Clock::now() - since > allowed) {
-      reply.death = {true, step,
-                     fmt::format("it was still running after {:.3g} s", allowed.count())};
+    }
+    if (finished) break;
+    if (ending) {
+      reply.death = {Cause::crash, at.second, *ending};
+    } else if (const Stop wanted = stop(); wanted == Stop::now || (wanted == Stop::soon && moved)) {
+      break;
+    } else if (process_.resident_bytes() - resident_at_start_ > memory_bytes_) {
+      reply.death = {Cause::memory, at.second,
+                     fmt::format("it ran out of memory: it used more than TENSORLAWS_MEMORY_MIB={}",
+                                 memory_bytes_ >> 20)};
+    } else if (const Seconds allowed = deadline(at.first, at.second); !moved && taken > allowed) {
+      reply.death = {Cause::hang, at.second,
+                     fmt::format("it was still running after {:.3g} s (see TENSORLAWS_DEADLINE)",
+                                 allowed.count())};
     }
   }
 
-  const std::size_t done = !reply.death ? sent_ : reply.death->hung ? timed : running();
+  const std::size_t done = finished ? sent_ : at.first;
+  const auto size = static_cast<std::size_t>(lseek(file_.get(), 0, SEEK_END));
+  require_file_size(size);
   try {
     const std::size_t traces_at = wire::batch_offset + std::span(words_).size_bytes();
-    const auto size = static_cast<std::size_t>(lseek(file_.get(), 0, SEEK_END));
     wire::read_at(file_.get(), traces_at, std::min<std::size_t>(header_->trace_bytes, size),
                   words_);
     wire::Cursor cursor = words_;
     while (reply.traces.size() < done) reply.traces.push_back(wire::take_trace(cursor));
   } catch (const std::exception&) {
-    reply.death = {false, 0, "it corrupted its own results"};
+    reply.death = {Cause::crash, 0, "it corrupted its own results"};
   }
   return reply;
 }

@@ -12,6 +12,9 @@
 
 namespace tensorlaws::detail {
 
+/// Whether a run is to end early. `soon` waits for the step in hand, which may turn out to hang.
+enum class Stop { no, soon, now };
+
 /// A subject in another process, where it can do anything and harm only itself.
 class Worker {
  public:
@@ -20,23 +23,29 @@ class Worker {
 
   const Declaration& declaration() const { return declaration_; }
 
-  /// Starts a batch, and returns at once.
-  void send(std::span<const Trial> trials, const Profile& profile);
+  /// Starts a batch, and returns at once. With `capped`, allocations past the memory limit fail
+  /// during an oversized step, so that a library which allocates before it checks is quick to
+  /// refuse.
+  void send(std::span<const Trial> trials, const Profile& profile, bool capped);
 
   struct Death {
-    bool hung = false;
+    enum class Cause { crash, hang, memory };
+    Cause cause = Cause::crash;
     std::size_t step = 0;
-    std::string how;
+    std::string how = {};
   };
 
   struct Reply {
-    /// Fewer than were asked for if the next trial killed the worker, which is then of no more use.
+    /// Fewer than were asked for after a death or a stop. The worker is then of no more use.
     std::vector<Trace> traces;
     std::optional<Death> death;
+    /// The longest that a step took to end.
+    Seconds slowest_step{};
   };
 
-  /// Waits for the batch. `deadline` is how long a trial may take, given the step it has reached.
-  Reply receive(const std::function<Seconds(std::size_t trial, std::size_t step)>& deadline);
+  /// Waits for the batch. `deadline` is how long a step of a trial may take.
+  Reply receive(const std::function<Seconds(std::size_t trial, std::size_t step)>& deadline,
+                const std::function<Stop()>& stop);
 
   /// The subject's note, and the end of what it has printed.
   std::string last_words();
@@ -48,6 +57,8 @@ class Worker {
   Declaration declaration_;
   wire::Words words_;
   std::size_t sent_ = 0;
+  Int memory_bytes_;
+  Int resident_at_start_ = 0;
 };
 
 }  // namespace tensorlaws::detail

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <tensorlaws/reference/steps.hpp>
+#include "runner/model/traits.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -54,7 +55,7 @@ const char* objection_to_shape(const Step& step, const Forecast& forecast, const
   }
   if (!profile.empty_tensors && is_empty(*dims)) return "the profile has no empty tensors";
   if (!forecast.refusal && makes_tensor(step.op) && cell_count(*dims) > scope.max_cells) {
-    return "a tensor is past the cell budget";
+    return "a tensor is past the cell budget (see TENSORLAWS_MAX_CELLS)";
   }
   return nullptr;
 }
@@ -100,6 +101,8 @@ std::optional<std::string> Forecaster::objection(const Step& step, const Forecas
   if (forecast.refusal && !profile.invalid_requests) return "the profile has no invalid requests";
   if (const char* reason = objection_to_arguments(step.op, profile)) return reason;
   if (const char* reason = objection_to_shape(step, forecast, scope_)) return reason;
+  if (scope_.everyday && demand_of(step, forecast, shapes_.inputs(step)) != Demand::everyday)
+    return "only everyday requests are sent";
   if (role_of(step.op) != Role::change) return std::nullopt;
 
   bool overlaps = false;

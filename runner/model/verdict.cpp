@@ -1,27 +1,11 @@
 #include "runner/model/verdict.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <span>
+#include "runner/model/blame.hpp"
 
 namespace tensorlaws::detail {
 namespace {
-
-std::optional<FailureKind> difference(const Observation& expected, const Observation& seen,
-                                      const Forecast& forecast, bool codes) {
-  if (seen.outcome == Outcome::misbehaved) return FailureKind::cells;
-  if (seen.outcome == Outcome::out_of_memory && !forecast.oversized) return FailureKind::crash;
-  if (expected.outcome == Outcome::refused) {
-    if (seen.outcome == Outcome::done) return FailureKind::wrong_acceptance;
-    const bool code_matters = codes && expected.code != Expect::any_code;
-    if (code_matters && seen.code != expected.code) return FailureKind::wrong_refusal;
-    return std::nullopt;
-  }
-  if (seen.outcome != Outcome::done) return FailureKind::wrong_refusal;
-  if (seen.dims != expected.dims || (seen.numel && seen.numel != expected.numel))
-    return FailureKind::shape;
-  if (seen.value != expected.value || seen.cells != expected.cells) return FailureKind::cells;
-  return std::nullopt;
-}
 
 std::optional<std::string> excuse(const Observation& seen, const Forecast& forecast) {
   if (seen.outcome == Outcome::unsupported) return "unsupported: " + seen.message;
@@ -52,28 +36,42 @@ Observation as_expected(Observation seen, const Expect& expect) {
   return seen;
 }
 
-/// The step most likely at fault when `step` goes wrong. A step that only looks seldom is.
-std::size_t culprit_of(const Program& program, std::size_t step) {
-  const Step& look = program.steps[step];
-  if (role_of(look.op) != Role::look) return step;
-  // Going back: the last write, or whatever came since the tensor was made or last seen right.
-  std::optional<std::size_t> latest;
-  for (std::size_t k = step; k-- > 0;) {
-    const Step& earlier = program.steps[k];
-    if (role_of(earlier.op) == Role::change) return k;
-    if (makes_tensor(earlier.op) && earlier.out == look.in) return k;
-    if (std::holds_alternative<op::Inspect>(earlier.op)) {
-      if (earlier.in == look.in) return latest.value_or(step);
-    } else if (!latest) {
-      latest = k;
-    }
-  }
-  return step;
+void blame(Failure& failure, const Trial& trial, std::size_t culprit) {
+  failure.culprit = culprit;
+  failure.signature.op = trial.program.steps[culprit].op.index();
+  failure.signature.refusal_code =
+      static_cast<int>(trial.forecasts[culprit].refusal.value_or(Error{}));
+}
+
+/// The observations before the first whose outcome does not exist.
+std::size_t steps_reported(const Trace& seen) {
+  const auto is_garbled = [](const Observation& one) {
+    return one.outcome < Outcome::done || one.outcome > Outcome::unusable;
+  };
+  return std::ranges::find_if(seen, is_garbled) - seen.begin();
 }
 
 }  // namespace
 
+std::optional<FailureKind> difference(const Observation& expected, const Observation& seen,
+                                      const Forecast& forecast, bool codes) {
+  if (seen.outcome == Outcome::misbehaved) return FailureKind::cells;
+  if (seen.outcome == Outcome::out_of_memory && !forecast.oversized) return FailureKind::crash;
+  if (expected.outcome == Outcome::refused) {
+    if (seen.outcome == Outcome::done) return FailureKind::wrong_acceptance;
+    const bool code_matters = codes && expected.code != Expect::any_code;
+    if (code_matters && seen.code != expected.code) return FailureKind::wrong_refusal;
+    return std::nullopt;
+  }
+  if (seen.outcome != Outcome::done) return FailureKind::wrong_refusal;
+  if (seen.dims != expected.dims || (seen.numel && seen.numel != expected.numel))
+    return FailureKind::shape;
+  if (seen.value != expected.value || seen.cells != expected.cells) return FailureKind::cells;
+  return std::nullopt;
+}
+
 Verdict judge(const Trial& trial, const Profile& profile, const Oracle& oracle, Trace seen) {
+  seen.resize(std::min(steps_reported(seen), trial.forecasts.size()));
   Verdict verdict;
   std::size_t judged = 0;
   while (judged < seen.size() &&
@@ -91,6 +89,11 @@ Verdict judge(const Trial& trial, const Profile& profile, const Oracle& oracle, 
         failure->expected = std::move(expected[k]);
       }
     }
+    if (!failure && !verdict.skipped && judged < trial.forecasts.size()) {
+      verdict.failure = failure_at(trial, judged, FailureKind::crash);
+      verdict.failure->seen.message = "it gave no result";
+      return verdict;
+    }
     if (!failure) {
       verdict.failure = verdict.skipped ? std::nullopt : broken_claim(trial, profile, seen);
       return verdict;
@@ -101,6 +104,12 @@ Verdict judge(const Trial& trial, const Profile& profile, const Oracle& oracle, 
     }
   }
   Failure& closest = verdict.failure.value();
+  const auto is_change = [](const Step& step) { return role_of(step.op) == Role::change; };
+  if (closest.signature.kind == FailureKind::cells &&
+      std::ranges::any_of(std::span(trial.program.steps).first(closest.step), is_change)) {
+    if (const auto sharer = wrong_sharer(trial, profile, seen, closest.step))
+      blame(closest, trial, *sharer);
+  }
   closest.seen = std::move(seen[closest.step]);
   return {.failure = std::move(closest)};
 }
@@ -128,11 +137,15 @@ std::optional<Failure> broken_claim(const Trial& trial, const Profile& profile, 
 }
 
 Failure failure_at(const Trial& trial, std::size_t step, FailureKind kind) {
-  const std::size_t culprit =
-      trial.forecasts[step].refusal ? step : culprit_of(trial.program, step);
-  const auto refusal = trial.forecasts[culprit].refusal;
-  return {{trial.program.steps[culprit].op.index(), kind, refusal ? static_cast<int>(*refusal) : 0},
-          step};
+  Failure failure{{.kind = kind}, step};
+  blame(failure, trial,
+        trial.forecasts[step].refusal ? step : culprit_of(trial.program, step, kind));
+  return failure;
+}
+
+Diagnosis diagnosis_of(const Trial& trial, const Profile& profile, const Failure& failure) {
+  return {failure.signature, traits_of(trial, failure.culprit, profile),
+          demand_of(trial, failure.culprit)};
 }
 
 }  // namespace tensorlaws::detail

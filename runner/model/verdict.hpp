@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "runner/model/oracle.hpp"
+#include "runner/model/traits.hpp"
 
 namespace tensorlaws::detail {
 
@@ -41,13 +42,28 @@ struct Failure {
   std::size_t step = 0;
   Observation expected = {};
   Observation seen = {};
+  /// The step that the signature blames.
+  std::size_t culprit = 0;
 };
+
+/// What failed, and on what kind of request.
+struct Diagnosis {
+  Signature signature;
+  Traits traits = {};
+  Demand demand = Demand::everyday;
+};
+
+Diagnosis diagnosis_of(const Trial& trial, const Profile& profile, const Failure& failure);
 
 /// A case passed if it was neither skipped nor failed.
 struct Verdict {
   std::optional<std::string> skipped = {};
   std::optional<Failure> failure = {};
 };
+
+/// How one step's observation is wrong, if it is. With `codes`, a refusal's code counts.
+std::optional<FailureKind> difference(const Observation& expected, const Observation& seen,
+                                      const Forecast& forecast, bool codes);
 
 /// Compares `seen` with each trace that `oracle` allows, and then with the program's own claims.
 Verdict judge(const Trial& trial, const Profile& profile, const Oracle& oracle, Trace seen);

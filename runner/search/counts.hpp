@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "runner/search/search.hpp"
+#include "runner/search/law_result.hpp"
 
 // What a law covered and skipped, in words.
 namespace tensorlaws::detail {

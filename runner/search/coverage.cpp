@@ -4,30 +4,9 @@
 #include <set>
 
 #include <tensorlaws/reference/steps.hpp>
+#include "runner/model/traits.hpp"
 
 namespace tensorlaws::detail {
-namespace {
-
-/// Past 8 by 8 in two axes, or past 64 in one.
-bool is_past_a_tile(const Ints& dims) {
-  const auto past = [&](Int edge) {
-    return std::ranges::count_if(dims, [&](Int extent) { return extent > edge; });
-  };
-  return past(8) > 1 || past(64) > 0;
-}
-
-bool has_special(const Values& values) {
-  const auto* recipe = std::get_if<Recipe>(&values);
-  if (!recipe) return std::ranges::any_of(std::get<std::vector<F32>>(values), is_special);
-  // Every pattern that has special values at all has one this early.
-  for (Int i = 0; i < std::min<Int>(recipe->count, 64); ++i) {
-    if (is_special(cell_of(*recipe, i))) return true;
-  }
-  return false;
-}
-
-}  // namespace
-
 void count_classes(const Trial& trial, const Profile& profile, Coverage& coverage) {
   bool empty = false, scalar = false, strided = false, tiled = false, large = false;
   bool special = false, negative = false;
@@ -43,10 +22,7 @@ void count_classes(const Trial& trial, const Profile& profile, Coverage& coverag
     for_each_integer(step.op, [&](const Field& field, Int integer) {
       negative |= integer < 0 && is_wrapped(field) && !forecast.refusal;
     });
-    for_each_field_of_type<F32>(step.op,
-                                [&](const Field&, F32 value) { special |= is_special(value); });
-    for_each_field_of_type<Values>(
-        step.op, [&](const Field&, const Values& values) { special |= has_special(values); });
+    special |= has_special_value(step.op);
     if (forecast.refusal) codes.insert(*forecast.refusal);
     if (forecast.refusal || !makes_tensor(step.op)) continue;
     const Int cells = cell_count(forecast.dims);

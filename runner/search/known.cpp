@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "runner/explain/report.hpp"
 #include "runner/search/replay.hpp"
 #include "runner/support/text.hpp"
 
@@ -34,19 +35,24 @@ Known::Known(Harness& harness) {
       const auto [trial, profile, verdict] = replay(harness, one);
       if (verdict.skipped) why_not = "is skipped, because " + printable(*verdict.skipped);
       if (!verdict.failure) return;
-      Signature signature = harness.diagnose(trial, profile, *verdict.failure);
-      const std::vector kinds = one.failure ? one.failure->kinds : std::vector{signature.kind};
-      if (signature.kind == FailureKind::claim || std::ranges::count(kinds, signature.kind) == 0 ||
-          !is_about(one, signature.op)) {
+      const Diagnosis diagnosis = harness.diagnose(trial, profile, *verdict.failure);
+      const Signature& signature = diagnosis.signature;
+      const Finding finding = one.failure.value_or(Finding{{signature.kind}});
+      const Traits traits = finding.traits.value_or(Traits());
+      if (signature.kind == FailureKind::claim ||
+          std::ranges::count(finding.kinds, signature.kind) == 0 || !is_about(one, signature.op) ||
+          !std::ranges::includes(diagnosis.traits, traits)) {
         why_not = "now fails in a way that it does not list";
         return;
       }
       excuses = true;
-      const std::string title = one.title.empty() ? file.filename().string() : one.title;
-      for (const FailureKind kind : kinds)
-        titles_.emplace(Signature{signature.op, kind, signature.refusal_code}, title);
-      if (kinds.size() > 1)
-        undefined_.emplace(std::pair(signature.op, signature.refusal_code), title);
+      defects_.push_back({one.title.empty() ? file.filename().string() : one.title, signature,
+                          finding.kinds, traits});
+      if (finding.traits) return;
+      wide_.push_back(
+          fmt::format("The known finding {} is wide: it lists no traits, so it excuses every "
+                      "\"{}\". Save it again to narrow it.",
+                      printable(file.string()), to_string(signature)));
     });
     if (!excuses) {
       stale_.push_back(fmt::format("The known finding {} {}, and excuses nothing.",
@@ -56,16 +62,32 @@ Known::Known(Harness& harness) {
   harness.restart();
 }
 
-const std::string* Known::undefined_write(const Step& step, const Forecast& forecast) const {
-  if (role_of(step.op) != Role::change) return nullptr;
-  const auto found =
-      undefined_.find({step.op.index(), static_cast<int>(forecast.refusal.value_or(Error{}))});
-  return found == undefined_.end() ? nullptr : &found->second;
+const std::string* Known::excuse(const Diagnosis& diagnosis) const {
+  const auto& [op, kind, refusal_code] = diagnosis.signature;
+  for (const Defect& defect : defects_) {
+    if (defect.signature.op == op && defect.signature.refusal_code == refusal_code &&
+        std::ranges::count(defect.kinds, kind) > 0 &&
+        std::ranges::includes(diagnosis.traits, defect.traits))
+      return &defect.title;
+  }
+  return nullptr;
 }
 
-const std::string* Known::excuse(const Signature& signature) const {
-  const auto found = titles_.find(signature);
-  return found == titles_.end() ? nullptr : &found->second;
+const std::string* Known::undefined_at(const Trial& trial, std::size_t step,
+                                       const Profile& profile) const {
+  const int refusal_code = static_cast<int>(trial.forecasts[step].refusal.value_or(Error{}));
+  for (const Defect& defect : defects_) {
+    if (defect.kinds.size() > 1 && defect.signature.op == trial.program.steps[step].op.index() &&
+        defect.signature.refusal_code == refusal_code &&
+        std::ranges::includes(traits_of(trial, step, profile), defect.traits))
+      return &defect.title;
+  }
+  return nullptr;
+}
+
+bool Known::has_undefined() const {
+  return std::ranges::any_of(defects_,
+                             [](const Defect& defect) { return defect.kinds.size() > 1; });
 }
 
 }  // namespace tensorlaws::detail

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,7 +8,7 @@
 
 namespace tensorlaws::detail {
 
-/// Real defects that their owner has not fixed. A failure with one's signature does not fail a run.
+/// Real defects that their owner has not fixed. A failure that one explains does not fail a run.
 class Known {
  public:
   Known() = default;
@@ -17,26 +16,31 @@ class Known {
   /// Replays each case file that the settings name. Only one that still fails excuses anything.
   explicit Known(Harness& harness);
 
-  /// The title of the finding that excuses `signature`, or null.
-  const std::string* excuse(const Signature& signature) const;
+  /// The title of a finding with that signature and no trait that `diagnosis` lacks, or null.
+  const std::string* excuse(const Diagnosis& diagnosis) const;
 
-  /// Whether a known failure is undefined behaviour, which may have corrupted its process.
-  bool is_undefined(const Signature& signature) const {
-    return undefined_.contains({signature.op, signature.refusal_code});
-  }
+  /// The title of a finding which makes that step undefined behaviour, or null. Such a step may
+  /// pass, and corrupt whatever its process does next.
+  const std::string* undefined_at(const Trial& trial, std::size_t step,
+                                  const Profile& profile) const;
+  bool has_undefined() const;
 
-  /// The title of a finding that makes this step a write with undefined behaviour, or null. Such a
-  /// step may pass, and corrupt what comes after it.
-  const std::string* undefined_write(const Step& step, const Forecast& forecast) const;
-
-  /// A sentence for each file that excuses nothing.
+  /// A sentence for each file that excuses nothing, and for each that lists no traits.
   const std::vector<std::string>& stale() const { return stale_; }
+  const std::vector<std::string>& wide() const { return wide_; }
 
  private:
-  std::map<Signature, std::string> titles_;
-  /// The findings that list several kinds, by operation and verdict.
-  std::map<std::pair<std::size_t, int>, std::string> undefined_;
+  struct Defect {
+    std::string title;
+    Signature signature;
+    /// More than one means undefined behaviour.
+    std::vector<FailureKind> kinds;
+    Traits traits;
+  };
+
+  std::vector<Defect> defects_;
   std::vector<std::string> stale_;
+  std::vector<std::string> wide_;
 };
 
 }  // namespace tensorlaws::detail

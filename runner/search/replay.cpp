@@ -29,14 +29,16 @@ bool holds_under_its_own_profile(const Case& one, Int max_cells) {
 }  // namespace
 
 Replayed replay(Harness& harness, const Case& one) {
-  Scope scope = harness.scope();
-  scope.max_cells = harness.settings().max_replayed_cells;
+  Scope scope{harness.declaration().profile, harness.declaration().operations,
+              harness.settings().max_replayed_cells};
   if (harness.target().takes_any_profile) scope.profile = one.profile;
   auto trial = admit_case(one, scope);
   if (!trial) return {{}, scope.profile, {.skipped = trial.error()}};
 
-  harness.forget_hangs();
-  Verdict verdict = harness.run(*trial, scope.profile);
+  Verdict verdict;
+  for (Int runs = one.failure ? one.failure->repeats : 1;
+       runs > 0 && !verdict.failure && !verdict.skipped; --runs)
+    verdict = harness.run(*trial, scope.profile, Patience::full);
   // Such a subject did all that its own profile asks, and the file is right for another.
   if (verdict.failure && verdict.failure->signature.kind == FailureKind::claim &&
       scope.profile != one.profile && holds_under_its_own_profile(one, scope.max_cells)) {

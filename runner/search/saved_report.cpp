@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "runner/cases/case_file.hpp"
+#include "runner/explain/abridge.hpp"
 #include "runner/explain/report.hpp"
 #include "runner/model/expectations.hpp"
 #include "runner/support/save.hpp"
@@ -47,11 +48,14 @@ std::string advice_on(const Trial& trial, const Profile& profile) {
 /// As `explanation`, with the earlier cases that the failure needs, and advice on the profile.
 std::string account_of(const Counterexample& found, Language language, const Profile& profile) {
   const Trial& last = found.trials.back();
+  const Sighting& sighting = found.sighting;
   if (!found.failure) {
     return fmt::format(
-        "\n{}\n  {}\n  It did not fail again, alone or after the same cases, so it is not shrunk.\n"
-        "  Look for uninitialised memory or a race.\n",
-        listing(last.program, found.sighting.step, language), found.sighting.summary);
+        "\n{}\n  {}\n{}  {}\n", listing(last.program, sighting.step, language), sighting.summary,
+        from_the_subject(sighting.last_words),
+        found.runs_per_failure == 0
+            ? "It is not shrunk: the run was cut short, or the subject would not start again."
+            : "It is flaky, and too rare to shrink. Look for uninitialised memory or a race.");
   }
   std::string text;
   const std::size_t earlier = found.trials.size() - 1;
@@ -64,7 +68,14 @@ std::string account_of(const Counterexample& found, Language language, const Pro
     }
     text += "\n  and then, with a new adapter:\n";
   }
-  text += explanation(last, *found.failure, language, found.last_words) + advice_on(last, profile);
+  text +=
+      explanation(last, *found.failure, language, sighting.last_words) + advice_on(last, profile);
+  if (found.runs_per_failure > 0) {
+    text += fmt::format(
+        "  It is flaky: about 1 run in {} fails, so a replay repeats it. Look for uninitialised "
+        "memory\n  or a race.\n",
+        found.runs_per_failure);
+  }
   if (found.failure->signature.kind == FailureKind::claim) {
     text +=
         "  The reference breaks this law too, so the fault is in tensorlaws. Please report it.\n";
@@ -72,18 +83,45 @@ std::string account_of(const Counterexample& found, Language language, const Pro
   return text;
 }
 
+/// Enough runs that a replay is all but sure to show a flaky failure, within a few seconds.
+Int repeats_for(const Counterexample& found) {
+  if (found.runs_per_failure == 0) return 1;
+  const Int affordable = std::max<Int>(100'000'000 / (cells_touched(found.trials.back()) + 1), 100);
+  return std::min({100 * found.runs_per_failure, affordable, most_repeats});
+}
+
+/// All that the subject said, if the report shows less.
+std::string whole_words(const Counterexample& found) {
+  const std::string message = found.failure ? found.failure->seen.message : "";
+  const std::string& output = found.sighting.last_words;
+  if (abridged_message(message) == message && abridged_output(output) == output) return {};
+  return message + '\n' + output;
+}
+
+std::string label_of(const Counterexample& found) {
+  constexpr std::array labels{"an everyday request", "an edge", "an invalid request",
+                              "an extreme argument"};
+  const Traits& traits = found.sighting.diagnosis.traits;
+  const std::string label = labels.at(static_cast<std::size_t>(found.demand()));
+  return traits.empty() ? label : fmt::format("{} ({})", label, fmt::join(traits, ", "));
+}
+
 std::string file_text(const Counterexample& found, const Law& law, const Harness& harness) {
-  const Profile& profile = harness.scope().profile;
+  const Profile& profile = harness.declaration().profile;
+  const auto& [signature, traits, demand] = found.sighting.diagnosis;
   std::string text;
   for (const Trial& trial : found.trials) {
     Case one{with_expectations(trial.program, profile, Detail::brief), profile,
              "an earlier case that the failure needs", law.name, harness.target().name};
     if (&trial == &found.trials.back()) {
-      one.title = to_string(found.sighting.signature);
+      one.title = to_string(signature);
+      if (!traits.empty()) one.title += fmt::format(" ({})", fmt::join(traits, ", "));
       one.failure = {
-          {found.sighting.signature.kind},
+          {signature.kind},
           found.failure ? summary_of(trial.program, *found.failure) : found.sighting.summary,
-          found.sighting.signature.op};
+          signature.op,
+          traits,
+          repeats_for(found)};
     }
     text += to_json(one, JsonStyle::readable);
   }
@@ -97,26 +135,46 @@ Report save_and_report(const Counterexample& found, const Law& law, const Harnes
   const Settings& settings = harness.settings();
   Report report;
   report.text =
-      fmt::format("FAILED {} on {} (seed {}, case {})\n  Law:   {}\n  Fault: {}\n{}\n", law.name,
-                  printable(target.name), settings.seed, found.sighting.id.index + 1, law.statement,
-                  to_string(found.sighting.signature),
-                  account_of(found, harness.declaration().language, harness.scope().profile));
+      fmt::format("FAILED {} on {} (seed {}, case {})\n  Law:   {}\n  Fault: {}\n  On:    {}\n{}\n",
+                  law.name, printable(target.name), settings.seed, found.sighting.id.index + 1,
+                  law.statement, to_string(found.sighting.diagnosis.signature), label_of(found),
+                  account_of(found, harness.declaration().language, harness.declaration().profile));
   const std::string text = file_text(found, law, harness);
   try {
-    report.file = save_case(settings.save, law.name, text);
+    report.file = save_case(settings.save, found.failure ? law.name : law.name + "-unshrunk", text);
     // The replay may be run from another folder, as it is under ctest.
     const std::string path = canonical(*report.file).string();
-    const std::string budget = settings.max_cells > replayed_cells
-                                   ? fmt::format("TENSORLAWS_MAX_CELLS={} ", settings.max_cells)
-                                   : "";
-    report.text += fmt::format("  Saved:  {}\n  Replay: {}{}{}{}\n", printable(path), budget,
-                               target.replay_before, shell_word(path), target.replay_after);
+    report.text += fmt::format("  Saved:  {}\n  Replay: {}{}{}{}\n", printable(path),
+                               variables_for_replay(settings), target.replay_before,
+                               shell_word(path), target.replay_after);
+    if (const std::string words = whole_words(found); !words.empty()) {
+      report.log = std::filesystem::path(path).replace_extension(".log");
+      replace_file(*report.log, words);
+      report.text +=
+          fmt::format("  All that the subject said: {}\n", printable(report.log->string()));
+    }
   } catch (const std::system_error& error) {
     report.text +=
         fmt::format("  The case could not be saved in {}: {}. Here it is:\n{}",
                     printable(settings.save.string()), error.code().message(), indented(text, ""));
   }
   return report;
+}
+
+std::optional<Report> UnshrunkFiles::keep(const Harness& harness, const Laws& laws,
+                                          const Sighting& sighting) {
+  const Signature& signature = sighting.diagnosis.signature;
+  if (kept_.contains(signature)) return std::nullopt;
+  return kept_[signature] =
+             save_and_report(unshrunk(harness, laws, sighting), laws[sighting.id.law], harness);
+}
+
+void UnshrunkFiles::supersede(const Signature& signature, const Report& report) {
+  const auto kept = kept_.extract(signature);
+  if (!kept || !report.file || kept.mapped().file == report.file) return;
+  for (const auto& path : {kept.mapped().file, kept.mapped().log}) {
+    if (std::error_code stays; path) std::filesystem::remove(*path, stays);
+  }
 }
 
 }  // namespace tensorlaws::detail

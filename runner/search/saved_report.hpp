@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include <map>
 #include "runner/search/shrink.hpp"
 
 namespace tensorlaws::detail {
@@ -12,9 +13,24 @@ struct Report {
   std::string text;
   /// None if it could not be saved. The text then says why, and holds the case itself.
   std::optional<std::filesystem::path> file;
+  /// Where the subject's own words are, if the text had to abridge them.
+  std::optional<std::filesystem::path> log = {};
 };
 
 /// Saves `found` as a case file, and explains it.
 Report save_and_report(const Counterexample& found, const Law& law, const Harness& harness);
+
+/// Keeps each failure on disk from when it is first seen, so that a run which is killed loses none.
+class UnshrunkFiles {
+ public:
+  /// Saves the case, unless one with its signature is kept. Gives its report if so.
+  std::optional<Report> keep(const Harness& harness, const Laws& laws, const Sighting& sighting);
+
+  /// Removes the file that was kept for `signature`, if `report` has saved a better one.
+  void supersede(const Signature& signature, const Report& report);
+
+ private:
+  std::map<Signature, Report> kept_;
+};
 
 }  // namespace tensorlaws::detail

@@ -1,32 +1,25 @@
 #include "runner/search/search.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "runner/explain/report.hpp"
 #include "runner/search/script.hpp"
+#include "runner/search/second_look.hpp"
 
 namespace tensorlaws::detail {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-constexpr Int batch_cases = 100;
+constexpr std::size_t batch_cases = 100;
 constexpr Int batch_cells = 200'000;
 /// A process is replaced after this many cases, which bounds the history that a failure can need.
 constexpr std::size_t longest_history = 8'000;
 constexpr std::size_t most_skip_reasons = 50;
-constexpr Int full_patience = 24;
+constexpr Int most_trouble = 24;
+constexpr Int trivial_cells = 4;
 
 /// Crashes and hangs are slow to go on from, so a law ends after fewer of them.
 Int cost_of(FailureKind kind) {
-  return kind == FailureKind::hang ? full_patience : kind == FailureKind::crash ? 8 : 1;
-}
-
-Int total(const std::map<std::string, Int>& counts) {
-  Int sum = 0;
-  for (const auto& [name, count] : counts) sum += count;
-  return sum;
+  return kind == FailureKind::hang ? most_trouble : kind == FailureKind::crash ? 8 : 1;
 }
 
 void count_skip(LawResult& result, const std::string& reason) {
@@ -35,49 +28,64 @@ void count_skip(LawResult& result, const std::string& reason) {
   ++result.skipped[room ? reason : "other reasons"];
 }
 
-}  // namespace
-
-Int LawResult::run() const { return passed + failed + known_cases(); }
-Int LawResult::skipped_cases() const { return total(skipped); }
-Int LawResult::known_cases() const { return total(known); }
-
-bool LawResult::has_sighted(const Signature& signature) const {
-  return std::ranges::count(sightings, signature, &Sighting::signature) > 0;
+void count_case(const Trial& trial, const Profile& profile, const Verdict& verdict,
+                LawResult& result) {
+  const bool passed = !verdict.skipped && !verdict.failure;
+  result.passed += passed ? 1 : 0;
+  const auto is_substantial = [](const Forecast& one) {
+    return cell_count(one.dims) > trivial_cells;
+  };
+  if (std::ranges::any_of(trial.forecasts, is_substantial)) {
+    ++result.substantial.sent;
+    result.substantial.run += verdict.skipped ? 0 : 1;
+    result.substantial.passed += passed ? 1 : 0;
+  }
+  if (verdict.skipped) return count_skip(result, *verdict.skipped);
+  count_classes(trial, profile, result.coverage);
+  const std::size_t steps = verdict.failure ? verdict.failure->step + 1 : trial.forecasts.size();
+  for (std::size_t k = 0; k < steps; ++k) {
+    if (!trial.forecasts[k].refusal) result.checked.set(trial.program.steps[k].op.index());
+  }
 }
 
-void Search::begin_afresh() {
-  harness_.restart();
-  history_.clear();
-  tainted_ = false;
+}  // namespace
+
+Trial trial_of(const Harness& harness, const Laws& laws, CaseId id) {
+  const Law& law = laws[id.law];
+  const Scope& scope = harness.scope();
+  return admit(case_of(law, law.programs(scope), harness.settings().seed, id.index).value(), scope)
+      .value();
 }
 
 LawResult Search::check(std::size_t law) {
   LawResult result;
-  result.obstacle = laws_[law].obstacle(harness_.scope());
-  if (result.obstacle) return result;
-  // A new process makes a law's result independent of the others'.
-  if (!harness_.declaration().slow_to_start) begin_afresh();
-
-  const Settings& settings = harness_.settings();
-  const Int cases = settings.time ? std::numeric_limits<Int>::max() : settings.cases;
-  const auto start = Clock::now();
-  patience_ = settings.fail_fast ? 1 : full_patience;
-  for (Int first = 0; first < cases && patience_ > 0; first += batch_cases) {
-    run(law, first, std::min(cases, first + batch_cases), result);
-    if (settings.time && Clock::now() - start > *settings.time) break;
-  }
+  run_apart(law, 0, harness_.settings().cases, result);
   return result;
+}
+
+bool Search::goes_on(const LawResult& result) const {
+  return !result.obstacle && result.trouble < (harness_.settings().fail_fast ? 1 : most_trouble);
+}
+
+void Search::run_apart(std::size_t law, Int first, Int last, LawResult& result) {
+  result.obstacle = laws_[law].obstacle(harness_.scope());
+  // A new process makes the result independent of what else this job has run.
+  if (goes_on(result) && !harness_.declaration().slow_to_start) harness_.restart();
+  run(law, first, last, result);
 }
 
 void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
   const Scope& scope = harness_.scope();
   const rc::Gen<Program> programs = laws_[law].programs(scope);
+  const auto is_wanted = [&] { return goes_on(result) && harness_.stop() == Stop::no; };
   std::vector<Trial> trials;
   std::vector<CaseId> ids;
-  while (first < last && patience_ > 0) {
+  while (first < last && is_wanted()) {
     trials.clear();
     ids.clear();
-    for (Int cells = 0; first < last && cells < batch_cells; ++first) {
+    const Int start = first;
+    for (Int cells = 0; first < last && cells < batch_cells && trials.size() < batch_cases;
+         ++first) {
       try {
         Program program = case_of(laws_[law], programs, harness_.settings().seed, first).value();
         trials.push_back(admit(std::move(program), scope).value());
@@ -85,79 +93,50 @@ void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
         cells += cells_touched(trials.back());
       } catch (const OutsideScope& outside) {
         count_skip(result, outside.reason);
+        ++result.undrawn;
       }
     }
-    for (std::size_t done = 0; done < trials.size() && patience_ > 0;) {
-      if (harness_.is_fresh() || history_.size() >= longest_history) begin_afresh();
+    for (std::size_t done = 0; done < trials.size() && is_wanted();) {
+      if (history_.size() >= longest_history) harness_.restart();
+      if (std::exchange(restarts_, harness_.restarts()) != harness_.restarts()) history_.clear();
       for (Verdict& verdict : harness_.run(std::span(trials).subspan(done), scope.profile)) {
-        if (patience_ > 0)
-          record(trials[done], ids[done], attribute(trials[done], std::move(verdict), result),
-                 result);
-        ++done;
+        if (goes_on(result)) record(trials[done], ids[done], std::move(verdict), result);
+        history_.push_back(ids[done++]);
       }
     }
+    events_.advanced(first - start);
   }
+  events_.advanced(last - first);
 }
 
-Search::Attribution Search::attribute(const Trial& trial, Verdict verdict,
-                                      const LawResult& result) {
+void Search::record(const Trial& trial, CaseId id, Verdict verdict, LawResult& result) {
   const Profile& profile = harness_.scope().profile;
-  const auto signed_off = [&](const Trial& run, Verdict outcome) -> Attribution {
-    if (!outcome.failure) return {std::move(outcome)};
-    const Signature signature = harness_.diagnose(run, profile, *outcome.failure);
-    return {std::move(outcome), signature, known_.excuse(signature)};
-  };
-  const auto afresh = [&](const Trial& run) {
-    harness_.restart();
-    history_.clear();
-    return signed_off(run, harness_.run(run, profile));
-  };
+  if (!verdict.failure) return count_case(trial, profile, verdict, result);
 
-  const std::string* undefined = nullptr;
-  for (std::size_t k = 0; k < trial.forecasts.size() && !undefined; ++k) {
-    undefined = known_.undefined_write(trial.program.steps[k], trial.forecasts[k]);
-  }
-  const bool was_tainted = tainted_;
-  Attribution found = signed_off(trial, std::move(verdict));
-  tainted_ |= undefined ||
-              (found.verdict.failure && (!found.known || known_.is_undefined(found.signature)));
-  if (!found.verdict.failure || found.known || result.has_sighted(found.signature)) return found;
+  const FailureKind kind = verdict.failure->signature.kind;
+  const bool died = kind == FailureKind::crash || kind == FailureKind::hang;
+  const std::string last_words = died ? harness_.last_words() : "";
+  Ruling ruling{std::move(verdict)};
+  ruling.diagnosis = harness_.diagnose(trial, profile, ruling.verdict.failure.value());
+  ruling.excuse = known_.excuse(ruling.diagnosis);
+  if (!ruling.excuse && result.sightings.is_news(ruling.diagnosis))
+    ruling = second_look(harness_, laws_, known_, trial, history_, std::move(ruling));
 
-  // A new failure may be only the aftermath of an earlier case, or of a known step in this one.
-  if (was_tainted) found = afresh(trial);
-  if (!found.verdict.failure)
-    return {{.skipped = "it failed only after another failure in its process"}};
-  if (found.known || !undefined) return found;
-  Program without;
-  for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
-    const Step& step = trial.program.steps[k];
-    if (!known_.undefined_write(step, trial.forecasts[k]))
-      without.steps.push_back({step.op, step.in, step.out});
+  count_case(trial, profile, ruling.verdict, result);
+  const std::optional<Failure>& failure = ruling.verdict.failure;
+  if (!failure) return;
+  if (ruling.excuse) {
+    ++result.known[*ruling.excuse];
+    return;
   }
-  const Attribution rest = afresh(admit(std::move(without), harness_.scope()).value());
-  if (!rest.verdict.failure || rest.known) found.known = undefined;
-  return found;
-}
-
-void Search::record(const Trial& trial, CaseId id, const Attribution& found, LawResult& result) {
-  const auto& [verdict, signature, known] = found;
-  if (verdict.skipped) {
-    count_skip(result, *verdict.skipped);
-  } else {
-    count_classes(trial, harness_.scope().profile, result.coverage);
-  }
-  if (!verdict.failure) {
-    result.passed += verdict.skipped ? 0 : 1;
-    history_.push_back(id);
-  } else if (known) {
-    ++result.known[*known];
-  } else {
-    ++result.failed;
-    patience_ -= cost_of(signature.kind);
-    if (result.has_sighted(signature)) return;
-    result.sightings.push_back({signature, id, verdict.failure->step,
-                                summary_of(trial.program, *verdict.failure), history_});
-  }
+  ++result.failed;
+  result.trouble += cost_of(ruling.diagnosis.signature.kind);
+  if (!result.sightings.is_news(ruling.diagnosis)) return;
+  const Sighting sighting{ruling.diagnosis, id,
+                          failure->step,    summary_of(trial.program, *failure),
+                          last_words,       history_};
+  result.sightings.add(sighting);
+  events_.sighted(sighting);
 }
 
 }  // namespace tensorlaws::detail

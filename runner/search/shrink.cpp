@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runner/cases/case_file.hpp"
+#include "runner/search/flakiness.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -34,67 +35,116 @@ struct Sequence {
 
 class Shrinker {
  public:
-  Shrinker(Harness& harness, const Laws& laws, const Sighting& sighting)
-      : harness_(harness), scope_(harness.scope()), laws_(laws), sighting_(sighting) {}
+  Shrinker(Harness& harness, const Laws& laws, const Known& known, const Sighting& sighting)
+      : harness_(harness),
+        scope_(harness.scope()),
+        laws_(laws),
+        known_(known),
+        sighting_(sighting),
+        wanted_(sighting.diagnosis.signature) {}
 
   Counterexample run() {
     Sequence original;
     add(original, sighting_.id);
-    const FailureKind kind = sighting_.signature.kind;
-    if (kind == FailureKind::hang) harness_.expect_hang(original.trials.back(), sighting_.step);
-
-    // Shrinking drops the claims, so a broken one stays as it was drawn.
-    std::optional<Sequence> best = original;
-    if (!fails_afresh(original)) {
-      best = with_history(original);
-    } else if (kind != FailureKind::claim) {
-      best = shrunk_alone(original);
+    const bool hung = wanted_.kind == FailureKind::hang;
+    bool alone = fails_afresh(original).has_value();
+    if (!hung && !(alone && fails_again(original))) {
+      const Steadiness steadiness = steadiness_of(harness_, original.trials.back(), wanted_.kind);
+      if (steadiness.runs_per_failure > 0)
+        return shrunk_flaky(original, steadiness.runs_per_failure);
+      alone = steadiness.fails_at_once;
     }
 
-    // Under the full deadline, since a case that is merely slow may have passed for a hang.
-    harness_.forget_hangs();
-    for (const Sequence& sequence : {best.value_or(original), original}) {
-      if (auto failure = fails_afresh(sequence)) {
-        Counterexample found{sighting_, sequence.trials, failure, harness_.last_words()};
-        // Where state is in play, shrinking may have dropped the step that first took the blame.
-        const auto blamed = [&](const Step& step) {
-          return step.op.index() == sighting_.signature.op;
-        };
-        if (std::ranges::none_of(sequence.trials.back().program.steps, blamed))
-          found.sighting.signature = failure->signature;
-        return found;
-      }
+    // A case that is merely slow may pass for a hang. The harness then learns its pace from the
+    // full patience of `confirmed`, so a second attempt does better.
+    for (int attempts = hung ? 2 : 1; attempts > 0; --attempts) {
+      // Shrinking drops the claims, so a broken one stays as it was drawn.
+      if (alone && wanted_.kind == FailureKind::claim) break;
+      if (auto found = alone ? shrunk_alone(original) : shrunk_with_history(original))
+        return *found;
     }
-    return {sighting_, original.trials, std::nullopt, {}};
+    if (auto found = confirmed(original)) return *found;
+    return {sighting_, original.trials, std::nullopt, most_repeats};
   }
 
  private:
-  bool has_time() const { return Clock::now() - start_ < time_allowed; }
+  bool has_time() const {
+    return Clock::now() - start_ < time_allowed && harness_.stop() == Stop::no;
+  }
+
+  Patience patience() const {
+    return wanted_.kind == FailureKind::hang ? Patience::brief : Patience::usual;
+  }
 
   void add(Sequence& sequence, CaseId id) const {
     const Law& law = laws_[id.law];
     sequence.add(case_of(law, law.programs(scope_), harness_.settings().seed, id.index), scope_);
   }
 
-  /// With state in play, looking closer changes the outcome, so only the kind is held to.
-  std::optional<Failure> fails_afresh(const Sequence& sequence) {
+  bool is_wanted(const Diagnosis& diagnosis) const {
+    return diagnosis.signature == wanted_ && diagnosis.demand <= sighting_.diagnosis.demand &&
+           !known_.excuse(diagnosis);
+  }
+
+  /// Where looking closer would change the outcome, a failure that a look shows is held to its
+  /// kind.
+  bool seems_wanted(const Trial& trial, const Failure& failure) const {
+    const Diagnosis diagnosis = diagnosis_of(trial, scope_.profile, failure);
+    if (role_of(trial.program.steps[failure.step].op) != Role::look) return is_wanted(diagnosis);
+    return failure.signature.kind == wanted_.kind && !known_.excuse(diagnosis);
+  }
+
+  std::optional<Failure> fails_afresh(const Sequence& sequence,
+                                      std::optional<Patience> waiting = {}) {
     harness_.restart();
-    std::vector<Verdict> verdicts = harness_.run(sequence.trials, scope_.profile);
-    auto& failure = verdicts.back().failure;
-    if (verdicts.size() < sequence.trials.size() || !failure) return std::nullopt;
-    const Signature& wanted = sighting_.signature;
-    const bool looks =
-        role_of(sequence.trials.back().program.steps[failure->step].op) == Role::look;
-    const bool same = looks ? failure->signature.kind == wanted.kind : failure->signature == wanted;
-    return same ? std::move(failure) : std::nullopt;
+    auto [last, verdict] =
+        harness_.run_through(sequence.trials, scope_.profile, waiting.value_or(patience()));
+    const bool same = last + 1 == sequence.trials.size() && verdict.failure &&
+                      seems_wanted(sequence.trials.back(), *verdict.failure);
+    return same ? std::move(verdict.failure) : std::nullopt;
   }
 
   /// In the process that ran the attempts before it, which saves starting one for each.
   bool fails_here(const Sequence& sequence) {
     const Trial& trial = sequence.trials.back();
-    const auto failure = harness_.run(trial, scope_.profile).failure;
-    return failure && failure->signature.kind == sighting_.signature.kind &&
-           harness_.diagnose(trial, scope_.profile, *failure) == sighting_.signature;
+    const auto failure = harness_.run(trial, scope_.profile, patience()).failure;
+    return failure && failure->signature.kind == wanted_.kind &&
+           is_wanted(harness_.diagnose(trial, scope_.profile, *failure, patience()));
+  }
+
+  /// Whether a few more runs all fail. A crash costs a process each time.
+  bool fails_again(const Sequence& sequence) {
+    for (int runs = wanted_.kind == FailureKind::crash ? 2 : 4; runs > 0; --runs) {
+      if (!harness_.run(sequence.trials.back(), scope_.profile).failure) return false;
+    }
+    return true;
+  }
+
+  Counterexample counterexample(const Sequence& sequence, const Failure& failure,
+                                Diagnosis diagnosis, std::string last_words) const {
+    // Where state is in play, shrinking may have dropped the step that first took the blame.
+    const auto blamed = [&](const Step& step) { return step.op.index() == wanted_.op; };
+    if (std::ranges::any_of(sequence.trials.back().program.steps, blamed))
+      diagnosis.signature = wanted_;
+    // Shrinking may bring in a trait that the defect does not need, such as a reversed operand.
+    std::erase_if(diagnosis.traits, [&](const std::string& trait) {
+      return !sighting_.diagnosis.traits.contains(trait);
+    });
+    Counterexample found{sighting_, sequence.trials, failure};
+    found.sighting.diagnosis = std::move(diagnosis);
+    found.sighting.last_words = std::move(last_words);
+    return found;
+  }
+
+  /// `sequence` as a replay would meet it, if it fails then.
+  std::optional<Counterexample> confirmed(const Sequence& sequence) {
+    const auto failure = fails_afresh(sequence, Patience::full);
+    if (!failure) return std::nullopt;
+    std::string last_words = harness_.last_words();
+    return counterexample(
+        sequence, *failure,
+        harness_.diagnose(sequence.trials.back(), scope_.profile, *failure, patience()),
+        std::move(last_words));
   }
 
   /// Walks down the tree of case `k`. After a success it goes on from the same place in the next
@@ -102,15 +152,17 @@ class Shrinker {
   void descend(Sequence& sequence, std::size_t k, auto still_fails) {
     std::unordered_set<std::string> tried;
     std::size_t place = 0;
-    for (bool progressed = true; progressed;) {
+    for (bool progressed = true; progressed && has_time();) {
       std::vector<Tree> shrinks;
       auto list = sequence.trees[k].shrinks();
       while (auto next = list.next()) shrinks.push_back(std::move(*next));
+      const Demand demand = demand_of(sequence.trials[k]);
       progressed = false;
       for (std::size_t n = 0; n < shrinks.size() && !progressed && has_time(); ++n) {
         const Tree& tree = shrinks[(place + n) % shrinks.size()];
         auto trial = admit(tree.value(), scope_);
-        if (!trial || !tried.insert(to_json({trial->program}, JsonStyle::readable)).second)
+        if (!trial || demand_of(*trial) > demand ||
+            !tried.insert(to_json({trial->program}, JsonStyle::readable)).second)
           continue;
         std::swap(sequence.trials[k], *trial);
         progressed = static_cast<bool>(still_fails(sequence));
@@ -132,19 +184,44 @@ class Shrinker {
     }
   }
 
-  Sequence shrunk_alone(const Sequence& original) {
+  std::optional<Counterexample> shrunk_alone(const Sequence& original) {
     Sequence quick = original;
     descend(quick, 0, [&](const Sequence& attempt) { return fails_here(attempt); });
     const bool repeats = fails_here(quick);
-    const bool stands_alone = fails_afresh(quick).has_value();
-    if (repeats && stands_alone) return quick;
+    auto found = confirmed(quick);
+    if ((repeats && found) || wanted_.kind == FailureKind::hang) return found;
     // The fault has state, which misled those attempts.
-    Sequence careful = stands_alone ? quick : original;
+    Sequence careful = found ? quick : original;
     descend_afresh(careful);
-    return careful;
+    return confirmed(careful);
   }
 
-  std::optional<Sequence> with_history(const Sequence& original) {
+  Counterexample shrunk_flaky(const Sequence& original, Int runs_per_failure) {
+    const auto fails_within = [&](const Sequence& attempt, Int rounds) {
+      auto failed =
+          first_failure(harness_, attempt.trials.back(), wanted_.kind, rounds * runs_per_failure);
+      return failed && seems_wanted(attempt.trials.back(), failed->failure) ? std::move(failed)
+                                                                            : std::nullopt;
+    };
+    Sequence small = original;
+    descend(small, 0,
+            [&](const Sequence& attempt) { return fails_within(attempt, 10).has_value(); });
+    for (const Sequence& sequence : {small, original}) {
+      const auto failed = fails_within(sequence, 50);
+      if (!failed) continue;
+      const Trial& trial = sequence.trials.back();
+      Counterexample found = counterexample(sequence, failed->failure,
+                                            diagnosis_of(trial, scope_.profile, failed->failure),
+                                            harness_.last_words());
+      // Fewer steps give the fault fewer chances.
+      found.runs_per_failure =
+          std::max(runs_per_failure, steadiness_of(harness_, trial, wanted_.kind).runs_per_failure);
+      return found;
+    }
+    return {sighting_, original.trials, std::nullopt, most_repeats};
+  }
+
+  std::optional<Counterexample> shrunk_with_history(const Sequence& original) {
     const auto after = [&](std::span<const CaseId> earlier) {
       Sequence sequence;
       for (const CaseId id : earlier) add(sequence, id);
@@ -154,7 +231,7 @@ class Shrinker {
     const std::span history(sighting_.history);
     Sequence sequence = after({&sighting_.id, 1});
     for (std::size_t count = 1; !fails_afresh(sequence); count *= 2) {
-      if (count >= 2 * history.size()) return std::nullopt;
+      if (count >= 2 * history.size() || !has_time()) return std::nullopt;
       sequence = after(history.last(std::min(count, history.size())));
     }
     for (std::size_t chunk = sequence.trials.size() / 2; chunk > 0; chunk /= 2) {
@@ -168,20 +245,32 @@ class Shrinker {
       }
     }
     descend_afresh(sequence);
-    return sequence;
+    return confirmed(sequence);
   }
 
   Harness& harness_;
   const Scope& scope_;
   const Laws& laws_;
+  const Known& known_;
   const Sighting& sighting_;
+  const Signature& wanted_;
   Clock::time_point start_ = Clock::now();
 };
 
 }  // namespace
 
-Counterexample shrink(Harness& harness, const Laws& laws, const Sighting& sighting) {
-  return Shrinker(harness, laws, sighting).run();
+Counterexample unshrunk(const Harness& harness, const Laws& laws, const Sighting& sighting) {
+  return {sighting, {trial_of(harness, laws, sighting.id)}};
+}
+
+Counterexample shrink(Harness& harness, const Laws& laws, const Known& known,
+                      const Sighting& sighting) {
+  if (harness.stop() != Stop::no) return unshrunk(harness, laws, sighting);
+  try {
+    return Shrinker(harness, laws, known, sighting).run();
+  } catch (const UsageError&) {
+    return unshrunk(harness, laws, sighting);
+  }
 }
 
 }  // namespace tensorlaws::detail

@@ -10,6 +10,7 @@
 
 #include <tensorlaws/core/values.hpp>
 
+#include <optional>
 #include "runner/support/descriptor.hpp"
 #include "runner/support/text.hpp"
 
@@ -48,6 +49,14 @@ class Staged {
   fs::path path_;
 };
 
+std::optional<int> own_output_at(const fs::path& path) {
+  for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) {
+    if (std::error_code other; fs::equivalent(path, fmt::format("/dev/fd/{}", fd), other))
+      return fd;
+  }
+  return std::nullopt;
+}
+
 bool holds(const fs::path& path, const std::string& text) {
   std::ostringstream contents;
   contents << std::ifstream(path, std::ios::binary).rdbuf();
@@ -70,13 +79,15 @@ fs::path save_case(const fs::path& folder, std::string_view stem, const std::str
   }
 }
 
+bool is_stream(const fs::path& path) {
+  return own_output_at(path) || (fs::exists(path) && !fs::is_regular_file(path));
+}
+
 void replace_file(const fs::path& path, const std::string& text) {
   // Standard output may be a log, which must keep what it holds.
-  for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) {
-    if (std::error_code other; fs::equivalent(path, fmt::format("/dev/fd/{}", fd), other))
-      return write_all(Descriptor(checked(dup(fd), "dup")), text);
-  }
-  if (fs::exists(path) && !fs::is_regular_file(path)) {
+  if (const auto fd = own_output_at(path))
+    return write_all(Descriptor(checked(dup(*fd), "dup")), text);
+  if (is_stream(path)) {
     return write_all(Descriptor(checked(open(path.c_str(), O_WRONLY), "open")), text);
   }
   const fs::path file = fs::weakly_canonical(path);

@@ -16,4 +16,7 @@ std::filesystem::path save_case(const std::filesystem::path& folder, std::string
 /// written to.
 void replace_file(const std::filesystem::path& path, const std::string& text);
 
+/// Whether `replace_file` would add to what `path` has been given, and so may be called only once.
+bool is_stream(const std::filesystem::path& path);
+
 }  // namespace tensorlaws::detail

@@ -60,6 +60,19 @@ Seconds parse_duration(std::string_view text, std::string_view origin) {
   return Seconds(*amount * units.at(unit));
 }
 
+std::string variables_for_replay(const Settings& settings) {
+  const Settings usual;
+  std::string text;
+  if (settings.max_cells > replayed_cells)
+    text += fmt::format("TENSORLAWS_MAX_CELLS={} ", settings.max_cells);
+  if (settings.deadline != usual.deadline)
+    text += fmt::format("TENSORLAWS_DEADLINE={:g}s ", settings.deadline.count());
+  if (settings.memory_mib != usual.memory_mib)
+    text += fmt::format("TENSORLAWS_MEMORY_MIB={} ", settings.memory_mib);
+  if (!settings.isolate) text += "TENSORLAWS_ISOLATE=0 ";
+  return text;
+}
+
 Settings settings_from_environment(Settings settings) {
   const auto with = [](const char* name, auto use) {
     if (const char* text = std::getenv(name); text && *text) use(std::string_view(text), name);
@@ -76,10 +89,15 @@ Settings settings_from_environment(Settings settings) {
        [&](auto text, auto name) { settings.memory_mib = parse_count(text, name, most); });
   with("TENSORLAWS_DEADLINE",
        [&](auto text, auto name) { settings.deadline = parse_duration(text, name); });
-  with("TENSORLAWS_ISOLATE", [&](auto text, auto name) {
-    if (text != "0" && text != "1") reject(name, text, "0 or 1");
-    settings.isolate = text == "1";
-  });
+  const auto flag = [&](const char* variable, bool& setting) {
+    with(variable, [&](auto text, auto name) {
+      if (text != "0" && text != "1") reject(name, text, "0 or 1");
+      setting = text == "1";
+    });
+  };
+  flag("TENSORLAWS_ISOLATE", settings.isolate);
+  flag("TENSORLAWS_STRICT", settings.strict);
+  flag("TENSORLAWS_EVERYDAY", settings.everyday);
   with("TENSORLAWS_SAVE", [&](auto text, auto) { settings.save = text; });
   with("TENSORLAWS_KNOWN", [&](auto text, auto) { settings.known = text; });
   with("TENSORLAWS_REPLAY", [&](auto text, auto) { settings.replay = text; });

@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string_view>
 
+#include <string>
 #include <tensorlaws/core/limits.hpp>
 
 namespace tensorlaws::detail {
@@ -26,14 +27,17 @@ struct Settings {
   std::uint64_t seed = 0;
   /// For each law.
   Int cases = 2000;
-  /// For each law. Where it is set, `cases` is ignored.
-  std::optional<Seconds> time = {};
   Int max_cells = generated_cells;
   Int max_replayed_cells = replayed_cells;
   bool fail_fast = false;
+  /// A law that the subject could run must pass, and not merely be skipped.
+  bool strict = false;
+  /// No edge, invalid request or extreme argument is sent.
+  bool everyday = false;
   bool isolate = true;
+  /// For one step.
   Seconds deadline{10};
-  /// What a subject may allocate after it has started.
+  /// The memory that one case may use, on top of what the subject held when it started.
   Int memory_mib = 2048;
   std::filesystem::path save = "tensorlaws-failures";
   /// A folder, or "none".
@@ -43,6 +47,10 @@ struct Settings {
 
 /// `settings`, as the TENSORLAWS_* variables change them.
 Settings settings_from_environment(Settings settings = {});
+
+/// The variables that a replay needs in order to meet the limits of this run, each followed by a
+/// space.
+std::string variables_for_replay(const Settings& settings);
 
 /// Each throws a `UsageError` that names `origin`, the flag or variable that gave `text`.
 /// The seed "random" is drawn once in a process.

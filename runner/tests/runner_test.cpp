@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include <bit>
 #include "properties/laws.hpp"
 #include "runner/cases/case_file.hpp"
 #include "runner/isolation/wire.hpp"
@@ -94,6 +95,20 @@ TEST(Oracle, AStepThatMayAliasSharesAllItsCellsOrNone) {
                    .steps.back()
                    .expect.value()
                    .values);
+}
+
+TEST(Verdict, AShortTraceOrAnUnknownOutcomeIsNoPass) {
+  const Case one = parsed(R"({"format": "tensorlaws/1", "profile": {}, "steps": [
+      {"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
+      {"op": "flip", "in": "a", "out": "b", "axis": 1}]})");
+  const Trial trial = admit(one.program, {one.profile}).value();
+  const Oracle oracle(trial, one.profile);
+  Trace seen = oracle.trace(0);
+  EXPECT_FALSE(judge(trial, one.profile, oracle, seen).failure);
+  seen.back().outcome = std::bit_cast<Outcome>(77);
+  EXPECT_TRUE(judge(trial, one.profile, oracle, seen).failure);
+  seen.pop_back();
+  EXPECT_TRUE(judge(trial, one.profile, oracle, seen).failure);
 }
 
 TEST(Text, OtherPeoplesTextStaysText) {

@@ -46,7 +46,8 @@ rc::Gen<std::uint32_t> raw_index(const Ints& dims);
 /// A coordinate within `dims`. Shrinks each component towards 0.
 rc::Gen<Ints> coordinate(const Ints& dims);
 
-/// A shape with the count of `dims`. Shrinks by merging neighbouring axes.
+/// A shape with the count of `dims`, within the ranks and extents of `options`. Shrinks by merging
+/// neighbouring axes.
 rc::Gen<Ints> equal_count_target(const Ints& dims, ShapeOptions options = {});
 
 /// Seldom the identity. Shrinks by undoing an inversion.

@@ -25,6 +25,18 @@ Observation observation_of_exception();
 /// Whether a step went as forecast, so that the next can safely run.
 bool can_go_on(const Observation& seen, const Forecast& forecast);
 
+/// While it lives, this process can map only `bytes` more. With 0 it does nothing.
+class AllocationCap {
+ public:
+  explicit AllocationCap(Int bytes);
+  AllocationCap(const AllocationCap&) = delete;
+  AllocationCap& operator=(const AllocationCap&) = delete;
+  ~AllocationCap();
+
+ private:
+  std::optional<std::uint64_t> limit_before_;
+};
+
 std::vector<float> floats_of(const Values& values);
 
 /// `read(coordinate)` for each coordinate of `dims`, in row-major order.
@@ -106,6 +118,7 @@ Trace run_on(A& adapter, const Program& program, const Forecasts& forecasts, Pro
   for (std::size_t k = 0; k < forecasts.size(); ++k) {
     progress.step.store(static_cast<std::uint32_t>(k), std::memory_order_relaxed);
     try {
+      const AllocationCap cap(forecasts[k].allowance);
       trace.push_back(session.perform(program.steps[k], forecasts[k]));
     } catch (...) {
       trace.push_back(observation_of_exception());
@@ -122,8 +135,9 @@ OpSet operations_of() {
   }(static_cast<Op*>(nullptr));
 }
 
-/// A note for each of `named` that is no operation of the adapter, for want of its edition.
-std::vector<std::string> notes_on_editions(const OpSet& named);
+/// A note on the functions that are `named` but passed over for want of their edition, and on those
+/// that are `unseen`: absent, or else declared in a way that cannot be told from that.
+std::vector<std::string> notes_on(const OpSet& named, const OpSet& unseen);
 
 template <class A>
 Declaration declaration_of() {
@@ -132,7 +146,8 @@ Declaration declaration_of() {
   }(static_cast<Op*>(nullptr));
   return {.profile = profile_of<A>(),
           .operations = operations_of<A>(),
-          .notes = notes_on_editions(named & ~operations_of<A>())};
+          .notes = notes_on(named & ~operations_of<A>(),
+                            std::is_final_v<A> ? ~named & ~operations_of<A>() : OpSet())};
 }
 
 /// A subject that makes a new adapter for each program.

@@ -19,6 +19,8 @@ struct Scope {
   OpSet operations = OpSet().set();
   /// The most cells in one tensor.
   Int max_cells = 1 << 20;
+  /// No edge, invalid request or extreme argument is sent.
+  bool everyday = false;
 };
 
 /// What the reference says of a step before any cell exists. A subject that departs from it is
@@ -33,6 +35,8 @@ struct Forecast {
   bool oversized = false;
   /// The step may alias, and a later write could show whether it did.
   bool undecided = false;
+  /// In a worker, the bytes that an oversized step may map before its allocations fail. 0 is any.
+  Int allowance = 0;
 };
 
 /// A forecast for each step of a program.
@@ -45,6 +49,8 @@ enum class Outcome {
   out_of_memory,
   /// It broke a rule that no observation shows, such as writing past a buffer.
   misbehaved,
+  /// The adapter lacks something that it needs, so no verdict on the library is possible.
+  unusable,
 };
 
 /// What one step gave.

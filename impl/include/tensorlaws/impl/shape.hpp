@@ -39,6 +39,15 @@ class Shape {
   friend bool operator==(const Shape&, const Shape&) = default;
 
  private:
+  friend class View;
+
+  static Shape empty() {
+    Shape shape;
+    shape.rank_ = 1;
+    shape.numel_ = 0;
+    return shape;
+  }
+
   std::array<U32, max_rank> extents_ = {};
   U32 rank_ = 0;
   U32 numel_ = 1;

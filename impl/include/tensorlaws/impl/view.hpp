@@ -7,6 +7,7 @@
 
 #include <tensorlaws/core/f32.hpp>
 #include <tensorlaws/impl/shape.hpp>
+#include <utility>
 
 // Each function means what its namesake in the reference does. A refusal allocates nothing.
 namespace tensorlaws::impl {
@@ -18,6 +19,13 @@ struct Access;
 /// A shape, strides and an origin over cells that it shares and keeps alive. Copies share too.
 class View {
  public:
+  View(const View&) = default;
+  View& operator=(const View&) = default;
+  /// A view or a tensor that has been moved from is empty, with the shape `[0]`.
+  View(View&& other) noexcept { *this = std::move(other); }
+  View& operator=(View&& other) noexcept;
+  ~View() = default;
+
   const Shape& shape() const { return shape_; }
   /// In cells. Those of a unit axis or an empty view mean nothing.
   std::span<const Int> strides() const { return {strides_.data(), shape_.rank()}; }

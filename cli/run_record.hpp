@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runner/search/saved_report.hpp"
+
+namespace tensorlaws::detail {
+
+struct ReportedFailure {
+  Diagnosis diagnosis;
+  Demand demand = Demand::everyday;
+  Int case_index = 0;
+  bool shrunk = false;
+  bool flaky = false;
+  std::vector<std::string> laws;
+  Report report;
+};
+
+/// What a `check` has found so far.
+struct RunRecord {
+  /// One for each law.
+  std::vector<LawResult> results;
+  std::vector<ReportedFailure> failures = {};
+  /// Why the run did not come to its end, if so.
+  std::optional<std::string> cut_short = {};
+};
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,96 @@
+#include "runner/model/blame.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+#include <vector>
+
+namespace tensorlaws::detail {
+namespace {
+
+constexpr std::size_t most_undecided = 10;
+
+/// The steps that bear on a failure, up to the looks that come with it: the writes, and all that
+/// makes or shows a tensor from which a written or the wrong one derives.
+std::vector<std::size_t> steps_behind(const std::vector<Step>& steps, std::size_t failed,
+                                      std::size_t observed) {
+  std::size_t end = failed + 1;
+  while (end < observed && role_of(steps[end].op) == Role::look) ++end;
+  std::set<Slot> tensors{shown_by(steps[failed])};
+  const auto bears = [&](const Step& step) {
+    return role_of(step.op) == Role::change || tensors.contains(shown_by(step));
+  };
+  for (std::size_t known = 0; std::exchange(known, tensors.size()) != tensors.size();) {
+    for (std::size_t k = end; k-- > 0;) {
+      if (bears(steps[k])) for_each_input(steps[k], [&](Slot slot) { tensors.insert(slot); });
+    }
+  }
+  std::vector<std::size_t> behind;
+  for (std::size_t k = 0; k < end; ++k) {
+    if (bears(steps[k])) behind.push_back(k);
+  }
+  return behind;
+}
+
+}  // namespace
+
+std::size_t culprit_of(const Program& program, std::size_t step, FailureKind kind) {
+  const Step& look = program.steps[step];
+  if (role_of(look.op) != Role::look) return step;
+  // Going back: the last write, or whatever came since the tensor was made or last seen right.
+  std::optional<std::size_t> latest;
+  for (std::size_t k = step; k-- > 0;) {
+    const Step& earlier = program.steps[k];
+    if (makes_tensor(earlier.op) && earlier.out == look.in) return k;
+    // A write gives no tensor a shape or strides on which reading it could hang.
+    if (kind == FailureKind::hang) continue;
+    if (role_of(earlier.op) == Role::change) return k;
+    if (std::holds_alternative<op::Inspect>(earlier.op)) {
+      if (earlier.in == look.in) return latest.value_or(step);
+    } else if (!latest) {
+      latest = k;
+    }
+  }
+  return step;
+}
+
+std::optional<std::size_t> wrong_sharer(const Trial& trial, const Profile& profile,
+                                        const Trace& seen, std::size_t failed) {
+  const std::vector<std::size_t> behind = steps_behind(trial.program.steps, failed, seen.size());
+  Trial doubted;
+  std::vector<Step>& steps = doubted.program.steps;
+  for (const std::size_t k : behind) steps.push_back(trial.program.steps[k]);
+  const auto is_explained = [&] {
+    const Oracle oracle(doubted, profile);
+    for (std::size_t choice = 0; choice < oracle.choices(); ++choice) {
+      const Trace expected = oracle.trace(choice);
+      std::size_t k = 0;
+      while (k < behind.size() &&
+             !difference(expected[k], seen[behind[k]], doubted.forecasts[k], false))
+        ++k;
+      if (k == behind.size()) return true;
+    }
+    return false;
+  };
+
+  for (const Op& kind : blank_ops()) {
+    const auto is_kind = [&](const Step& step) { return step.op.index() == kind.index(); };
+    const auto entry = sharing_of(kind).entry;
+    if (!entry || profile.aliasing.*entry == Alias::may || std::ranges::none_of(steps, is_kind))
+      continue;
+    Scope lenient{profile};
+    lenient.profile.aliasing.*entry = Alias::may;
+    Forecaster forecaster(lenient);
+    for (const Step& step : steps) forecaster.add(step, forecaster.forecast(step));
+    doubted.forecasts = forecaster.forecasts();
+    if (forecaster.undecided() > most_undecided || !is_explained()) continue;
+    for (std::size_t k = 0; k < steps.size(); ++k) {
+      if (is_kind(steps[k]) && std::exchange(doubted.forecasts[k].undecided, false) &&
+          !is_explained())
+        return behind[k];
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,164 @@
+#include "runner/model/traits.hpp"
+
+#include <algorithm>
+
+namespace tensorlaws::detail {
+namespace {
+
+/// Beside the largest `int16`, the least of the edges that the generators aim at.
+constexpr Int least_extreme = 32'760;
+
+ShapeWalker shapes_before(const Trial& trial, std::size_t step) {
+  ShapeWalker shapes(no_limits);
+  for (std::size_t k = 0; k < step; ++k) {
+    if (!trial.forecasts[k].refusal) shapes.add(trial.program.steps[k], trial.forecasts[k].dims);
+  }
+  return shapes;
+}
+
+/// The inputs, and the result if there is one.
+std::vector<Ints> shapes_of(const Forecast& forecast, std::vector<Ints> inputs) {
+  if (!forecast.refusal) inputs.push_back(forecast.dims);
+  return inputs;
+}
+
+bool has_extreme_argument(const Op& op, const std::vector<Ints>& shapes) {
+  Int reach = least_extreme;
+  for (const Ints& dims : shapes)
+    reach = std::max(reach, std::min(cell_count(dims), Int{1} << 40) + 16);
+  bool extreme = false;
+  for_each_integer(
+      op, [&](const Field&, Int integer) { extreme |= integer > reach || integer < -reach; });
+  return extreme;
+}
+
+/// A trait for each position that lies outside its axis, by the name of its field.
+Traits stray_positions(Op op, const std::vector<Ints>& inputs) {
+  Traits traits;
+  if (inputs.empty()) return traits;
+  for_each_position(op, inputs.front(), [&](const Field& field, Int position, Int count) {
+    if (quantity_of(field) != Quantity::position) return;
+    if (position < -count) traits.insert(std::string(field.name) + " before the front");
+    if (position > count) traits.insert(std::string(field.name) + " past the end");
+  });
+  return traits;
+}
+
+void add_signs(const Op& op, Traits& traits) {
+  for_each_integer(op, [&](const Field& field, Int integer) {
+    const Quantity quantity = quantity_of(field);
+    if (quantity == Quantity::step && (integer > 1 || integer < -1)) traits.insert("long step");
+    if (integer >= 0) return;
+    if (quantity == Quantity::step) traits.insert("backward step");
+    if (quantity == Quantity::axis) traits.insert("negative axis");
+    if (quantity == Quantity::position) traits.insert("negative position");
+    if (field.role == FieldRole::target && integer == -1) traits.insert("inferred extent");
+  });
+}
+
+void add_sizes(const Ints& dims, Traits& traits) {
+  if (dims.empty()) traits.insert("rank 0");
+  if (dims.size() > 4) traits.insert("rank above 4");
+  if (cell_count(dims) == 0) return;
+  if (is_past_a_tile(dims)) traits.insert("past a tile");
+  if (cell_count(dims) > 65'536) traits.insert("past 2^16");
+  if (std::ranges::any_of(dims, [](Int extent) { return extent > 255; }))
+    traits.insert("long axis");
+}
+
+/// How the cells of the tensor in `slot` may lie, from the views that lead to it before `step`.
+void add_layout(const Trial& trial, std::size_t step, Slot slot, const Aliasing& aliasing,
+                Traits& traits) {
+  for (std::size_t k = step; k-- > 0;) {
+    const Step& maker = trial.program.steps[k];
+    if (!makes_tensor(maker.op) || maker.out != slot || trial.forecasts[k].refusal) continue;
+    if (alias_of(maker.op, aliasing) == Alias::never) return;
+    const Arrangement arrangement = sharing_of(maker.op).arrangement;
+    if (arrangement != Arrangement::in_order) traits.insert("strided operand");
+    if (arrangement == Arrangement::repeated) traits.insert("broadcast operand");
+    Traits signs;
+    add_signs(maker.op, signs);
+    if (signs.contains("backward step") || std::holds_alternative<op::Flip>(maker.op))
+      traits.insert("reversed operand");
+    slot = maker.in;
+  }
+}
+
+bool has_special(const Values& values) {
+  const auto* recipe = std::get_if<Recipe>(&values);
+  if (!recipe) return std::ranges::any_of(std::get<std::vector<F32>>(values), is_special);
+  // Every pattern that has special values at all has one this early.
+  for (Int i = 0; i < std::min<Int>(recipe->count, 64); ++i) {
+    if (is_special(cell_of(*recipe, i))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool is_past_a_tile(const Ints& dims) {
+  const auto past = [&](Int edge) {
+    return std::ranges::count_if(dims, [&](Int extent) { return extent > edge; });
+  };
+  return past(8) > 1 || past(64) > 0;
+}
+
+bool has_special_value(const Op& op) {
+  bool special = false;
+  for_each_field_of_type<F32>(op, [&](const Field&, F32 value) { special |= is_special(value); });
+  for_each_field_of_type<Values>(
+      op, [&](const Field&, const Values& values) { special |= has_special(values); });
+  return special;
+}
+
+Demand demand_of(const Step& step, const Forecast& forecast, const std::vector<Ints>& inputs) {
+  const std::vector<Ints> shapes = shapes_of(forecast, inputs);
+  const auto any_shape = [&](auto holds) { return std::ranges::any_of(shapes, holds); };
+  if (has_extreme_argument(step.op, shapes) || any_shape([](const Ints& dims) {
+        return cell_count(dims) == 0 && nonzero_product(dims) > Int{1} << 31;
+      }))
+    return Demand::extreme;
+  if (forecast.refusal) return Demand::invalid;
+  if (any_shape([](const Ints& dims) { return dims.empty() || cell_count(dims) == 0; }))
+    return Demand::edge;
+  return stray_positions(step.op, inputs).empty() ? Demand::everyday : Demand::edge;
+}
+
+Demand demand_of(const Trial& trial, std::size_t step) {
+  const Step& one = trial.program.steps[step];
+  return demand_of(one, trial.forecasts[step], shapes_before(trial, step).inputs(one));
+}
+
+Demand demand_of(const Trial& trial) {
+  Demand greatest = Demand::everyday;
+  ShapeWalker shapes(no_limits);
+  for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
+    const Step& step = trial.program.steps[k];
+    greatest = std::max(greatest, demand_of(step, trial.forecasts[k], shapes.inputs(step)));
+    if (!trial.forecasts[k].refusal) shapes.add(step, trial.forecasts[k].dims);
+  }
+  return greatest;
+}
+
+Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile) {
+  const Step& one = trial.program.steps[step];
+  const Forecast& forecast = trial.forecasts[step];
+  const std::vector<Ints> inputs = shapes_before(trial, step).inputs(one);
+  const std::vector<Ints> shapes = shapes_of(forecast, inputs);
+
+  Traits traits = stray_positions(one.op, inputs);
+  add_signs(one.op, traits);
+  if (has_extreme_argument(one.op, shapes)) traits.insert("extreme argument");
+  for (const Ints& dims : shapes) add_sizes(dims, traits);
+  for (const Ints& dims : inputs) {
+    if (cell_count(dims) == 0) traits.insert("empty operand");
+  }
+  if (!forecast.refusal && cell_count(forecast.dims) == 0) traits.insert("empty result");
+  for_each_input(one, [&](Slot slot) { add_layout(trial, step, slot, profile.aliasing, traits); });
+  for (std::size_t k = 0; k <= step; ++k) {
+    if (has_special_value(trial.program.steps[k].op)) traits.insert("special values");
+  }
+  return traits;
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "runner/model/forecaster.hpp"
+
+// What sets one request apart from others of its operation.
+namespace tensorlaws::detail {
+
+/// How far a request is from what people send every day. A failure on a lesser one matters more.
+enum class Demand {
+  everyday,
+  edge,  ///< an empty tensor, a scalar, or a bound that is clamped
+  invalid,
+  extreme,  ///< a number far past any that the tensors call for
+};
+
+inline constexpr std::array<std::string_view, 4> demand_names{"everyday", "edge", "invalid",
+                                                              "extreme"};
+
+Demand demand_of(const Step& step, const Forecast& forecast, const std::vector<Ints>& inputs);
+Demand demand_of(const Trial& trial, std::size_t step);
+
+/// The greatest of its steps'.
+Demand demand_of(const Trial& trial);
+
+/// Such as "backward step". Known findings hold these names, so none is ever changed.
+using Traits = std::set<std::string>;
+
+Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile);
+
+/// Past 8 by 8 in two axes, or past 64 in one.
+bool is_past_a_tile(const Ints& dims);
+
+/// Whether `op` brings in -0.0, a subnormal, an infinity or a NaN.
+bool has_special_value(const Op& op);
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runner/model/verdict.hpp"
+#include "runner/search/coverage.hpp"
+
+namespace tensorlaws::detail {
+
+/// Enough to generate a case again.
+struct CaseId {
+  std::size_t law = 0;
+  Int index = 0;
+};
+
+/// A case that failed, before it is shrunk.
+struct Sighting {
+  Diagnosis diagnosis;
+  CaseId id;
+  /// Where it showed, and how.
+  std::size_t step = 0;
+  std::string summary;
+  /// What the subject printed, if it died.
+  std::string last_words;
+  /// What its process had run before it.
+  std::vector<CaseId> history;
+};
+
+/// For each signature, the first failure on the plainest request: the least demanding, and then the
+/// one with the fewest traits. What a defect does not need is then seldom saved with it.
+class Sightings {
+ public:
+  /// Whether `add` would keep a sighting with that diagnosis.
+  bool is_news(const Diagnosis& diagnosis) const;
+  void add(const Sighting& sighting);
+  const std::vector<Sighting>& all() const { return all_; }
+
+ private:
+  std::vector<Sighting> all_;
+};
+
+/// What the subject made of the cases of some class that it was sent.
+struct Share {
+  Int sent = 0;
+  Int run = 0;
+  Int passed = 0;
+};
+
+struct LawResult {
+  /// Why the law could not run at all.
+  std::optional<std::string> obstacle;
+  Int passed = 0;
+  Int failed = 0;
+  /// Cases by reason, and by the known finding's title.
+  std::map<std::string, Int> skipped;
+  std::map<std::string, Int> known;
+  /// The skipped cases that the profile or the settings kept from being drawn.
+  Int undrawn = 0;
+  /// Of the cases that have a tensor of more than a few cells.
+  Share substantial;
+  /// Of the cases that were not skipped.
+  Coverage coverage;
+  OpSet checked;
+  Sightings sightings;
+  /// What the failures so far have cost. A law ends once that is enough.
+  Int trouble = 0;
+
+  Int run() const { return passed + failed + known_cases(); }
+  Int sent() const { return run() + skipped_cases() - undrawn; }
+  Int skipped_cases() const;
+  Int known_cases() const;
+
+  /// Why a law with no failure has not passed either, if so.
+  std::optional<std::string> shortfall() const;
+  bool has_passed() const { return failed == 0 && !shortfall(); }
+  /// "passed", "failed" or "skipped".
+  std::string_view status() const;
+};
+
+}  // namespace tensorlaws::detail
