@@ -65,7 +65,61 @@ void broadcast(const Workload& workload, const float* in, float* out) {
   Output<3>(out, to) = Input<3>(in, from).broadcast(times);
 }
 
+/// One expression for all the inputs, since Eigen joins two at a time.
+template <int rank>
+void join(const Ints& dims, Int axis, std::size_t inputs, const float* in, float* out) {
+  const auto input = [&](Int k) {
+    return Input<rank>(in + k * cell_count(dims), indices<rank>(dims));
+  };
+  const Input<rank> a = input(0), b = input(1), c = input(2), d = input(3);
+  Indices<rank> joined = indices<rank>(dims);
+  joined[axis] *= static_cast<Int>(inputs);
+  Output<rank> output(out, joined);
+  if (inputs == 2) output = a.concatenate(b, axis);
+  if (inputs == 3) output = a.concatenate(b, axis).concatenate(c, axis);
+  if (inputs == 4) output = a.concatenate(b, axis).concatenate(c.concatenate(d, axis), axis);
+}
+
+template <int rank>
+bool move_of_rank(const Move& move, const float* in, float* out) {
+  namespace op = detail::op;
+  const Input<rank> input(in, indices<rank>(move.dims));
+  Indices<rank> dims = input.dimensions();
+  if (const auto* concat = std::get_if<op::Concat>(&move.op)) {
+    join<rank>(move.dims, concat->axis, move.inputs, in, out);
+  } else if (const auto* pad = std::get_if<op::Pad>(&move.op);
+             pad && pad->mode == PadMode::constant) {
+    Eigen::array<std::pair<Eigen::Index, Eigen::Index>, rank> widths;
+    for (int k = 0; k < rank; ++k) {
+      widths[k] = {pad->before[k], pad->after[k]};
+      dims[k] += pad->before[k] + pad->after[k];
+    }
+    Output<rank>(out, dims) = input.pad(widths, pad->value.value());
+  } else if (const auto* tile = std::get_if<op::Tile>(&move.op)) {
+    for (int k = 0; k < rank; ++k) dims[k] *= tile->counts[k];
+    Output<rank>(out, dims) = input.broadcast(indices<rank>(tile->counts));
+  } else if (const auto* where = std::get_if<op::Where>(&move.op)) {
+    const Eigen::TensorMap<const Eigen::Tensor<bool, rank, Eigen::RowMajor>> mask(
+        reinterpret_cast<const bool*>(where->mask.data()), dims);
+    Output<rank>(out, dims) = mask.select(input, Input<rank>(in + input.size(), dims));
+  } else {
+    return false;
+  }
+  return true;
+}
+
 }  // namespace
+
+bool eigen_move(const Move& move, const F32* in, F32* out) {
+  constexpr std::array by_rank{move_of_rank<2>, move_of_rank<3>, move_of_rank<4>};
+  const auto* from = reinterpret_cast<const float*>(in);
+  auto* to = reinterpret_cast<float*>(out);
+  const auto* stack = std::get_if<detail::op::Stack>(&move.op);
+  if (!stack) return by_rank.at(move.dims.size() - 2)(move, from, to);
+  Move concat{{}, detail::op::Concat{{}, stack->axis}, move.dims, move.inputs};
+  concat.dims.insert(concat.dims.begin() + stack->axis, 1);
+  return eigen_move(concat, in, out);
+}
 
 void eigen_copy(const Workload& workload, const F32* in, F32* out) {
   constexpr std::array permutes{permute<2>, permute<3>, permute<4>, permute<5>, permute<6>};

@@ -1,10 +1,12 @@
-"""Times NumPy's or PyTorch's strided copies for permute_bench, on that program's own buffers.
+"""Times NumPy or PyTorch for permute_bench and moves_bench, on those programs' own buffers.
 
 Usage: peers.py NumPy|PyTorch DESCRIPTOR. Prints the library's version, then answers each line of
-JSON on standard input with the seconds that its copies took, or null if the library cannot.
+JSON on standard input. A request to `prepare` a move is answered with whether the library must
+allocate for it. Any other gets the seconds that its copies took, or null if the library cannot.
 """
 
 import json
+import math
 import mmap
 import sys
 import time
@@ -12,6 +14,8 @@ from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from typing import Any, TypedDict
+
+from peer_moves import numpy_forms, torch_forms
 
 CELL_BYTES = 4
 
@@ -59,6 +63,33 @@ def seconds_of(copy: Copy, repeats: int, warm_up_seconds: float) -> float:
     return time.perf_counter() - start
 
 
+class Move:
+    """An operation of moves_bench, with its inputs and its indices made."""
+
+    def __init__(self, library: Any, memory: mmap.mmap, request: dict[str, Any]) -> None:
+        def cells(offset: int, count: int) -> Any:
+            return library.frombuffer(
+                memory, dtype=library.float32, count=count, offset=offset * CELL_BYTES
+            )
+
+        dims = request["dims"]
+        count = math.prod(dims)
+        starts = (request["in"] + k * count for k in range(request["inputs"]))
+        inputs = [cells(start, count).reshape(dims) for start in starts]
+        forms_of = torch_forms if library.__name__ == "torch" else numpy_forms
+        self.forms = forms_of(library, request["op"], inputs, request["arguments"])
+        self.out = cells(request["out"], request["cells"]).reshape(self.forms.allocating().shape)
+
+    def seconds(self, repeats: int, warm_up_seconds: float) -> float:
+        """Of the quicker form. The result is left in the output, where it is checked."""
+        allocating = seconds_of(self.forms.allocating, repeats, warm_up_seconds)
+        if self.forms.into is None:
+            self.out[...] = self.forms.allocating()
+            return allocating
+        into = seconds_of(partial(self.forms.into, self.out), repeats, warm_up_seconds)
+        return min(allocating, into)
+
+
 def main() -> None:
     name, descriptor = sys.argv[1:]
     module, prepare = {"NumPy": ("numpy", numpy_copy), "PyTorch": ("torch", torch_copy)}[name]
@@ -68,11 +99,18 @@ def main() -> None:
     # Populated, so that no page fault is timed.
     memory = mmap.mmap(int(descriptor), 0, flags=mmap.MAP_SHARED | mmap.MAP_POPULATE)
     print(library.__version__, flush=True)
+    moves: dict[str, Move] = {}
     for line in sys.stdin:
         request = json.loads(line)
-        copy = prepare(library, memory, request["in"], request["out"])
-        seconds = seconds_of(copy, request["repeats"], request["warm_up_seconds"]) if copy else None
-        print(json.dumps(seconds), flush=True)
+        answer: object = None
+        if "prepare" in request:
+            move = moves[request["prepare"]] = Move(library, memory, request)
+            answer = move.forms.into is None
+        elif "move" in request:
+            answer = moves[request["move"]].seconds(request["repeats"], request["warm_up_seconds"])
+        elif copy := prepare(library, memory, request["in"], request["out"]):
+            answer = seconds_of(copy, request["repeats"], request["warm_up_seconds"])
+        print(json.dumps(answer), flush=True)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,10 @@
 
 #include <array>
 #include <cerrno>
-#include <nlohmann/json.hpp>
 #include <stdexcept>
 #include <system_error>
+
+#include "turns.hpp"
 
 namespace tensorlaws::bench {
 namespace {
@@ -65,8 +66,7 @@ PythonPeer::~PythonPeer() {
   waitpid(child_, nullptr, 0);
 }
 
-std::optional<double> PythonPeer::time(const StridedCopy& copy, Int repeats,
-                                       double warm_up_seconds) {
+std::optional<double> PythonPeer::time(const StridedCopy& copy, Int repeats) {
   const auto view = [&](const F32* cells, const Layout& layout) {
     return nlohmann::json{{"dims", copy.dims},
                           {"strides", layout.strides},
@@ -76,10 +76,14 @@ std::optional<double> PythonPeer::time(const StridedCopy& copy, Int repeats,
                                {"out", view(buffers_.out().data(), copy.out)},
                                {"repeats", repeats},
                                {"warm_up_seconds", warm_up_seconds}};
+  const nlohmann::json reply = ask(request);
+  return reply.is_null() ? std::nullopt : std::optional(reply.get<double>());
+}
+
+nlohmann::json PythonPeer::ask(const nlohmann::json& request) {
   std::fprintf(requests_, "%s\n", request.dump().c_str());
   std::fflush(requests_);
-  const auto reply = nlohmann::json::parse(read_line());
-  return reply.is_null() ? std::nullopt : std::optional(reply.get<double>());
+  return nlohmann::json::parse(read_line());
 }
 
 std::string PythonPeer::read_line() {

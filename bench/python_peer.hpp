@@ -8,6 +8,8 @@
 #include <span>
 #include <string>
 
+#include <nlohmann/json.hpp>
+
 #include "workloads.hpp"
 
 namespace tensorlaws::bench {
@@ -45,7 +47,10 @@ class PythonPeer {
   const std::string& version() const { return version_; }
 
   /// The seconds of `repeats` copies after untimed ones, if the library can make this copy.
-  std::optional<double> time(const StridedCopy& copy, Int repeats, double warm_up_seconds);
+  std::optional<double> time(const StridedCopy& copy, Int repeats);
+
+  /// Sends one request, as peers.py describes them, and gives the answer.
+  nlohmann::json ask(const nlohmann::json& request);
 
  private:
   std::string read_line();

@@ -1,4 +1,4 @@
-"""Prints tables from permute_bench's JSON output, and on request draws the headline workloads."""
+"""Prints tables from the benchmarks' JSON output, and on request draws the headline permutes."""
 
 import argparse
 import json
@@ -14,6 +14,7 @@ TITLES = {
     "headline": "The twelve headline permutes",
     "random": "Random shapes and permutations",
     "other": "Other copies",
+    "moves": "Picking, joining, padding and repeating",
 }
 COLOURS = {"ours": "#0072b2", "Eigen": "#e69f00", "NumPy": "#009e73", "PyTorch": "#cc79a7"}
 PEERS = ("Eigen", "NumPy", "PyTorch")
@@ -40,7 +41,7 @@ def over_fastest_peer(times: Times) -> float:
     return times["ours"] / min(times[peer] for peer in PEERS if peer in times)
 
 
-def print_table(title: str, group: Group) -> None:
+def print_table(title: str, group: Group, allocating: set[tuple[str, ...]]) -> None:
     names = contenders_in(group)
 
     def print_row(label: str, floor: str, ratios: list[str], last: str) -> None:
@@ -50,7 +51,8 @@ def print_table(title: str, group: Group) -> None:
     print_row(title, "memcpy us", names, "ours/peer")
     for workload, times in group.items():
         floor = times["memcpy"]
-        ratios = [f"{times[name] / floor:.2f}" if name in times else "-" for name in names]
+        marks = {name: "*" if (workload, name) in allocating else "" for name in names}
+        ratios = [f"{marks[n]}{times[n] / floor:.2f}" if n in times else "-" for n in names]
         print_row(workload, f"{floor:.1f}", ratios, f"{over_fastest_peer(times):.2f}")
     means = [f"{mean_ratio(group, name, 'memcpy'):.2f}" for name in names]
     print_row("geometric mean", "", means, "")
@@ -99,20 +101,25 @@ def chart(group: Group) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path, help="what --benchmark_out wrote")
+    parser.add_argument("results", type=Path, nargs="+", help="what --benchmark_out wrote")
     parser.add_argument("--chart", type=Path, metavar="SVG", help="where to write the chart")
     arguments = parser.parse_args()
-    results = json.loads(arguments.results.read_text())
-    groups = best_times(results["benchmarks"])
-    context = results["context"]
+    results = [json.loads(path.read_text()) for path in arguments.results]
+    runs = [run for result in results for run in result["benchmarks"]]
+    groups = best_times(runs)
+    allocating = {tuple(run["name"].split("/")[1:3]) for run in runs if "label" in run}
+    context = results[0]["context"]
 
     print("Best time over memcpy's; ours/peer is over the fastest peer's.")
+    print("A * marks a peer that allocates, since it has no form that takes an output.")
     print("Peers:", ", ".join(f"{peer} {context[peer]}" for peer in PEERS if peer in context), "\n")
     for name, group in groups.items():
-        print_table(TITLES[name], group)
+        print_table(TITLES[name], group, allocating)
     headline = groups["headline"]
     if arguments.chart:
         arguments.chart.write_text(chart(headline))
+    moves = geometric_mean(map(over_fastest_peer, groups["moves"].values()))
+    print(f"moves/best peer: {moves:.2f}")
     print(f"permute/memcpy: {mean_ratio(headline, 'ours', 'memcpy'):.2f}")
     print(f"eigen/permute: {mean_ratio(headline, 'Eigen', 'ours'):.2f}")
 

@@ -34,13 +34,8 @@ double best_seconds(int repeats, auto work) {
 }
 
 /// From generation to verdict, with the subject in a worker process.
-double seconds_to_check(Int cases, const std::function<Ints(Draw&)>& shape) {
-  const Laws laws{law_of(
-      {"bench.permute", "Every cell moves to its permuted coordinate.", [&](Script& s, Draw& draw) {
-         const Ints dims = shape(draw);
-         const Named input = s.from_values(dims, draw.values(dims));
-         s.apply(input, op::Permute{draw.permutation(dims.size())});
-       }})};
+double seconds_to_check(Int cases, const std::function<void(Script&, Draw&)>& write) {
+  const Laws laws{law_of({"bench.cells", "Every cell is the reference's.", write})};
   const Command worker{
       "/proc/self/exe", {"suite_bench"}, {fmt::format("{}=impl", wire::worker_variable)}};
   return best_seconds(3, [&] {
@@ -50,11 +45,51 @@ double seconds_to_check(Int cases, const std::function<Ints(Draw&)>& shape) {
   });
 }
 
-/// The shapes of hypothesis_peer.py.
-Ints small_shape(Draw& draw) {
+Named input_of(Script& s, Draw& draw, const Ints& dims) {
+  return s.from_values(dims, draw.values(dims));
+}
+
+void permute(Script& s, Draw& draw, const Ints& dims) {
+  const Named input = input_of(s, draw, dims);
+  s.apply(input, op::Permute{draw.permutation(dims.size())});
+}
+
+/// On the shapes of hypothesis_peer.py.
+void small_permute(Script& s, Draw& draw) {
   Ints dims(draw.between(0, 4));
   for (Int& extent : dims) extent = draw.between(1, 4);
-  return dims;
+  permute(s, draw, dims);
+}
+
+void report_growth_of_a_law(std::string_view what, Int size, auto write) {
+  const auto seconds = [&](Int count) {
+    return seconds_to_check(20, [&](Script& s, Draw& draw) { write(s, draw, count); });
+  };
+  fmt::print("Ten times the {}, to {}: a law's time x{:.1f}\n", what, 10 * size,
+             seconds(10 * size) / seconds(size));
+}
+
+void report_growth_of_laws() {
+  report_growth_of_a_law("cells of a permute", 20'000, [](Script& s, Draw& draw, Int cells) {
+    permute(s, draw, {cells / 100, 100});
+  });
+  report_growth_of_a_law("cells of a pad", 20'000, [](Script& s, Draw& draw, Int cells) {
+    s.apply(input_of(s, draw, {cells / 100, 100}), op::Pad{{2, 2}, {2, 2}, PadMode::reflect});
+  });
+  report_growth_of_a_law("indices of an index_select", 20'000,
+                         [](Script& s, Draw& draw, Int count) {
+                           const Named input = input_of(s, draw, {100});
+                           s.apply(input, op::IndexSelect{0, draw.indices(100, count, Use::read)});
+                         });
+  report_growth_of_a_law("indices of a scatter", 20'000, [](Script& s, Draw& draw, Int count) {
+    const Named input = input_of(s, draw, {count});
+    s.apply(input, op::Scatter{0, draw.indices(count, count, Use::write), input.slot});
+  });
+  report_growth_of_a_law("inputs of a concat", 100, [](Script& s, Draw& draw, Int count) {
+    Slots others;
+    while (std::ssize(others) < count - 1) others.push_back(input_of(s, draw, {3, 4}).slot);
+    s.apply(input_of(s, draw, {3, 4}), op::Concat{others, 1});
+  });
 }
 
 double peak_kib() {
@@ -104,18 +139,15 @@ void report_growth_of_a_permute() {
 
 void report(double hypothesis_rate) {
   constexpr Int cases = 20'000;
-  const double few = seconds_to_check(cases, small_shape);
+  const double few = seconds_to_check(cases, small_permute);
   const double memory = peak_kib();
-  const double many = seconds_to_check(10 * cases, small_shape);
+  const double many = seconds_to_check(10 * cases, small_permute);
   const double rate = 10 * cases / many;
   fmt::print("Cases a second: ours {:.0f}, Hypothesis {:.0f}\n", rate, hypothesis_rate);
   fmt::print("Ten times the cases: time x{:.1f}, peak memory x{:.2f}\n", many / few,
              peak_kib() / memory);
 
-  const auto matrices = [](Int rows) {
-    return seconds_to_check(20, [=](Draw&) { return Ints{rows, 100}; });
-  };
-  fmt::print("Ten times the cells: a law's time x{:.1f}\n", matrices(2000) / matrices(200));
+  report_growth_of_laws();
   report_growth_of_a_permute();
   fmt::print("10^7 cells over 10: a reshape of an rvalue x{:.2f}, a view x{:.2f}\n",
              seconds_for_reshapes(10'000'000) / seconds_for_reshapes(10),

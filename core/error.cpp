@@ -48,6 +48,18 @@ std::string_view to_string(Error error) {
       return "not_unit_axis";
     case Error::shape_mismatch:
       return "shape_mismatch";
+    case Error::index_rank_mismatch:
+      return "index_rank_mismatch";
+    case Error::index_shape_mismatch:
+      return "index_shape_mismatch";
+    case Error::sizes_mismatch:
+      return "sizes_mismatch";
+    case Error::bad_subscript:
+      return "bad_subscript";
+    case Error::nothing_to_pad_from:
+      return "nothing_to_pad_from";
+    case Error::duplicate_index:
+      return "duplicate_index";
   }
   return "unknown";
 }

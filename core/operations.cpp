@@ -55,6 +55,15 @@ bool any_view(const OpSet& operations, const Aliasing& aliasing) {
   });
 }
 
+const Subscript* items_of(const Op& op) {
+  const Subscript* found = nullptr;
+  for_each_field_of_type<Subscript>(op,
+                                    [&](const Field&, const Subscript& items) { found = &items; });
+  return found;
+}
+
+Subscript* items_of(Op& op) { return const_cast<Subscript*>(items_of(std::as_const(op))); }
+
 const Ints* requested_dims(const Op& op) {
   const Ints* dims = nullptr;
   for_each_field_of_type<Ints>(op, [&](const Field& field, const Ints& list) {

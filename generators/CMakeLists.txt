@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS draw/*.cpp shrink/*.cpp)
-tensorlaws_library(generators generators.cpp ${sources})
+tensorlaws_library(generators generators.cpp move_generators.cpp ${sources})
 target_link_libraries(tensorlaws_generators PUBLIC tensorlaws::reference rapidcheck)
 target_include_directories(tensorlaws_generators PRIVATE "${PROJECT_SOURCE_DIR}")
 

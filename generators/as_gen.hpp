@@ -1,5 +1,6 @@
 #pragma once
 
+#include <type_traits>
 #include <utility>
 
 #include <rapidcheck/Gen.h>
@@ -15,7 +16,11 @@ template <class T, class Build, class Moves>
 rc::Gen<T> as_gen(Build build, Moves moves) {
   return [build = std::move(build), moves = std::move(moves)](rc::Random random, int size) {
     return rc::shrinkable::shrinkRecur(T(build(random.next(), size)), [moves](const T& value) {
-      return rc::seq::fromContainer(moves(value));
+      if constexpr (std::is_same_v<decltype(moves(value)), rc::Seq<T>>) {
+        return moves(value);
+      } else {
+        return rc::seq::fromContainer(moves(value));
+      }
     });
   };
 }

@@ -195,7 +195,7 @@ rc::Gen<Reshape> reshape(ShapeOptions options) {
     std::vector<Reshape> pairs;
     for (const Ints& input : only_within(smaller_lists(pair.input), options)) {
       Op request = op::Reshape{pair.target};
-      if (cell_count(input) != cell_count(pair.input)) make_valid(request, input, 0);
+      if (cell_count(input) != cell_count(pair.input)) make_valid(request, {input}, {}, 0);
       const Ints& target = *requested_dims(request);
       if (within(target, options)) pairs.push_back({input, target});
     }

@@ -1,5 +1,5 @@
-file(GLOB kernel CONFIGURE_DEPENDS kernel/*.cpp)
-tensorlaws_library(impl access.cpp axes.cpp shape.cpp tensor.cpp view.cpp ${kernel})
+file(GLOB sources CONFIGURE_DEPENDS kernel/*.cpp moves/*.cpp)
+tensorlaws_library(impl access.cpp axes.cpp shape.cpp tensor.cpp view.cpp ${sources})
 target_link_libraries(tensorlaws_impl PUBLIC tensorlaws::core PRIVATE hwy::hwy)
 # Highway includes the kernel once for each CPU target, by its path from here.
 target_include_directories(tensorlaws_impl PRIVATE .)

@@ -28,6 +28,29 @@ Axes dense_axes(const Shape& shape) {
   return axes;
 }
 
+Range range_of(Int extent, std::optional<Int> start, std::optional<Int> stop, Int step) {
+  const Int low = step < 0 ? -1 : 0;
+  const Int high = extent + low;
+  const auto place = [&](Int bound) {
+    return bound < 0 ? std::max(bound + extent, low) : std::min(bound, high);
+  };
+  const Int first = start ? place(*start) : (step < 0 ? high : low);
+  const Int end = stop ? place(*stop) : (step < 0 ? low : high);
+
+  // Dividing by the step itself spares negating it, which overflows for the least int64.
+  const Int last = step < 0 ? end + 1 : end - 1;
+  const bool empty = step < 0 ? last > first : last < first;
+  return {first, empty ? 0 : (last - first) / step + 1};
+}
+
+bool is_dense(const View& v) {
+  const Axes dense = dense_axes(v.shape());
+  for (std::size_t k = 0; k < dense.rank; ++k) {
+    if (v.shape()[k] != 1 && v.strides()[k] != dense.strides[k]) return false;
+  }
+  return true;
+}
+
 Result<View> Access::view(const View& parent, const Axes& axes, Int shift, F32 padding) {
   return Shape::make(axes.dims(), parent.limits_).map([&](const Shape& shape) {
     View v = parent;

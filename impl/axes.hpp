@@ -36,6 +36,22 @@ inline std::optional<Int> from_front(Int position, Int count) {
   return position;
 }
 
+inline Result<std::size_t> axis_among(Int axis, std::size_t rank) {
+  const auto k = from_front(axis, static_cast<Int>(rank));
+  if (!k) return refuse(Error::axis_out_of_bounds);
+  return static_cast<std::size_t>(*k);
+}
+
+/// The positions that a slice keeps. `step` is not 0.
+struct Range {
+  Int first;
+  Int length;
+};
+Range range_of(Int extent, std::optional<Int> start, std::optional<Int> stop, Int step);
+
+/// Whether the cells of `v` lie in row-major order with no gap.
+bool is_dense(const View& v);
+
 /// The refusal for extents that are not `U32`s within `limits`, if any. `spared` is let through.
 std::optional<Error> check_extents(std::span<const Int> extents, const Limits& limits,
                                    Int spared = 0);

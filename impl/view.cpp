@@ -11,12 +11,7 @@ namespace {
 using detail::Access;
 using detail::Axes;
 using detail::axes_of;
-
-Result<std::size_t> axis_among(Int axis, std::size_t rank) {
-  const auto k = detail::from_front(axis, static_cast<Int>(rank));
-  if (!k) return refuse(Error::axis_out_of_bounds);
-  return static_cast<std::size_t>(*k);
-}
+using detail::axis_among;
 
 Axes without_axis(const View& v, std::size_t dropped) {
   Axes axes;
@@ -140,18 +135,8 @@ Result<View> slice(const View& v, Int axis, std::optional<Int> start, std::optio
   const auto k = axis_among(axis, v.shape().rank());
   if (!k) return refuse(k.error());
   if (step == 0) return refuse(Error::zero_step);
-  const Int extent = v.shape()[*k];
-  const Int low = step < 0 ? -1 : 0;
-  const Int high = extent + low;
-  const auto place = [&](Int bound) {
-    return bound < 0 ? std::max(bound + extent, low) : std::min(bound, high);
-  };
-  const Int first = start ? place(*start) : (step < 0 ? high : low);
-  const Int end = stop ? place(*stop) : (step < 0 ? low : high);
-  // Dividing by the step itself spares negating it, which overflows for the least int64.
-  const Int last = step < 0 ? end + 1 : end - 1;
-  const bool empty = step < 0 ? last > first : last < first;
-  return along(v, *k, first, step, empty ? 0 : (last - first) / step + 1);
+  const auto [first, length] = detail::range_of(v.shape()[*k], start, stop, step);
+  return along(v, *k, first, step, length);
 }
 
 Result<View> narrow(const View& v, Int axis, Int start, Int length) {

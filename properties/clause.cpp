@@ -1,12 +1,15 @@
 #include "properties/clause.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace tensorlaws::detail {
 
 namespace {
 
-bool has_views(const Draw& draw) { return any_view(OpSet().set(), draw.profile().aliasing); }
+bool has_views(const Draw& draw) {
+  return any_view(draw.scope().operations, draw.profile().aliasing);
+}
 
 Op filled_in(Request request, const Supply& supply) {
   std::size_t next = 0;
@@ -64,10 +67,51 @@ void put_to_use(Script& s, Draw& draw, const Named& result) {
   }
 }
 
+Inputs::Inputs(Script& s, Draw& draw) : s_(s), draw_(draw), repeats_(draw.one_in(5)) {
+  if (has_views(draw) && draw.one_in(4)) layout_.emplace(draw);
+  dense_ = draw.one_in(4);
+}
+
+Named Inputs::operator()(const Ints& dims) {
+  // A few tensors in a random order show a wrong order as well as hundreds do.
+  const bool reuse = made_.size() > 8 ? !draw_.one_in(16) : repeats_ && draw_.one_in(2);
+  if (reuse) {
+    std::vector<Named> fitting = made_;
+    std::erase_if(fitting, [&](const Named& other) { return other.dims != dims; });
+    if (fitting.size() > (made_.size() > 8 ? 2U : 0U)) return draw_.pick_from(fitting);
+  }
+  // The same rolls of the dice give the same views, suited to each shape.
+  if (layout_)
+    return made_.emplace_back(follow(s_, draw_, Draw(*layout_).view_chain(dims, Use::read)));
+  return made_.emplace_back(dense_ ? dense(s_, draw_, dims) : operand(s_, draw_, dims));
+}
+
 Op with_inputs(Script& s, Draw& draw, Op op, const Ints& dims, const Supply& supply) {
   std::vector<Ints> others = draw.other_inputs(op, dims);
-  const Supply fresh = [&](const Ints& shape) { return operand(s, draw, shape); };
-  return filled_in({std::move(op), std::move(others)}, supply ? supply : fresh);
+  if (others.empty()) return op;
+  return filled_in({std::move(op), std::move(others)}, supply ? supply : Inputs(s, draw));
+}
+
+std::function<void(Script&, Draw&)> cells_of(const Op& blank, ShapeNeeds needs) {
+  return [=](Script& s, Draw& draw) {
+    Inputs inputs(s, draw);
+    const Named input = inputs(draw.move_shape(needs));
+    const auto request = [&] {
+      return with_inputs(s, draw, valid(draw, blank, input.dims), input.dims, std::ref(inputs));
+    };
+    const Named result = s.apply(input, request());
+    for (Int more = draw.repeats(3); more > 1; --more) s.offer(input, request());
+    if (draw.one_in(2)) return put_to_use(s, draw, result);
+    // A request that changes little tempts a library to give an input back, or to copy it later.
+    const Named written = draw.one_in(2) ? result : draw.pick_from(inputs.made());
+    if (const auto write = draw.request(op::Write{}, written.dims)) s.offer(written, *write);
+  };
+}
+
+Op valid(Draw& draw, const Op& blank, const Ints& dims) {
+  std::optional<Op> request = draw.request(blank, dims);
+  if (!request) throw OutsideScope{"the profile has no valid request of this kind"};
+  return std::move(*request);
 }
 
 const Op& some_kind(Draw& draw, OpSet kinds) {
@@ -95,7 +139,11 @@ bool send_near_miss(Script& s, Draw& draw, const Named& tensor, OpSet kinds) {
   inputs.insert(inputs.begin(), tensor.dims);
   const auto dims = dims_after(request.op, inputs, draw.profile().limits);
   if (dims && cell_count(*dims) > draw.room()) return false;
-  const Supply supply = [&](const Ints& shape) { return dense(s, draw, shape); };
+  std::map<Ints, Named> by_shape;
+  const Supply supply = [&](const Ints& shape) {
+    if (!by_shape.contains(shape)) by_shape.emplace(shape, dense(s, draw, shape));
+    return by_shape.at(shape);
+  };
   return s.offer(tensor, filled_in(std::move(request), supply)).refused;
 }
 

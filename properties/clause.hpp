@@ -64,6 +64,24 @@ void put_to_use(Script& s, Draw& draw, const Named& result);
 /// Makes a tensor of a shape, or gives one that is there.
 using Supply = std::function<Named(const Ints&)>;
 
+/// Makes the inputs of a call. Each has a history of its own, or all are dense, or all share one
+/// layout. At times one tensor comes twice.
+class Inputs {
+ public:
+  Inputs(Script& s, Draw& draw);
+
+  Named operator()(const Ints& dims);
+  const std::vector<Named>& made() const { return made_; }
+
+ private:
+  Script& s_;
+  Draw& draw_;
+  bool repeats_;
+  bool dense_ = false;
+  std::optional<Draw> layout_;
+  std::vector<Named> made_;
+};
+
 /// `op`, with its other inputs filled in: tensors that fit it on an input of shape `dims`. They
 /// come from `supply`, or else are new operands.
 Op with_inputs(Script& s, Draw& draw, Op op, const Ints& dims, const Supply& supply = {});
@@ -75,12 +93,21 @@ const Op& some_kind(Draw& draw, OpSet kinds);
 OpSet of_role(Role role);
 
 /// A valid request for a tensor of shape `dims`. Throws `OutsideScope` if there is none.
+Op valid(Draw& draw, const Op& blank, const Ints& dims);
+
 template <class One>
 One valid(Draw& draw, const Ints& dims) {
-  const std::optional<Op> request = draw.request(One{}, dims);
-  if (!request) throw OutsideScope{"the profile has no valid request of this kind"};
-  return std::get<One>(*request);
+  return std::get<One>(valid(draw, One{}, dims));
 }
+
+/// As `valid`, with its other inputs filled in.
+template <class One>
+One valid_on(Script& s, Draw& draw, const Named& input) {
+  return std::get<One>(with_inputs(s, draw, valid<One>(draw, input.dims), input.dims));
+}
+
+/// The body of most `cells` laws: a few valid requests like `blank`, on inputs with a history.
+std::function<void(Script&, Draw&)> cells_of(const Op& blank, ShapeNeeds needs = {});
 
 /// Sends `tensor` a nearly valid request of one of `kinds`, and says whether it is to be refused.
 bool send_near_miss(Script& s, Draw& draw, const Named& tensor, OpSet kinds);

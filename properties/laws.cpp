@@ -58,9 +58,13 @@ const Laws& all_laws() {
   static const Laws laws = [] {
     Laws all;
     for (const auto family :
-         {reshape_output_laws, reshape_write_laws, shape_laws, index_laws, construct_laws,
-          access_laws, clone_laws, reshape_laws, permute_laws, transpose_laws, broadcast_laws,
-          slice_laws, signed_laws, unit_axis_laws, flip_laws, view_laws, program_laws}) {
+         {reshape_output_laws, reshape_write_laws, shape_laws,   index_laws,     construct_laws,
+          access_laws,         clone_laws,         reshape_laws, permute_laws,   transpose_laws,
+          broadcast_laws,      slice_laws,         signed_laws,  unit_axis_laws, flip_laws,
+          index_select_laws,   gather_laws,        scatter_laws, subscript_laws, replace_laws,
+          split_laws,          concat_laws,        stack_laws,   pad_laws,       tile_laws,
+          repeat_laws,         roll_laws,          where_laws,   pointwise_laws, view_laws,
+          program_laws}) {
       for (const Clause& clause : family()) all.push_back(law_of(clause));
     }
     return all;

@@ -10,21 +10,6 @@
 namespace tensorlaws::reference::maps {
 namespace {
 
-Ints replaced(Ints list, std::size_t k, const Nat& value) {
-  list[k] = Int(value);
-  return list;
-}
-
-Ints inserted(Ints list, std::size_t k, Int value) {
-  list.insert(list.begin() + std::ptrdiff_t(k), value);
-  return list;
-}
-
-Ints erased(Ints list, std::size_t k) {
-  list.erase(list.begin() + std::ptrdiff_t(k));
-  return list;
-}
-
 /// Output index `i` along axis `k` reads `first + i * step`.
 Map progression(const Ints& input, std::size_t k, const Nat& first, Int step, const Nat& length) {
   return {replaced(input, k, length),

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include <tensorlaws/reference/shape.hpp>
+#include <utility>
 
 // The rules for arguments that the operations share.
 namespace tensorlaws::reference {
@@ -50,6 +51,32 @@ inline std::optional<Error> bad_extent(const Ints& extents, const Limits& limits
     if (exceeds(extent, limits.extent)) return Error::extent_too_large;
   }
   return std::nullopt;
+}
+
+inline Ints replaced(Ints list, std::size_t k, const Nat& value) {
+  list[k] = Int(value);
+  return list;
+}
+
+inline Ints inserted(Ints list, std::size_t k, Int value) {
+  list.insert(list.begin() + std::ptrdiff_t(k), value);
+  return list;
+}
+
+inline Ints erased(Ints list, std::size_t k) {
+  list.erase(list.begin() + std::ptrdiff_t(k));
+  return list;
+}
+
+/// Calls `use(coordinate)` for each coordinate of `dims`, in row-major order.
+void for_each_coordinate(const Ints& dims, auto&& use) {
+  if (logical_numel(dims) == 0) return;
+  for (Ints at(dims.size(), 0);;) {
+    use(std::as_const(at));
+    std::size_t k = dims.size();
+    for (; k > 0 && ++at[k - 1] == dims[k - 1]; --k) at[k - 1] = 0;
+    if (k == 0) return;
+  }
 }
 
 /// The row-major offset of a coordinate that lies within `dims`.

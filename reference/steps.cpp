@@ -8,6 +8,8 @@
 #include <tensorlaws/reference/layout.hpp>
 #include <tensorlaws/reference/maps.hpp>
 
+#include <tensorlaws/reference/moves.hpp>
+#include "assemble.hpp"
 #include "positions.hpp"
 
 namespace tensorlaws::detail {
@@ -15,11 +17,21 @@ namespace tensorlaws::detail {
 namespace ref = reference;
 namespace maps = reference::maps;
 
+namespace {
+
+Result<maps::Map> kept_piece(const op::Split& o, const Ints& input, const Limits& limits) {
+  return maps::split(input, o.axis, o.sizes, limits).map([&](const auto& pieces) {
+    return pieces.at(static_cast<std::size_t>(o.piece));
+  });
+}
+
+}  // namespace
+
 Result<Ints> dims_after(const Op& op, std::span<const Ints> inputs, const Limits& limits) {
   using Dims = Result<Ints>;
   const Ints no_input;
   const Ints& input = inputs.empty() ? no_input : inputs[0];
-  const auto of = [](Result<maps::Map> map) -> Dims {
+  const auto of = [](auto map) -> Dims {
     if (!map) return refuse(map.error());
     return std::move(map->dims);
   };
@@ -60,6 +72,32 @@ Result<Ints> dims_after(const Op& op, std::span<const Ints> inputs, const Limits
           },
           [&](const op::Select& o) { return of(maps::select(input, o.axis, o.index)); },
           [&](const op::Flip& o) { return of(maps::flip(input, o.axis)); },
+          [&](const op::IndexSelect& o) {
+            return of(maps::index_select(input, o.axis, o.indices, limits));
+          },
+          [&](const op::Gather& o) {
+            return of(maps::gather(input, o.axis, o.dims, o.indices, limits));
+          },
+          [&](const op::Scatter& o) {
+            return unless_refused(maps::scatter(input, o.axis, o.indices, inputs[1]));
+          },
+          [&](const op::Subscript& o) { return of(maps::subscript(input, o.items, limits)); },
+          [&](const op::Replace& o) {
+            return unless_refused(maps::replace(input, o.items, inputs[1], limits));
+          },
+          [&](const op::Split& o) { return of(kept_piece(o, input, limits)); },
+          [&](const op::Concat& o) {
+            return of(maps::concat({inputs.begin(), inputs.end()}, o.axis, limits));
+          },
+          [&](const op::Stack& o) {
+            return of(maps::stack({inputs.begin(), inputs.end()}, o.axis, limits));
+          },
+          [&](const op::Pad& o) { return of(maps::pad(input, o.before, o.after, o.mode, limits)); },
+          [&](const op::Tile& o) { return of(maps::tile(input, o.counts, limits)); },
+          [&](const op::Repeat& o) { return of(maps::repeat(input, o.axis, o.counts, limits)); },
+          [&](const op::Roll& o) { return of(maps::roll(input, o.axis, o.shift)); },
+          [&](const op::Where& o) { return of(maps::where(input, o.mask, inputs[1])); },
+          [&](const op::Pointwise&) -> Dims { return input; },
       },
       op);
 }
@@ -99,6 +137,25 @@ Result<ref::Tensor> tensor_after(const Op& op, std::span<const ref::Tensor* cons
           [&](const op::Narrow& o) { return ref::narrow(t, o.axis, o.start, o.length); },
           [&](const op::Select& o) { return ref::select(t, o.axis, o.index); },
           [&](const op::Flip& o) { return ref::flip(t, o.axis); },
+          [&](const op::IndexSelect& o) { return ref::index_select(t, o.axis, o.indices); },
+          [&](const op::Gather& o) { return ref::gather(t, o.axis, o.dims, o.indices); },
+          [&](const op::Scatter& o) { return ref::scatter(t, o.axis, o.indices, *inputs[1]); },
+          [&](const op::Subscript& o) { return ref::subscript(t, o.items); },
+          [&](const op::Replace& o) { return ref::replace(t, o.items, *inputs[1]); },
+          // These three go by their maps, so that no piece or input is copied for nothing.
+          [&](const op::Split& o) { return ref::mapped(t, kept_piece(o, t.dims, limits)); },
+          [&](const op::Concat& o) {
+            return ref::mixed(inputs, maps::concat(ref::shapes_of(inputs), o.axis, limits));
+          },
+          [&](const op::Stack& o) {
+            return ref::mixed(inputs, maps::stack(ref::shapes_of(inputs), o.axis, limits));
+          },
+          [&](const op::Pad& o) { return ref::pad(t, o.before, o.after, o.mode, o.value); },
+          [&](const op::Tile& o) { return ref::tile(t, o.counts); },
+          [&](const op::Repeat& o) { return ref::repeat(t, o.axis, o.counts); },
+          [&](const op::Roll& o) { return ref::roll(t, o.axis, o.shift); },
+          [&](const op::Where& o) { return ref::where(t, o.mask, *inputs[1]); },
+          [&](const op::Pointwise&) -> Made { return ref::pointwise(t); },
       },
       op);
 }
@@ -143,6 +200,17 @@ void ShapeWalker::add(const Step& step, Ints dims) {
   shapes_[index_of(step.out)] = std::move(dims);
 }
 
+Ints axes_of(const Subscript& items, Int rank) {
+  Int spare = std::max<Int>(rank - std::ranges::count_if(items, takes_an_axis), 0);
+  Ints axes;
+  Int axis = 0;
+  for (const SubscriptItem& one : items) {
+    axes.push_back(axis);
+    axis += is_ellipsis(one) ? std::exchange(spare, 0) : takes_an_axis(one) ? 1 : 0;
+  }
+  return axes;
+}
+
 void for_each_position(Op& op, const Ints& dims,
                        const std::function<void(const Field&, Int&, Int)>& use) {
   const Int rank = std::ssize(dims);
@@ -152,7 +220,7 @@ void for_each_position(Op& op, const Ints& dims,
   };
   Int named_axis = rank;
   Int component = 0;
-  for_each_integer(op, [&](const Field& field, Int& integer) {
+  const auto place = [&](const Field& field, Int& integer) {
     switch (field.role) {
       case FieldRole::axis:
       case FieldRole::axis_order:
@@ -167,6 +235,7 @@ void for_each_position(Op& op, const Ints& dims,
         return use(field, integer, cell_count(dims));
       case FieldRole::position:
       case FieldRole::bound:
+      case FieldRole::indices:
         return use(field, integer, extent_of(named_axis));
       case FieldRole::extents:
       case FieldRole::target:
@@ -176,9 +245,23 @@ void for_each_position(Op& op, const Ints& dims,
       case FieldRole::value:
       case FieldRole::cells:
       case FieldRole::other_input:
+      case FieldRole::counts:
+      case FieldRole::axis_counts:
+      case FieldRole::shift:
+      case FieldRole::mask:
+      case FieldRole::items:
+      case FieldRole::mode:
+      case FieldRole::piece:
         return;
     }
-  });
+  };
+  Subscript* items = items_of(op);
+  if (!items) return for_each_integer(op, place);
+  const Ints axes = axes_of(*items, rank);
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    named_axis = axes[i];
+    for_each_integer_in_item((*items)[i], place);
+  }
 }
 
 Int nonzero_product(const Ints& dims) {

@@ -13,6 +13,10 @@
 
 namespace tensorlaws::detail {
 
+Misbehaved wrong_piece_count(std::size_t pieces, std::size_t sizes) {
+  return {fmt::format("it gave {} pieces for {} sizes", pieces, sizes)};
+}
+
 Observation observation_of_exception() {
   try {
     throw;

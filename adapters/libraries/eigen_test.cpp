@@ -21,6 +21,7 @@ using Indices = Eigen::array<Eigen::Index, static_cast<std::size_t>(Rank)>;
 
 class EigenTensor {
  public:
+  static constexpr int edition = 2;
   using Tensor = std::variant<Ranked<0>, Ranked<1>, Ranked<2>, Ranked<3>, Ranked<highest_rank>>;
   using List = std::span<const Int>;
 
@@ -115,6 +116,47 @@ class EigenTensor {
       reversed[axis] = true;
       return t.reverse(reversed);
     });
+  }
+
+  /// Eigen joins two at a time.
+  Tensor concat(std::span<Tensor* const> tensors, Int axis) {
+    Tensor joined = *tensors.front();
+    for (const Tensor* next : tensors.subspan(1)) {
+      joined = evaluated(joined, [&]<int Rank>(const Ranked<Rank>& t) {
+        return t.concatenate(std::get<Rank>(*next), axis);
+      });
+    }
+    return joined;
+  }
+
+  Tensor pad(Tensor& tensor, List before, List after, tensorlaws::PadMode mode, float value) {
+    if (mode != tensorlaws::PadMode::constant) throw tensorlaws::Unsupported{"a pad is constant"};
+    return evaluated(tensor, [&]<int Rank>(const Ranked<Rank>& t) {
+      Eigen::array<std::pair<Eigen::Index, Eigen::Index>, static_cast<std::size_t>(Rank)> widths;
+      for (int k = 0; k < Rank; ++k) widths[k] = {before[k], after[k]};
+      return t.pad(widths, value);
+    });
+  }
+
+  Tensor tile(Tensor& tensor, List counts) {
+    return evaluated(tensor, [&]<int Rank>(const Ranked<Rank>& t) {
+      return t.broadcast(indices<Rank>(counts));
+    });
+  }
+
+  Tensor where(Tensor& tensor, std::span<const std::uint8_t> mask, Tensor& other) {
+    return std::visit(
+        [&]<int Rank>(const Ranked<Rank>& t) -> Tensor {
+          Eigen::Tensor<bool, Rank, Eigen::RowMajor> chosen(indices<Rank>(dims(tensor)));
+          std::ranges::copy(mask, chosen.data());
+          return Ranked<Rank>(chosen.select(t, std::get<Rank>(other)));
+        },
+        tensor);
+  }
+
+  Tensor pointwise(Tensor& tensor) {
+    return std::visit(
+        []<int Rank>(const Ranked<Rank>& t) -> Tensor { return Ranked<Rank>(t * 1.f); }, tensor);
   }
 
  private:

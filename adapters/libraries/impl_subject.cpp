@@ -21,6 +21,7 @@ class ImplAdapter {
   static constexpr int edition = 2;
   using Tensor = T;
   using List = std::span<const Int>;
+  using Items = std::span<const SubscriptItem>;
   using Bound = std::optional<Int>;
 
   explicit ImplAdapter(const Profile& profile) : profile_(profile) {}
@@ -65,7 +66,50 @@ class ImplAdapter {
   T unsqueeze(T& t, Int axis) { return made<op::Unsqueeze>(impl::unsqueeze(t, axis)); }
   T flip(T& t, Int axis) { return made<op::Flip>(impl::flip(t, axis)); }
 
+  T index_select(T& t, Int axis, List indices) {
+    return accepted(impl::index_select(t, axis, ints(indices)));
+  }
+  T gather(T& t, Int axis, List dims, List indices) {
+    return accepted(impl::gather(t, axis, ints(dims), ints(indices)));
+  }
+  T scatter(T& t, Int axis, List indices, T& source) {
+    return accepted(impl::scatter(t, axis, ints(indices), source));
+  }
+  T subscript(T& t, Items items) {
+    return made<op::Subscript>(impl::subscript(t, {items.begin(), items.end()}));
+  }
+  T replace(T& t, Items items, T& source) {
+    return accepted(impl::replace(t, {items.begin(), items.end()}, source));
+  }
+  std::vector<T> split(T& t, Int axis, List sizes) {
+    std::vector<T> pieces = accepted(impl::split(t, axis, ints(sizes)));
+    for (T& piece : pieces) piece = made<op::Split>(std::move(piece));
+    return pieces;
+  }
+  T concat(std::span<T* const> tensors, Int axis) {
+    return accepted(impl::concat(views(tensors), axis));
+  }
+  T stack(std::span<T* const> tensors, Int axis) {
+    return accepted(impl::stack(views(tensors), axis));
+  }
+  T pad(T& t, List before, List after, PadMode mode, float value) {
+    return accepted(impl::pad(t, ints(before), ints(after), mode, value));
+  }
+  T tile(T& t, List counts) { return accepted(impl::tile(t, ints(counts))); }
+  T repeat(T& t, Int axis, List counts) { return accepted(impl::repeat(t, axis, ints(counts))); }
+  T roll(T& t, Int axis, Int shift) { return accepted(impl::roll(t, axis, shift)); }
+  T where(T& t, std::span<const std::uint8_t> mask, T& other) {
+    return accepted(impl::where(t, {mask.begin(), mask.end()}, other));
+  }
+  T pointwise(T& t) { return impl::pointwise(t); }
+
  private:
+  static std::vector<impl::View> views(std::span<T* const> tensors) {
+    std::vector<impl::View> all;
+    for (const T* t : tensors) all.push_back(*t);
+    return all;
+  }
+
   static Ints ints(List list) { return {list.begin(), list.end()}; }
 
   template <class One>

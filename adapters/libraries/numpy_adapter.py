@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 from array import array
 from typing import Any
 
 import numpy as np
 
 Tensor = Any
-VIEWS = ("permute", "transpose", "broadcast_to", "slice", "select", "squeeze", "unsqueeze", "flip")
+VIEWS = ("permute", "transpose", "broadcast_to", "slice", "select", "squeeze", "unsqueeze", "flip", "split", "subscript")
 
 
 def words(t: Tensor) -> Tensor:
@@ -21,10 +22,23 @@ def whole(t: Tensor, at: list[int]) -> tuple[int, ...]:
     return tuple(at)
 
 
+def index(indices: list[int], dims: Any) -> Tensor:
+    if min(dims, default=0) < 0:
+        raise NotImplementedError("reshape reads any negative extent as -1")
+    return np.array(indices, np.intp).reshape(dims)
+
+
+def keeping_an_array(items: tuple[Any, ...]) -> tuple[Any, ...]:
+    """With integers alone, NumPy would give a number."""
+    return items if any(item is ... for item in items) else (*items, ...)
+
+
 class Adapter:
+    edition = 2
+
     @staticmethod
     def profile() -> dict[str, Any]:
-        return {"aliasing": dict.fromkeys(VIEWS, "always"), "overlapping_assign": True}
+        return {"aliasing": dict.fromkeys(VIEWS, "always"), "overlapping_assign": True, "wide_pads": True}
 
     def filled(self, dims: list[int], fill: int) -> Tensor:
         return np.full(dims, np.array(fill, np.uint32).view(np.float32))
@@ -93,3 +107,56 @@ class Adapter:
 
     def flip(self, t: Tensor, axis: int) -> Tensor:
         return np.flip(t, axis)
+
+    def index_select(self, t: Tensor, axis: int, indices: list[int]) -> Tensor:
+        return t.take(index(indices, [len(indices)]), axis)
+
+    def gather(self, t: Tensor, axis: int, dims: list[int], indices: list[int]) -> Tensor:
+        return np.take_along_axis(t, index(indices, dims), axis)
+
+    def scatter(self, t: Tensor, axis: int, indices: list[int], source: Tensor) -> Tensor:
+        result = t.copy("K")
+        np.put_along_axis(result, index(indices, source.shape), source, axis)
+        return result
+
+    def subscript(self, t: Tensor, items: tuple[Any, ...]) -> Tensor:
+        return t[keeping_an_array(items)]
+
+    def replace(self, t: Tensor, items: tuple[Any, ...], source: Tensor) -> Tensor:
+        result = t.copy("K")
+        result[keeping_an_array(items)] = source
+        return result
+
+    def split(self, t: Tensor, axis: int, sizes: list[int]) -> list[Tensor]:
+        if not sizes or min(sizes) < 0 or (-t.ndim <= axis < t.ndim and sum(sizes) != t.shape[axis]):
+            raise NotImplementedError("split takes the places to cut, and clamps them")
+        return np.split(t, list(itertools.accumulate(sizes[:-1])), axis)
+
+    def concat(self, tensors: list[Tensor], axis: int) -> Tensor:
+        return np.concatenate(tensors, axis)
+
+    def stack(self, tensors: list[Tensor], axis: int) -> Tensor:
+        return np.stack(tensors, axis)
+
+    def pad(self, t: Tensor, before: list[int], after: list[int], mode: Any, value: int) -> Tensor:
+        if len(before) == len(after) == 1 != t.ndim or len(before) == len(after) == t.ndim == 0:
+            raise NotImplementedError("one pair of widths serves every axis, and none is an error")
+        widths = list(zip(before, after, strict=True))
+        # As integers, since the constant would pass through a Python float.
+        extra: dict[str, Any] = {"constant_values": value} if mode == "constant" else {}
+        return np.pad(words(t), widths, mode, **extra).view(np.float32)
+
+    def tile(self, t: Tensor, counts: list[int]) -> Tensor:
+        return np.tile(t, counts)
+
+    def repeat(self, t: Tensor, axis: int, counts: list[int]) -> Tensor:
+        return t.repeat(index(counts, [len(counts)]), axis)
+
+    def roll(self, t: Tensor, axis: int, shift: int) -> Tensor:
+        return np.roll(t, shift, axis)
+
+    def where(self, t: Tensor, mask: list[bool], other: Tensor) -> Tensor:
+        return np.where(np.array(mask, bool).reshape(t.shape), t, other)
+
+    def pointwise(self, t: Tensor) -> Tensor:
+        return np.asarray(t * np.float32(1))

@@ -18,7 +18,11 @@ VIEWS = (
     "select",
     "squeeze",
     "unsqueeze",
+    "split",
+    "subscript",
 )
+
+PAD_MODES = {"edge": "replicate", "reflect": "reflect", "wrap": "circular"}
 
 
 def words(t: Tensor) -> Tensor:
@@ -42,6 +46,8 @@ def not_of_a_scalar(t: Tensor, axis: int) -> int:
 
 
 class Adapter:
+    edition = 2
+
     def __init__(self, device: str = "cpu") -> None:
         self.device = torch.device(device)
         # A device that is missing fails here, and one that is slow to open does so unhurried.
@@ -50,7 +56,7 @@ class Adapter:
     @staticmethod
     def profile() -> dict[str, Any]:
         aliasing = {**dict.fromkeys(VIEWS, "always"), "flip": "never"}
-        return {"aliasing": aliasing, "negative_steps": False}
+        return {"aliasing": aliasing, "negative_steps": False, "negative_indices": False}
 
     def filled(self, dims: list[int], fill: int) -> Tensor:
         filled = torch.full(dims, signed(fill), dtype=torch.int32, device=self.device)
@@ -120,3 +126,76 @@ class Adapter:
 
     def flip(self, t: Tensor, axis: int) -> Tensor:
         return t.flip(not_of_a_scalar(t, axis))
+
+    def index(self, indices: list[int], dims: Any) -> Tensor:
+        if -1 in dims:
+            raise NotImplementedError("an index gets its shape from reshape, which infers -1")
+        return torch.tensor(indices, dtype=torch.int64, device=self.device).reshape(dims)
+
+    def index_for(self, t: Tensor, indices: list[int], dims: Any) -> Tensor:
+        index = self.index(indices, dims)
+        if (index.numel() == 0 or index.ndim == 0) and index.ndim != t.ndim:
+            raise NotImplementedError("an index that is empty or a scalar may have any rank")
+        return index
+
+    def index_select(self, t: Tensor, axis: int, indices: list[int]) -> Tensor:
+        return t.index_select(axis, self.index(indices, [len(indices)]))
+
+    def gather(self, t: Tensor, axis: int, dims: list[int], indices: list[int]) -> Tensor:
+        return t.gather(axis, self.index_for(t, indices, dims))
+
+    def scatter(self, t: Tensor, axis: int, indices: list[int], source: Tensor) -> Tensor:
+        return t.scatter(axis, self.index_for(t, indices, source.shape), source)
+
+    def subscript(self, t: Tensor, items: tuple[Any, ...]) -> Tensor:
+        return t[items]
+
+    def replace(self, t: Tensor, items: tuple[Any, ...], source: Tensor) -> Tensor:
+        result = t.clone()
+        result[items] = source
+        return result
+
+    def split(self, t: Tensor, axis: int, sizes: list[int]) -> list[Tensor]:
+        return list(t.split_with_sizes(sizes, axis))
+
+    def concat(self, tensors: list[Tensor], axis: int) -> Tensor:
+        return torch.cat(tensors, axis)
+
+    def stack(self, tensors: list[Tensor], axis: int) -> Tensor:
+        return torch.stack(tensors, axis)
+
+    def pad(self, t: Tensor, before: list[int], after: list[int], mode: str, value: int) -> Tensor:
+        pairs = list(zip(before, after, strict=True))
+        if len(pairs) < t.ndim:
+            raise NotImplementedError("fewer widths pad the last axes")
+        if mode == "constant":
+            # As integers, since the constant would pass through a double.
+            widths = [width for pair in reversed(pairs) for width in pair]
+            return torch.constant_pad_nd(words(t), widths, signed(value)).view(torch.float32)
+        # The other modes pad up to three last axes of a tensor with a batch and channels.
+        spatial = t.ndim - next((k for k, pair in enumerate(pairs) if any(pair)), t.ndim - 1)
+        if len(pairs) > t.ndim or not 1 <= spatial <= 3 or t.ndim > 5 or t.numel() == 0:
+            raise NotImplementedError("this mode pads up to three last axes of a batch of images")
+        spatial = max(spatial, t.ndim - 2)
+        added = spatial + 2 - t.ndim
+        widths = [width for pair in reversed(pairs[-spatial:]) for width in pair]
+        padded = torch.nn.functional.pad(t[(None,) * added], widths, PAD_MODES[mode])
+        return padded[(0,) * added]
+
+    def tile(self, t: Tensor, counts: list[int]) -> Tensor:
+        return t.tile(counts)
+
+    def repeat(self, t: Tensor, axis: int, counts: list[int]) -> Tensor:
+        if len(counts) == 1:
+            return t.repeat_interleave(counts[0], axis)
+        return t.repeat_interleave(self.index(counts, [len(counts)]), axis)
+
+    def roll(self, t: Tensor, axis: int, shift: int) -> Tensor:
+        return t.roll(shift, axis)
+
+    def where(self, t: Tensor, mask: list[bool], other: Tensor) -> Tensor:
+        chosen = torch.tensor(mask, dtype=torch.bool, device=self.device).reshape(t.shape)
+        return torch.where(chosen, t, other)
+
+    def pointwise(self, t: Tensor) -> Tensor:
+        return t * 1

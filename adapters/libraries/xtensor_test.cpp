@@ -5,13 +5,17 @@
 #include <xtensor/containers/xadapt.hpp>
 #include <xtensor/containers/xarray.hpp>
 #include <xtensor/misc/xmanipulation.hpp>
+#include <xtensor/misc/xpad.hpp>
 #include <xtensor/views/xbroadcast.hpp>
+#include <xtensor/views/xdynamic_view.hpp>
 #include <xtensor/views/xstrided_view.hpp>
 #else
 #include <xtensor/xadapt.hpp>
 #include <xtensor/xarray.hpp>
 #include <xtensor/xbroadcast.hpp>
+#include <xtensor/xdynamic_view.hpp>
 #include <xtensor/xmanipulation.hpp>
+#include <xtensor/xpad.hpp>
 #include <xtensor/xstrided_view.hpp>
 #endif
 
@@ -21,11 +25,15 @@ namespace {
 
 using tensorlaws::Int;
 using tensorlaws::Unsupported;
+namespace item = tensorlaws::item;
 
 class Xtensor {
  public:
+  static constexpr int edition = 2;
   using Tensor = xt::xarray<float>;
   using List = std::span<const Int>;
+  using Items = std::span<const tensorlaws::SubscriptItem>;
+  using Tensors = std::span<Tensor* const>;
 
   static tensorlaws::Profile profile() {
     return {.aliasing = tensorlaws::Aliasing::all(tensorlaws::Alias::never)};
@@ -69,11 +77,7 @@ class Xtensor {
   }
 
   Tensor slice(Tensor& t, Int axis, std::optional<Int> start, std::optional<Int> stop, Int step) {
-    using xt::placeholders::_;
-    if (start && stop) return along(t, axis, xt::range(*start, *stop, step));
-    if (start) return along(t, axis, xt::range(*start, _, step));
-    if (stop) return along(t, axis, xt::range(_, *stop, step));
-    return along(t, axis, xt::range(_, _, step));
+    return along(t, axis, range<xt::xstrided_slice<std::ptrdiff_t>>({start, stop, step}));
   }
 
   Tensor select(Tensor& t, Int axis, Int index) {
@@ -90,7 +94,150 @@ class Xtensor {
   }
   Tensor flip(Tensor& t, Int axis) { return xt::flip(t, unsigned_axis(axis, t.dimension())); }
 
+  Tensor index_select(Tensor& t, Int axis, List indices) {
+    tensorlaws::Subscript items(place_of(t, axis), item::Slice{});
+    items.emplace_back(item::List{{indices.begin(), indices.end()}});
+    return subscript(t, items);
+  }
+
+  Tensor subscript(Tensor& t, Items items) { return xt::dynamic_view(t, slices_of(t, items)); }
+
+  Tensor replace(Tensor t, Items items, Tensor& source) {
+    auto place = xt::dynamic_view(t, slices_of(t, items));
+    if (!std::ranges::equal(place.shape(), source.shape()))
+      throw Unsupported{"an assignment broadcasts"};
+    std::copy(source.begin(), source.end(), place.begin());
+    return t;
+  }
+
+  std::vector<Tensor> split(Tensor& t, Int axis, List sizes) {
+    const std::size_t place = place_of(t, axis);
+    const auto extent = static_cast<Int>(t.shape()[place]);
+    if (sizes.empty() || extent % std::ssize(sizes) != 0 ||
+        std::ranges::count(sizes, extent / std::ssize(sizes)) != std::ssize(sizes))
+      throw Unsupported{"the pieces of a split are equal"};
+    const auto pieces = xt::split(t, sizes.size(), place);
+    return {pieces.begin(), pieces.end()};
+  }
+
+  /// The number of inputs is static, so this joins two at a time.
+  Tensor concat(Tensors tensors, Int axis) {
+    Tensor joined = *tensors.front();
+    const std::size_t place = place_of(joined, axis);
+    for (const Tensor* next : tensors.subspan(1))
+      joined = Tensor(xt::concatenate(xt::xtuple(joined, *next), place));
+    return joined;
+  }
+
+  Tensor stack(Tensors tensors, Int axis) {
+    const std::size_t place = unsigned_axis(axis, tensors[0]->dimension() + 1);
+    for (const Tensor* one : tensors) precondition(one->shape() == tensors[0]->shape());
+    if (tensors.size() == 2) return xt::stack(xt::xtuple(*tensors[0], *tensors[1]), place);
+    if (tensors.size() == 3)
+      return xt::stack(xt::xtuple(*tensors[0], *tensors[1], *tensors[2]), place);
+    throw Unsupported{"the number of inputs is static"};
+  }
+
+  Tensor pad(Tensor& t, List before, List after, tensorlaws::PadMode mode, float value) {
+    using enum tensorlaws::PadMode;
+    if (mode == edge) throw Unsupported{"a pad has no edge mode"};
+    precondition(before.size() == t.dimension() && after.size() == t.dimension());
+    std::vector<std::vector<std::size_t>> widths;
+    for (std::size_t k = 0; k < t.dimension(); ++k) {
+      widths.push_back(sizes(std::array{before[k], after[k]}));
+      const std::size_t widest = std::ranges::max(widths.back());
+      precondition(mode == constant
+                       ? widest <= INT32_MAX
+                       : widest == 0 || widest + (mode == reflect ? 1 : 0) <= t.shape()[k]);
+    }
+    return xt::pad(t, widths,
+                   mode == constant  ? xt::pad_mode::constant
+                   : mode == reflect ? xt::pad_mode::reflect
+                                     : xt::pad_mode::wrap,
+                   value);
+  }
+
+  Tensor tile(Tensor& t, List counts) { return xt::tile(t, bounded(counts)); }
+
+  Tensor repeat(Tensor& t, Int axis, List counts) {
+    const std::size_t place = place_of(t, axis);
+    if (counts.size() == 1) return xt::repeat(t, bounded(counts).front(), place);
+    return xt::repeat(t, bounded(counts), place);
+  }
+
+  Tensor roll(Tensor& t, Int axis, Int shift) {
+    return xt::roll(t, shift, static_cast<std::ptrdiff_t>(place_of(t, axis)));
+  }
+
+  Tensor where(Tensor& t, std::span<const std::uint8_t> mask, Tensor& other) {
+    precondition(mask.size() == t.size());
+    xt::xarray<bool> chosen(t.shape());
+    std::ranges::copy(mask, chosen.data());
+    return xt::where(chosen, t, other);
+  }
+
+  Tensor pointwise(Tensor& t) { return t * 1.f; }
+
  private:
+  static void precondition(bool holds) {
+    if (!holds) throw Unsupported{"the request breaks a precondition"};
+  }
+
+  /// No sum or product of sizes is checked for overflow.
+  static std::vector<std::size_t> bounded(List list) {
+    precondition(std::ranges::all_of(list, [](Int entry) { return entry <= INT32_MAX; }));
+    return sizes(list);
+  }
+
+  template <class Slice>
+  static Slice range(const item::Slice& slice) {
+    using xt::placeholders::_;
+    const auto [start, stop, step] = slice;
+    if (start && stop) return xt::range(*start, *stop, step);
+    if (start) return xt::range(*start, _, step);
+    if (stop) return xt::range(_, *stop, step);
+    return xt::range(_, _, step);
+  }
+
+  /// A view checks no index.
+  static xt::xdynamic_slice_vector slices_of(const Tensor& t, Items items) {
+    const auto count = [&]<class Item>(const Item&) {
+      return std::ranges::count_if(
+          items, [](const auto& one) { return std::holds_alternative<Item>(one); });
+    };
+    const Int spare = static_cast<Int>(t.dimension()) - std::ssize(items) + count(item::NewAxis{}) +
+                      count(item::Ellipsis{});
+    precondition(spare >= 0 && count(item::Ellipsis{}) < 2);
+    auto extents = t.shape().begin();
+    xt::xdynamic_slice_vector slices;
+    for (const auto& one : items) {
+      if (std::holds_alternative<item::NewAxis>(one)) {
+        slices.emplace_back(xt::newaxis());
+      } else if (std::holds_alternative<item::Ellipsis>(one)) {
+        slices.emplace_back(xt::ellipsis());
+        extents += spare;
+      } else {
+        slices.push_back(slice_of(one, static_cast<Int>(*extents++)));
+      }
+    }
+    return slices;
+  }
+
+  static xt::xdynamic_slice<std::ptrdiff_t> slice_of(const tensorlaws::SubscriptItem& one,
+                                                     Int extent) {
+    const auto inside = [&](Int index) { return index >= -extent && index < extent; };
+    if (const auto* slice = std::get_if<item::Slice>(&one))
+      return range<xt::xdynamic_slice<std::ptrdiff_t>>(*slice);
+    if (const auto* index = std::get_if<Int>(&one)) {
+      precondition(inside(*index));
+      return *index;
+    }
+    const auto* list = std::get_if<item::List>(&one);
+    if (!list) throw Unsupported{"a view takes no mask"};
+    precondition(std::ranges::all_of(list->indices, inside));
+    return xt::keep(list->indices);
+  }
+
   static std::vector<std::size_t> sizes(List list) {
     if (std::ranges::any_of(list, [](Int entry) { return entry < 0; })) {
       throw Unsupported{"extents, axes and coordinates are unsigned"};

@@ -28,10 +28,11 @@ from typing import Any, NamedTuple
 
 CONTROL_FD, SHARED_FD, BATCH_OFFSET = 3, 4, 4096
 SOURCE, LAYOUT, LOOK, CHANGE = range(4)
-NUMBER, NONE, LIST, CELLS, TENSOR, PAIR = range(6)
+NUMBER, NONE, LIST, CELLS, TENSOR, PAIR, TENSORS, MASK, ITEMS, TEXT, PIECE = range(11)
+INTEGER_ITEM, SLICE_ITEM, LIST_ITEM, MASK_ITEM, NEW_AXIS_ITEM = range(5)
 DONE, REFUSED, UNSUPPORTED, OUT_OF_MEMORY, MISBEHAVED, UNUSABLE = range(6)
 ABSENT = -1
-WIRE_VERSION = 3
+WIRE_VERSION = 4
 LONGEST_MESSAGE = 1 << 16
 REAL_FILE = os.path.realpath(__file__)
 QUERIES = ("dims", "numel", "values")
@@ -45,6 +46,18 @@ class Operation(NamedTuple):
 
 
 class Slot(NamedTuple):
+    number: int
+
+
+class Slots(NamedTuple):
+    """The tensors that go in one list with the first."""
+
+    numbers: list[int]
+
+
+class Piece(NamedTuple):
+    """Which of the results is kept."""
+
     number: int
 
 
@@ -87,6 +100,20 @@ class Batch:
         self.at += (size + 7) // 8
         return self.words.cast("B")[start * 8 : start * 8 + size]
 
+    def mask(self) -> list[Any]:
+        return self.packed(1).cast("?").tolist()
+
+    def item(self) -> Any:
+        kind = self.word()
+        if kind == INTEGER_ITEM:
+            return self.word()
+        if kind == SLICE_ITEM:
+            has_start, start, has_stop, stop, step = self.take(5)
+            return slice(start if has_start else None, stop if has_stop else None, step)
+        if kind == LIST_ITEM:
+            return self.take(self.word())
+        return self.mask() if kind == MASK_ITEM else None if kind == NEW_AXIS_ITEM else ...
+
     def arguments(self) -> list[Any]:
         arguments: list[Any] = []
         for _ in range(self.word()):
@@ -98,6 +125,16 @@ class Batch:
                 arguments[-1].frombytes(self.packed(4))
             elif tag == PAIR:
                 arguments += self.take(2)
+            elif tag == TENSORS:
+                arguments.append(Slots(self.packed(4).cast("I").tolist()))
+            elif tag == MASK:
+                arguments.append(self.mask())
+            elif tag == ITEMS:
+                arguments.append(tuple(self.item() for _ in range(self.word())))
+            elif tag == TEXT:
+                arguments.append(str(self.packed(1), "ascii"))
+            elif tag == PIECE:
+                arguments.append(Piece(self.word()))
             else:
                 word = self.word()
                 arguments.append(word if tag == NUMBER else None if tag == NONE else Slot(word))
@@ -191,6 +228,19 @@ class Session:
             raise WrongResultError("values gave a buffer that is not of 32-bit words")
         return view.tobytes()
 
+    def make(self, name: str, tensor: Any, arguments: list[Any]) -> Any:
+        method = getattr(self.adapter, name)
+        if arguments and type(arguments[0]) is Slots:
+            return method([tensor, *(self.tensors[n] for n in arguments[0].numbers)], *arguments[1:])
+        if not arguments or type(arguments[-1]) is not Piece:
+            return method(tensor, *arguments)
+        axis, sizes, kept = arguments
+        count = len(sizes)
+        pieces = list(method(tensor, axis, sizes))
+        if len(pieces) != count or count == 0:
+            raise WrongResultError(f"it gave {len(pieces)} pieces for {count} sizes")
+        return pieces[kept.number]
+
     def perform(self, step: Step) -> bool:
         """Adds the step's observation, and says whether the step went as forecast."""
         adapter, name = self.adapter, step.name
@@ -199,7 +249,7 @@ class Session:
         if step.role == SOURCE:
             tensor = self.tensors[step.target] = getattr(adapter, name)(*arguments)
         elif step.role == LAYOUT:
-            tensor = self.tensors[step.target] = getattr(adapter, name)(tensor, *arguments)
+            tensor = self.tensors[step.target] = self.make(name, tensor, arguments)
         elif step.role == CHANGE:
             getattr(adapter, name)(tensor, *arguments)
         elif name != "inspect":

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <numeric>
 
 #include <tensorlaws/reference/steps.hpp>
@@ -129,6 +130,38 @@ Ints Draw::spelled(Ints coordinate, const Ints& dims) {
   if (one_in(2)) return coordinate;
   for (std::size_t k = 0; k < dims.size(); ++k) coordinate[k] = spelled(coordinate[k], dims[k]);
   return coordinate;
+}
+
+std::size_t Draw::axis(const Ints& dims) {
+  if (one_in(4)) return std::ranges::max_element(dims) - dims.begin();
+  return one_in(4) ? dims.size() - 1 : index(dims.size());
+}
+
+Int Draw::extreme(bool negative) {
+  constexpr Int most = std::numeric_limits<Int>::max();
+  const Int power = Int{1} << pick({15, 16, 31, 31, 31, 31, 32, 32, 62});
+  const Int size = one_in(3) ? most - pick({0, 0, 1, 2}) : power + pick({-1, -1, -1, 0, 1, 2});
+  const Int number = negative ? -size - between(0, 1) : size;
+  return std::clamp(number, profile().min_argument, profile().max_argument);
+}
+
+std::optional<std::size_t> axis_among(Int axis, std::size_t rank) {
+  const auto count = static_cast<Int>(rank);
+  if (axis < -count || axis >= count) return std::nullopt;
+  return axis < 0 ? axis + count : axis;
+}
+
+Ints with_extent(Ints dims, std::size_t axis, Int extent) {
+  dims[axis] = extent;
+  return dims;
+}
+
+Int cells_across(const Ints& dims, std::size_t axis) {
+  return cell_count(with_extent(dims, axis, 1));
+}
+
+Int stride_of(const Ints& dims, std::size_t axis) {
+  return cell_count(Ints(dims.begin() + static_cast<std::ptrdiff_t>(axis) + 1, dims.end()));
 }
 
 Ints identity(std::size_t rank) {

@@ -41,7 +41,7 @@ struct Request {
   std::vector<Ints> others = {};
 };
 
-/// Whether a tensor will be written to, which rules out a broadcast in its view chain.
+/// Whether cells will be written to, which rules out a broadcast, or an index that comes twice.
 enum class Use { read, write };
 
 /// The parameters of one case. Each is built to suit the scope, and none is filtered. All the
@@ -77,6 +77,9 @@ class Draw : public Dice {
   Ints matrices(Int axes);
   /// A few wide rows of a few channels, first or last, and at times a batch of those.
   Ints image();
+  /// For an operation that may make its input larger or pick from it: any of the shapes above, and
+  /// at times a few cells in a case with room for many.
+  Ints move_shape(ShapeNeeds needs = {});
   Ints equal_count(const Ints& dims);
   /// A shape that broadcasts to `dims`.
   Ints squashed(Ints dims);
@@ -95,6 +98,42 @@ class Draw : public Dice {
   /// `position`, at times counted from the end of `count` instead.
   Int spelled(Int position, Int count);
   Ints spelled(Ints coordinate, const Ints& dims);
+
+  /// An axis of `dims`, which has one. Favours the longest, where index arithmetic breaks, and the
+  /// last, where vectors run.
+  std::size_t axis(const Ints& dims);
+  /// A number at or beside the edge of an integer type, within the profile's range.
+  Int extreme(bool negative);
+
+  // lists.cpp
+  /// `count` positions in `[0, extent)`: sorted, consecutive, repeated or reversed, or nearly so.
+  /// For `Use::write` none comes twice.
+  Ints indices(Int extent, Int count, Use use);
+  /// An entry for each cell of `dims`, where each line along `axis` is a list of `indices`.
+  Ints indices(Int extent, const Ints& dims, std::size_t axis, Use use);
+  /// `indices`, with none, one, some or all counted from the end.
+  Ints spelled_indices(Ints indices, Int extent);
+  /// All, none or one of `count` entries, long runs, or noise.
+  Mask mask(Int count);
+  /// How many inputs or pieces, from 1 to `most`: a few, or beside a power of two up to 256.
+  Int several(Int most);
+  /// Extents that add up to `extent`.
+  Ints partition(Int extent);
+
+  // moves.cpp
+  /// The longest that `axis` of `dims` can become within the room and the profile.
+  Int longest(const Ints& dims, std::size_t axis) const;
+  /// How many positions to pick along `axis`.
+  Int pick_count(const Ints& dims, std::size_t axis, Use use);
+  Subscript subscript(const Ints& dims, Use use);
+  /// Mostly one mode throughout a case, which a library that lacks some modes can then run.
+  PadMode pad_mode();
+  op::Pad pad(const Ints& dims, PadMode mode);
+  op::Tile tile(const Ints& dims);
+  Ints repeat_counts(const Ints& dims, std::size_t axis);
+  Int shift(Int extent);
+  /// Shapes that `count` more inputs may have in a `concat` with `dims`.
+  std::vector<Ints> joinable(const Ints& dims, std::size_t axis, std::size_t count);
 
   // requests.cpp
   /// A valid request of the same kind as `blank` on a tensor of shape `dims`, if there is one.
@@ -131,10 +170,23 @@ class Draw : public Dice {
   /// Roughly the count of this case's shapes, or 0 for tiny ones.
   Int cells_ = 0;
   Int room_ = 0;
+  std::optional<PadMode> pad_mode_;
 };
 
 /// In rising order, each as often as it divides `number`.
 Ints prime_factors(Int number);
+
+/// `axis` of a shape of `rank` axes, counted from the front, if it has that axis.
+std::optional<std::size_t> axis_among(Int axis, std::size_t rank);
+
+/// `dims`, with `extent` along `axis`.
+Ints with_extent(Ints dims, std::size_t axis, Int extent);
+
+/// The cells at one position along `axis`.
+Int cells_across(const Ints& dims, std::size_t axis);
+
+/// The cells from one position along `axis` to the next, in row-major order.
+Int stride_of(const Ints& dims, std::size_t axis);
 
 /// 0, 1, ..., `rank - 1`.
 Ints identity(std::size_t rank);

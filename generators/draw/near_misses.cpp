@@ -42,7 +42,8 @@ struct Break {
     return axis >= -rank && axis < rank ? dims[(axis + rank) % rank] : 0;
   }
 
-  void length(Ints& list, Int extra) const {
+  template <class Entry>
+  void length(std::vector<Entry>& list, std::type_identity_t<Entry> extra) const {
     if (list.empty() || draw.one_in(2)) {
       list.insert(draw.one_in(3) ? list.begin() : list.end(), extra);
     } else {
@@ -62,6 +63,7 @@ struct Break {
   void operator()(op::Inspect&) const {}
   void operator()(op::Observe&) const {}
   void operator()(op::Clone&) const {}
+  void operator()(op::Pointwise&) const {}
   void operator()(op::Assign&) const { others[0] = draw.lookalike(others[0]); }
 
   void operator()(op::Filled& o) const { spoil_shape(draw, o.dims); }
@@ -175,7 +177,194 @@ struct Break {
     if (!already_too_many || draw.one_in(2)) o.axis = outside(o.axis, rank + 1);
   }
 
-  void operator()(op::Flip& o) const { o.axis = outside(o.axis, rank); }
+  void operator()(OneOf<op::Flip, op::Roll> auto& o) const { o.axis = outside(o.axis, rank); }
+
+  void entry(Ints& indices, Int extent) const {
+    if (indices.empty()) indices.push_back(0);
+    Int& one = indices[draw.position(std::ssize(indices))];
+    one = outside(one, extent);
+  }
+
+  /// Two entries that are `stride` apart, or a multiple of that, name one position.
+  void duplicate(Ints& indices, Int extent, Int count, Int stride) const {
+    if (count < 2 || std::ssize(indices) < count * stride) return;
+    const Int place = draw.position(std::ssize(indices));
+    const Int along = place / stride % count;
+    const Int twin = place + ((along + draw.between(1, count - 1)) % count - along) * stride;
+    if (twin >= std::ssize(indices)) return;
+    const Int same = indices[twin];
+    indices[place] = draw.one_in(2) || same < -extent || same >= extent ? same
+                     : same < 0                                         ? same + extent
+                                                                        : same - extent;
+  }
+
+  /// The index of a `gather` or a `scatter`, whose entries fill `shape`.
+  void index(Int& axis, Ints& shape, Ints& indices) const {
+    switch (draw.index(6)) {
+      case 0:
+        axis = outside(axis, rank);
+        return;
+      case 1:
+        return length(indices, 0);
+      case 2:
+      case 3:
+        shape = draw.lookalike(shape);
+        if (cell_count(shape) <= draw.room()) indices.resize(cell_count(shape));
+        return;
+      default:
+        if (!indices.empty()) entry(indices, extent_of(axis));
+    }
+  }
+
+  void operator()(op::IndexSelect& o) const {
+    if (!draw.one_in(4)) return entry(o.indices, extent_of(o.axis));
+    o.axis = outside(o.axis, rank);
+  }
+
+  void operator()(op::Gather& o) const {
+    const bool spoilt = nonzero_product(o.dims) > draw.room() ||
+                        std::ranges::any_of(o.dims, [](Int extent) { return extent < 0; });
+    if (spoilt || draw.one_in(6)) return spoil_shape(draw, o.dims);
+    index(o.axis, o.dims, o.indices);
+  }
+
+  void operator()(op::Scatter& o) const {
+    Ints& source = others[0];
+    const auto k = axis_among(o.axis, source.size());
+    if (!k || o.indices.empty() || !draw.one_in(4)) return index(o.axis, source, o.indices);
+    if (cell_count(source) > 0)
+      duplicate(o.indices, extent_of(o.axis), source[*k], stride_of(source, *k));
+  }
+
+  void subscript(Subscript& items) const {
+    const auto insert = [&](const SubscriptItem& one) {
+      items.insert(items.begin() + draw.between(0, std::ssize(items)), one);
+    };
+    if (draw.one_in(8)) {
+      SubscriptItem twice = item::Ellipsis{};
+      if (draw.one_in(2)) twice.emplace<item::List>().indices = {0};
+      while (std::ranges::count(items, twice.index(), &SubscriptItem::index) < 2) insert(twice);
+      return;
+    }
+    const Ints axes = axes_of(items, rank);
+    const std::size_t k = draw.index(items.size() + 1);
+    if (k == items.size() || !takes_an_axis(items[k])) {
+      while (std::ranges::count_if(items, takes_an_axis) <= rank)
+        insert(draw.pick<SubscriptItem>({Int{0}, item::Slice{}}));
+    } else if (auto* list = std::get_if<item::List>(&items[k])) {
+      entry(list->indices, extent_of(axes[k]));
+    } else if (auto* masked = std::get_if<item::Masked>(&items[k])) {
+      length(masked->mask, draw.one_in(3) ? 1 : 0);
+    } else if (auto* slice = std::get_if<item::Slice>(&items[k]); slice && draw.one_in(2)) {
+      slice->step = 0;
+    } else {
+      items[k] = outside(0, extent_of(axes[k]));
+    }
+  }
+
+  void operator()(op::Subscript& o) const { subscript(o.items); }
+
+  void operator()(op::Replace& o) const {
+    const Ints axes = axes_of(o.items, rank);
+    for (std::size_t k = 0; k < o.items.size(); ++k) {
+      auto* list = std::get_if<item::List>(&o.items[k]);
+      if (list && draw.one_in(2))
+        return duplicate(list->indices, extent_of(axes[k]), std::ssize(list->indices), 1);
+    }
+    if (draw.one_in(2)) return subscript(o.items);
+    others[0] = draw.lookalike(others[0]);
+  }
+
+  /// One of `sizes` is negative, or so large that a sum or a product of it wraps.
+  void size(Ints& sizes) const {
+    if (sizes.empty()) sizes.push_back(1);
+    Int& one = sizes[draw.position(std::ssize(sizes))];
+    const Int power = Int{1} << draw.pick({16, 30, 31, 32, 61, 62});
+    one = draw.pick(
+        {-1, -1, -2, least, most, most - 1, 0xffff'ffff, power, power + 1, plus_a_wrap(draw, one)});
+  }
+
+  void operator()(op::Split& o) const {
+    if (o.sizes.empty()) o.sizes.push_back(0);
+    Int& one = o.sizes[draw.position(std::ssize(o.sizes))];
+    const Int was = std::clamp(one, least / 2, most / 2);
+    switch (draw.index(8)) {
+      case 0:
+        o.axis = outside(o.axis, rank);
+        break;
+      case 1:
+        length(o.sizes, 1);
+        break;
+      case 2:
+        size(o.sizes);
+        break;
+      case 3:  // The sum is still right.
+        one = was + 1;
+        o.sizes.insert(draw.one_in(2) ? o.sizes.begin() : o.sizes.end(), -1);
+        break;
+      case 4: {  // The sum wraps to what is right.
+        const Int half = draw.pick({most, 0x7fff'ffff});
+        o.sizes.insert(o.sizes.end(), {half, half, 2});
+        break;
+      }
+      default:
+        one = was + draw.pick({-1, 1});
+    }
+    o.piece = static_cast<Piece>(std::min<std::size_t>(
+        static_cast<std::size_t>(o.piece), std::max<std::size_t>(o.sizes.size(), 1) - 1));
+  }
+
+  template <OneOf<op::Concat, op::Stack> Join>
+  void operator()(Join& o) const {
+    const bool stacks = std::is_same_v<Join, op::Stack>;
+    if (stacks && rank == draw.profile().limits.rank && draw.one_in(2)) return;
+    if (draw.one_in(4)) {
+      o.axis = outside(o.axis, rank + (stacks ? 1 : 0));
+      return;
+    }
+    if (others.empty()) {
+      o.with.emplace_back();
+      others.push_back(dims);
+    }
+    Ints& odd_one = others[draw.position(std::ssize(others))];
+    odd_one = draw.lookalike(odd_one);
+  }
+
+  void operator()(op::Pad& o) const {
+    Ints& side = draw.one_in(2) ? o.before : o.after;
+    const auto empty_axis = std::ranges::find(dims, 0) - dims.begin();
+    if (empty_axis < std::min(rank, std::ssize(side)) && !draw.one_in(4)) {
+      side[empty_axis] = 1;
+      o.mode = draw.pick<PadMode>({PadMode::edge, PadMode::reflect, PadMode::wrap});
+    } else if (draw.one_in(3)) {
+      length(side, 0);
+      if (draw.one_in(2)) o.before = o.after = Ints(side);
+    } else {
+      size(side);
+      // The two sides together wrap to a small extent.
+      if (draw.one_in(3)) o.before = o.after = Ints(side);
+    }
+  }
+
+  void operator()(op::Tile& o) const {
+    if (draw.one_in(4)) return length(o.counts, 1);
+    size(o.counts);
+  }
+
+  void operator()(op::Repeat& o) const {
+    if (draw.one_in(5)) {
+      o.axis = outside(o.axis, rank);
+    } else if (draw.one_in(2)) {
+      length(o.counts, draw.between(0, 1));
+    } else {
+      for (Int times = draw.between(1, 2); times > 0; --times) size(o.counts);
+    }
+  }
+
+  void operator()(op::Where& o) const {
+    if (draw.one_in(2)) return length(o.mask, 0);
+    others[0] = draw.lookalike(others[0]);
+  }
 };
 
 }  // namespace

@@ -8,21 +8,11 @@
 namespace tensorlaws::detail {
 namespace {
 
-/// A number at or beside the edge of an integer type. As a bound or a step it is still valid.
-Int extreme(Draw& draw, bool negative) {
-  constexpr Int most = std::numeric_limits<Int>::max();
-  const Int power = Int{1} << draw.pick({15, 16, 31, 31, 31, 31, 32, 32, 62});
-  const Int size =
-      draw.one_in(3) ? most - draw.pick({0, 0, 1, 2}) : power + draw.pick({-1, -1, -1, 0, 1, 2});
-  const Int number = negative ? -size - draw.between(0, 1) : size;
-  return std::clamp(number, draw.profile().min_argument, draw.profile().max_argument);
-}
-
 /// Any bound at all: absent, inside, just outside or extreme.
 std::optional<Int> any_bound(Draw& draw, Int extent) {
   if (draw.one_in(5)) return std::nullopt;
   const bool negative = draw.profile().negative_positions && draw.one_in(2);
-  if (draw.one_in(4)) return extreme(draw, negative);
+  if (draw.one_in(4)) return draw.extreme(negative);
   const Int reach = std::min(extent, std::numeric_limits<Int>::max() - 3) + 2;
   const Int size = draw.one_in(4) ? reach - draw.between(0, 2) : draw.between(0, reach);
   return negative ? -size : size;
@@ -47,12 +37,6 @@ struct Valid {
     return draw.pick_from(axes);
   }
 
-  /// Favours the longest, where index arithmetic breaks, and the last, where vectors run.
-  std::size_t any_axis() const {
-    if (draw.one_in(4)) return std::ranges::max_element(dims) - dims.begin();
-    return draw.one_in(4) ? dims.size() - 1 : draw.index(dims.size());
-  }
-
   Ints any_coordinate() const { return draw.spelled(draw.coordinate(dims), dims); }
 
   Int any_index() const { return draw.spelled(draw.flat_position(dims), cell_count(dims)); }
@@ -61,7 +45,8 @@ struct Valid {
 
   Made operator()(const op::FromValues&) const { return op::FromValues{dims, draw.values(dims)}; }
 
-  Made operator()(const OneOf<op::Inspect, op::Clone, op::Assign> auto& blank) const {
+  Made operator()(
+      const OneOf<op::Inspect, op::Clone, op::Assign, op::Pointwise> auto& blank) const {
     return blank;
   }
   Made operator()(const op::Observe&) const {
@@ -122,12 +107,12 @@ struct Valid {
 
   Made operator()(const op::Slice&) const {
     if (dims.empty()) return {};
-    return draw.slice(dims, any_axis());
+    return draw.slice(dims, draw.axis(dims));
   }
 
   Made operator()(const op::Narrow&) const {
     if (dims.empty()) return {};
-    const std::size_t k = any_axis();
+    const std::size_t k = draw.axis(dims);
     const Int least = dims[k] == 0 || (draw.profile().empty_tensors && draw.one_in(8)) ? 0 : 1;
     const Int last = dims[k] - least;
     const Int start =
@@ -157,8 +142,83 @@ struct Valid {
 
   Made operator()(const op::Flip&) const {
     if (dims.empty()) return {};
-    return op::Flip{spelled_axis(any_axis())};
+    return op::Flip{spelled_axis(draw.axis(dims))};
   }
+
+  Made operator()(const op::IndexSelect&) const {
+    if (dims.empty()) return {};
+    const std::size_t k = draw.axis(dims);
+    const Int count = draw.pick_count(dims, k, Use::read);
+    return op::IndexSelect{spelled_axis(k),
+                           draw.spelled_indices(draw.indices(dims[k], count, Use::read), dims[k])};
+  }
+
+  op::Gather gather(Use use) const {
+    const std::size_t k = draw.axis(dims);
+    const Ints shape = with_extent(dims, k, draw.pick_count(dims, k, use));
+    return {spelled_axis(k), shape,
+            draw.spelled_indices(draw.indices(dims[k], shape, k, use), dims[k])};
+  }
+
+  Made operator()(const op::Gather&) const {
+    if (dims.empty()) return {};
+    return gather(Use::read);
+  }
+
+  Made operator()(const op::Scatter&) const {
+    if (dims.empty()) return {};
+    op::Gather places = gather(Use::write);
+    return op::Scatter{places.axis, std::move(places.indices)};
+  }
+
+  Made operator()(const op::Subscript&) const {
+    return op::Subscript{draw.subscript(dims, Use::read)};
+  }
+
+  Made operator()(const op::Replace&) const {
+    return op::Replace{draw.subscript(dims, Use::write)};
+  }
+
+  Made operator()(const op::Split&) const {
+    if (dims.empty()) return {};
+    const std::size_t k = draw.axis(dims);
+    const Ints sizes = draw.partition(dims[k]);
+    return op::Split{spelled_axis(k), sizes, static_cast<Piece>(draw.position(std::ssize(sizes)))};
+  }
+
+  Made operator()(const op::Concat&) const {
+    if (dims.empty()) return {};
+    const std::size_t k = draw.axis(dims);
+    const Int spare = draw.longest(dims, k) - (dims[k] > draw.room() ? 0 : dims[k]);
+    return op::Concat{Slots(draw.several(spare + 1) - 1), spelled_axis(k)};
+  }
+
+  Made operator()(const op::Stack&) const {
+    if (rank >= draw.profile().max_rank) return {};
+    Ints stacked = dims;
+    stacked.push_back(1);
+    const Int count = draw.several(draw.longest(stacked, dims.size()));
+    return op::Stack{Slots(count - 1),
+                     draw.spelled(draw.one_in(4) ? rank : draw.between(0, rank), rank + 1)};
+  }
+
+  Made operator()(const op::Pad&) const { return draw.pad(dims, draw.pad_mode()); }
+
+  Made operator()(const op::Tile&) const { return draw.tile(dims); }
+
+  Made operator()(const op::Repeat&) const {
+    if (dims.empty()) return {};
+    const std::size_t k = draw.axis(dims);
+    return op::Repeat{spelled_axis(k), draw.repeat_counts(dims, k)};
+  }
+
+  Made operator()(const op::Roll&) const {
+    if (dims.empty()) return {};
+    const std::size_t k = draw.axis(dims);
+    return op::Roll{spelled_axis(k), draw.shift(dims[k])};
+  }
+
+  Made operator()(const op::Where&) const { return op::Where{draw.mask(cell_count(dims))}; }
 };
 
 }  // namespace
@@ -168,12 +228,23 @@ std::optional<Op> Draw::request(const Op& blank, const Ints& dims) {
 }
 
 std::vector<Ints> Draw::other_inputs(const Op& op, const Ints& dims) {
-  return std::visit(
-      [&]<class One>(const One&) -> std::vector<Ints> {
-        if constexpr (OneOf<One, op::Assign>) return {dims};
-        return {};
-      },
-      op);
+  if (const auto* concat = std::get_if<op::Concat>(&op)) {
+    if (const auto k = axis_among(concat->axis, dims.size()))
+      return joinable(dims, *k, concat->with.size());
+  }
+  if (const auto* scatter = std::get_if<op::Scatter>(&op)) {
+    if (const auto k = axis_among(scatter->axis, dims.size())) {
+      const Int across = cells_across(dims, *k);
+      const Int length =
+          across > 0 ? std::ssize(scatter->indices) / across : pick_count(dims, *k, Use::write);
+      return {with_extent(dims, *k, length)};
+    }
+  }
+  if (const auto* replace = std::get_if<op::Replace>(&op))
+    return {dims_after(op::Subscript{replace->items}, dims, no_limits).value_or(dims)};
+  std::vector<Ints> alike;
+  for_each_other_input(op, [&](Slot) { alike.push_back(dims); });
+  return alike;
 }
 
 op::Slice Draw::slice(const Ints& dims, std::size_t axis) {
@@ -182,7 +253,7 @@ op::Slice Draw::slice(const Ints& dims, std::size_t axis) {
   const Int stride = one_in(5) ? log_between(1, std::min<Int>(extent, 1 << 20) + 8)
                                : pick({1, 1, 1, 2, 2, 2, 3, 3, 4});
   op::Slice slice{spelled(static_cast<Int>(axis), std::ssize(dims))};
-  slice.step = one_in(tiny() ? 8 : 20) ? extreme(*this, backward) : backward ? -stride : stride;
+  slice.step = one_in(tiny() ? 8 : 20) ? extreme(backward) : backward ? -stride : stride;
 
   // Half of all bounds give nothing, so most are aimed to keep cells, and more so in large cases.
   if (extent == 0 || (profile().empty_tensors && one_in(cells_ == 0 ? 2 : 6))) {

@@ -267,6 +267,28 @@ Ints Draw::long_shape() {
   return fitted(long_axis(*this, std::max<Int>(cells_, 2), axes, some_edge(*this)), {});
 }
 
+Ints Draw::move_shape(ShapeNeeds needs) {
+  Ints dims;
+  switch (index(12)) {
+    case 0:
+      dims = tiny() ? image() : conversion().dims;
+      break;
+    case 1:
+      dims = long_shape();
+      break;
+    case 2:
+      return tiny_shape(needs);
+    case 3:
+      needs.min_rank = std::max(needs.min_rank, profile().max_rank - between(0, 1));
+      [[fallthrough]];
+    default:
+      return shape(needs);
+  }
+  const bool suits =
+      std::ssize(dims) >= needs.min_rank && (!needs.occupied || cell_count(dims) > 0);
+  return suits ? fitted(dims, needs) : shape(needs);
+}
+
 Ints Draw::shape_up_to_limit() {
   const Int most = std::min(scope_.max_cells, profile().limits.elements.value_or(scope_.max_cells));
   if (profile().max_rank == 0 || !one_in(200)) return shape();

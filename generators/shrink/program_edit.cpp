@@ -14,33 +14,60 @@ namespace {
 /// The steps that could be kept. One whose inputs no longer fit each other needs an earlier mended.
 struct Pass {
   std::vector<Step> steps;
-  /// For the first such step: its first input and one that differs, and their shapes.
+  /// For the first such step: an input that should change, with the shape it has and one that fits.
   struct Mismatch {
-    Slot first, other;
-    Ints first_dims, other_dims;
+    Slot slot;
+    Ints has, wants;
   };
   std::optional<Mismatch> mismatch;
+  /// How many inputs fitted before that one.
+  std::size_t fitted = 0;
 };
+
+/// Of two inputs that do not fit each other, the one with more cells gives way.
+void note_mismatch(const Step& step, const ShapeWalker& shapes, Pass& pass) {
+  const Ints first = shapes.first_input(step);
+  for_each_other_input(step.op, [&](Slot slot) {
+    if (pass.mismatch) return;
+    const Ints& other = shapes.dims(slot);
+    const Ints wants = fitting_shape(step.op, first, other);
+    if (wants == other) {
+      ++pass.fitted;
+    } else if (cell_count(other) >= cell_count(wants) || items_of(step.op)) {
+      pass.mismatch = {slot, other, wants};
+    } else {
+      pass.mismatch = {step.in, first, fitting_shape(step.op, other, first)};
+    }
+  });
+}
+
+void keep_a_piece(Op& op) {
+  auto* split = std::get_if<op::Split>(&op);
+  if (split && !split->sizes.empty())
+    split->piece = std::min(split->piece, static_cast<Piece>(split->sizes.size() - 1));
+}
 
 Pass refit(const std::vector<ProgramEdit::Line>& lines, const Limits& limits, std::size_t way) {
   Pass pass;
   ShapeWalker shapes(limits);
   for (const ProgramEdit::Line& line : lines) {
+    if (shapes.missing_input(line.step)) continue;
     Step step = line.step;
-    if (shapes.missing_input(step)) continue;
+    keep_a_piece(step.op);
 
-    const Ints input = shapes.first_input(step);
-    if (!line.was_valid && way == 1) keep_invalid(step.op, line.input_was, input);
+    if (!line.was_valid && way == 1)
+      keep_invalid(step.op, line.input_was, shapes.first_input(step));
     auto result = shapes.result(step);
     if (line.was_valid && !result) {
-      for_each_other_input(step.op, [&](Slot other) {
-        if (!pass.mismatch && shapes.dims(other) != input)
-          pass.mismatch = {step.in, other, input, shapes.dims(other)};
-      });
-      make_valid(step.op, input, way);
+      make_valid(step.op, shapes.inputs(step), line.listed_was, way);
+      keep_a_piece(step.op);
       result = shapes.result(step);
-      if (!result) continue;
+      if (!result) {
+        note_mismatch(step, shapes, pass);
+        continue;
+      }
     }
+    if (!pass.mismatch) for_each_other_input(step.op, [&](Slot) { ++pass.fitted; });
     if (result) shapes.add(step, *result);
     pass.steps.push_back(std::move(step));
   }
@@ -80,7 +107,8 @@ ProgramEdit::ProgramEdit(const Program& program, const Limits& limits)
     lines.push_back({{step.op, step.in, step.out},
                      result.has_value(),
                      shapes.first_input(step),
-                     result.value_or(Ints{})});
+                     result.value_or(Ints{}),
+                     listed_shape(step.op, shapes.inputs(step))});
     if (result) shapes.add(step, *result);
   }
   was_used_ = used();
@@ -130,18 +158,21 @@ void ProgramEdit::drop_unused() {
 
 Program ProgramEdit::refitted(std::size_t way) const {
   Pass best = refit(lines, limits_, way);
-  if (best.mismatch) {
+  std::vector<Line> best_lines;
+  for (bool better = true; better && best.mismatch;) {
+    better = false;
     const Pass::Mismatch wrong = *best.mismatch;
-    const bool other_is_larger = cell_count(wrong.other_dims) >= cell_count(wrong.first_dims);
-    const Ints& has = other_is_larger ? wrong.other_dims : wrong.first_dims;
-    const Ints& wants = other_is_larger ? wrong.first_dims : wrong.other_dims;
-    std::vector<Line> mended = lines;
-    Line& root = root_of(mended, other_is_larger ? wrong.other : wrong.first);
-    Ints& root_dims = *requested_dims(root.step.op);
-    for (const Ints& dims : root_shapes(root_dims, has, wants)) {
+    std::vector<Line> mended = best_lines.empty() ? lines : best_lines;
+    Ints& root_dims = *requested_dims(root_of(mended, wrong.slot).step.op);
+    for (const Ints& dims : root_shapes(root_dims, wrong.has, wrong.wants)) {
       root_dims = dims;
       Pass pass = refit(mended, limits_, way);
-      if (pass.steps.size() > best.steps.size()) best = std::move(pass);
+      if (std::pair(pass.steps.size(), pass.fitted) <= std::pair(best.steps.size(), best.fitted))
+        continue;
+      best = std::move(pass);
+      best_lines = mended;
+      better = true;
+      if (!best.mismatch) break;
     }
   }
 
@@ -151,7 +182,9 @@ Program ProgramEdit::refitted(std::size_t way) const {
     for_each_input(step, [&](Slot& slot) { slot = renumbered[index_of(slot)]; });
     if (makes_tensor(step.op)) step.out = renumbered[index_of(step.out)] = Slot{made++};
   }
-  return {std::move(best.steps)};
+  Program program{std::move(best.steps)};
+  suit_to_arithmetic(program);
+  return program;
 }
 
 }  // namespace tensorlaws::detail

@@ -16,6 +16,7 @@ class ProgramEdit {
     bool was_valid = true;
     Ints input_was = {};
     Ints result_was = {};
+    Ints listed_was = {};
   };
 
   ProgramEdit(const Program& program, const Limits& limits);

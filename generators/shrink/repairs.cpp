@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include <tensorlaws/reference/steps.hpp>
 
+#include "generators/draw/draw.hpp"
 #include "generators/shrink/smaller.hpp"
 
 namespace tensorlaws::detail {
@@ -34,15 +36,53 @@ std::uint64_t wrapped_product(const Ints& dims) {
   return std::accumulate(dims.begin(), dims.end(), std::uint64_t{1}, std::multiplies<>());
 }
 
+/// No list is made longer than this to fit a shape.
+constexpr Int longest_list = 1 << 24;
+
+/// `list` fills the shape `from`. Keeps its first corner, or for another `way` its last, to fill
+/// `to`.
+template <class List>
+void crop(List& list, const Ints& from, const Ints& to, std::size_t way) {
+  const Int count = cell_count(to);
+  if (count > longest_list || count == std::ssize(list)) return;
+  if (from.size() != to.size() || list.empty() || cell_count(from) != std::ssize(list))
+    return list.resize(count);
+  List kept(count);
+  for (Int i = 0; i < count; ++i) {
+    Int place = 0;
+    Int stride = 1;
+    Int rest = i;
+    for (std::size_t k = to.size(); k-- > 0; rest /= to[k], stride *= from[k])
+      place +=
+          std::clamp<Int>(rest % to[k] + (way == 1 ? from[k] - to[k] : 0), 0, from[k] - 1) * stride;
+    kept[i] = list[place];
+  }
+  list = std::move(kept);
+}
+
+/// The `count` entries from `first` on, `stride` apart, become different positions among `extent`.
+void make_distinct(Ints& indices, Int first, Int stride, Int count, Int extent) {
+  std::set<Int> taken;
+  Int spare = 0;
+  for (Int i = 0; i < count; ++i) {
+    Int& entry = indices[first + i * stride];
+    clamp_position(entry, extent);
+    while (!taken.insert(from_front(entry, extent)).second && spare < extent) entry = spare++;
+  }
+}
+
 /// Mends what clamping a request's axes and positions to its input does not.
 struct Mend {
   const Ints& input;
+  const Ints& last_input;
+  const Ints& listed_was;
   std::size_t way;
   Int rank = std::ssize(input);
 
-  void operator()(OneOf<op::Filled, op::Inspect, op::ReadFlat, op::Observe, op::WriteFlat,
-                        op::Assign, op::Clone, op::Transpose, op::Slice, op::Select, op::Unsqueeze,
-                        op::Flip> auto& /*o*/) const {}
+  void operator()(
+      OneOf<op::Filled, op::Inspect, op::ReadFlat, op::Observe, op::WriteFlat, op::Assign,
+            op::Clone, op::Transpose, op::Slice, op::Select, op::Unsqueeze, op::Flip,
+            op::IndexSelect, op::Concat, op::Stack, op::Roll, op::Pointwise> auto& /*o*/) const {}
 
   void operator()(op::FromValues& o) const {
     if (auto* recipe = std::get_if<Recipe>(&o.values)) {
@@ -81,6 +121,70 @@ struct Mend {
 
   void operator()(op::Squeeze& o) const { o.axis = std::ranges::find(input, 1) - input.begin(); }
 
+  void operator()(op::Gather& o) const {
+    o.dims = fitting_shape(o, input, o.dims);
+    crop(o.indices, listed_was, o.dims, way);
+  }
+
+  void operator()(op::Scatter& o) const {
+    const Int extent = extent_of(o.axis);
+    if (rank == 0 || last_input != fitting_shape(o, input, last_input)) return;
+    crop(o.indices, listed_was, last_input, way);
+    if (std::ssize(o.indices) != cell_count(last_input) || o.indices.empty()) return;
+    const std::size_t k = from_front(o.axis, rank);
+    const Int stride = stride_of(last_input, k);
+    const Int count = last_input[k];
+    for (Int line = 0; line < std::ssize(o.indices) / count; ++line)
+      make_distinct(o.indices, line / stride * stride * count + line % stride, stride, count,
+                    extent);
+  }
+
+  template <OneOf<op::Subscript, op::Replace> One>
+  void operator()(One& o) const {
+    while (std::ranges::count_if(o.items, takes_an_axis) > rank) o.items.pop_back();
+    const Ints axes = axes_of(o.items, rank);
+    for (std::size_t k = 0; k < axes.size(); ++k) {
+      if (auto* masked = std::get_if<item::Masked>(&o.items[k]))
+        crop(masked->mask, {std::ssize(masked->mask)}, {input[axes[k]]}, way);
+      auto* list = std::get_if<item::List>(&o.items[k]);
+      if (!list || std::is_same_v<One, op::Subscript>) continue;
+      list->indices.resize(std::min(std::ssize(list->indices), input[axes[k]]));
+      make_distinct(list->indices, 0, 1, std::ssize(list->indices), input[axes[k]]);
+    }
+  }
+
+  /// The last pieces go, or for another `way` all get shorter first.
+  void operator()(op::Split& o) const {
+    Int left = extent_of(o.axis);
+    Ints sizes;
+    for (auto size = o.sizes.begin(); size != o.sizes.end() && (left > 0 || sizes.empty());
+         ++size) {
+      const Int reserved =
+          way == 0 ? 0 : std::min<Int>(o.sizes.end() - size - 1, std::max<Int>(left - 1, 0));
+      left -= sizes.emplace_back(std::clamp<Int>(*size, 0, left - reserved));
+    }
+    if (sizes.empty()) sizes.push_back(0);
+    sizes.back() += left;
+    o.sizes = std::move(sizes);
+  }
+
+  void operator()(op::Pad& o) const {
+    o.before.resize(input.size());
+    o.after.resize(input.size());
+    for (std::size_t k = 0; k < input.size(); ++k) {
+      if (input[k] == 0 && o.mode != PadMode::constant) o.before[k] = o.after[k] = 0;
+    }
+  }
+
+  void operator()(op::Tile& o) const { o.counts.resize(input.size(), 1); }
+
+  void operator()(op::Repeat& o) const {
+    const Int extent = extent_of(o.axis);
+    if (o.counts.size() != 1) crop(o.counts, {std::ssize(o.counts)}, {extent}, way);
+  }
+
+  void operator()(op::Where& o) const { crop(o.mask, listed_was, input, way); }
+
   Int extent_of(Int& axis) const {
     clamp_position(axis, rank);
     return rank == 0 ? 0 : input[from_front(axis, rank)];
@@ -109,9 +213,10 @@ struct Forget {
     return {};
   }
 
-  Lost operator()(op::Clone& /*o*/) const { return axis; }
+  Lost operator()(OneOf<op::Clone, op::Where, op::Pointwise> auto& /*o*/) const { return axis; }
 
-  Lost operator()(OneOf<op::Slice, op::Narrow, op::Flip> auto& o) const {
+  Lost operator()(OneOf<op::Slice, op::Narrow, op::Flip, op::IndexSelect, op::Scatter, op::Split,
+                        op::Concat, op::Repeat, op::Roll> auto& o) const {
     renumber(o.axis, rank);
     return axis;
   }
@@ -123,7 +228,7 @@ struct Forget {
     return dropped < axis ? axis - 1 : axis;
   }
 
-  Lost operator()(op::Unsqueeze& o) const {
+  Lost operator()(OneOf<op::Unsqueeze, op::Stack> auto& o) const {
     const bool before = from_front(o.axis, rank + 1) <= axis;
     renumber(o.axis, rank + 1);
     return before ? axis + 1 : axis;
@@ -149,12 +254,78 @@ struct Forget {
     o.dims = without_entry(o.dims, place);
     return place;
   }
+
+  void drop_entry(Ints& list) const {
+    if (axis < std::ssize(list)) list = without_entry(list, axis);
+  }
+
+  Lost operator()(op::Gather& o) const {
+    renumber(o.axis, rank);
+    drop_entry(o.dims);
+    return axis;
+  }
+
+  Lost operator()(op::Pad& o) const {
+    drop_entry(o.before);
+    drop_entry(o.after);
+    return axis;
+  }
+
+  Lost operator()(op::Tile& o) const {
+    drop_entry(o.counts);
+    return axis;
+  }
+
+  Lost operator()(op::Subscript& o) const { return drop_item(o.items); }
+
+  Lost operator()(op::Replace& o) const {
+    drop_item(o.items);
+    return axis;
+  }
+
+  Lost drop_item(Subscript& items) const {
+    const Ints axes = axes_of(items, rank);
+    Int place = axis;
+    for (std::size_t k = 0; k < items.size() && axes[k] <= axis; ++k) {
+      const bool is_integer = std::holds_alternative<Int>(items[k]);
+      if (axes[k] == axis && takes_an_axis(items[k])) {
+        items.erase(items.begin() + static_cast<std::ptrdiff_t>(k));
+        return is_integer ? Lost() : place;
+      }
+      place += is_integer ? -1 : std::holds_alternative<item::NewAxis>(items[k]) ? 1 : 0;
+    }
+    return place;
+  }
 };
 
 }  // namespace
 
-void make_valid(Op& op, const Ints& input, std::size_t way) {
-  std::visit(Mend{input, way}, op);
+Ints listed_shape(const Op& op, const std::vector<Ints>& inputs) {
+  if (const Ints* dims = requested_dims(op)) return *dims;
+  return inputs.back();
+}
+
+Ints fitting_shape(const Op& op, const Ints& first, const Ints& other) {
+  if (const auto* replace = std::get_if<op::Replace>(&op))
+    return dims_after(op::Subscript{replace->items}, first, no_limits).value_or(other);
+  // An input may have an extent of its own along an axis that the operation names.
+  std::optional<std::size_t> free;
+  for_each_field_of_type<Int>(op, [&](const Field& field, Int axis) {
+    if (field.role == FieldRole::axis) free = axis_among(axis, first.size());
+  });
+  if (!free) return first;
+  const Int extent =
+      other.size() == first.size()
+          ? other[*free]
+          : std::max<Int>(cell_count(other) / std::max<Int>(cells_across(first, *free), 1), 1);
+  return with_extent(
+      first, *free,
+      std::holds_alternative<op::Scatter>(op) ? std::min(extent, first[*free]) : extent);
+}
+
+void make_valid(Op& op, const std::vector<Ints>& inputs, const Ints& listed_was, std::size_t way) {
+  const Ints input = inputs.empty() ? Ints{} : inputs.front();
+  std::visit(Mend{input, inputs.empty() ? input : inputs.back(), listed_was, way}, op);
   // A window is mended as a whole, and an empty one may start just past the end.
   if (std::holds_alternative<op::Narrow>(op)) return;
   for_each_position(op, input, [](const Field& field, Int& position, Int count) {

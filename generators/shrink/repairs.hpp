@@ -2,14 +2,22 @@
 
 #include <cstddef>
 #include <optional>
+#include <vector>
 
 #include <tensorlaws/core/operations.hpp>
 
 // How a request follows its input when the shrinker changes that input's shape.
 namespace tensorlaws::detail {
 
-/// Changes `op` as little as it can to be valid on `input`. It may fail to.
-void make_valid(Op& op, const Ints& input, std::size_t way);
+/// The shape that the indices or the mask of `op` fill, if they have an entry for each cell.
+Ints listed_shape(const Op& op, const std::vector<Ints>& inputs);
+
+/// Changes `op` as little as it can to be valid on `inputs`. It may fail to. `listed_was` is its
+/// `listed_shape` from when it was valid.
+void make_valid(Op& op, const std::vector<Ints>& inputs, const Ints& listed_was, std::size_t way);
+
+/// The shape nearest to `other` that another input of `op` may have beside `first`.
+Ints fitting_shape(const Op& op, const Ints& first, const Ints& other);
 
 /// Keeps an invalid `op` as nearly valid on `input` as it was on `input_was`.
 void keep_invalid(Op& op, const Ints& input_was, const Ints& input);

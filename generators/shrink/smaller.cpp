@@ -1,10 +1,10 @@
 #include "generators/shrink/smaller.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <limits>
 
-#include <bit>
 #include <tensorlaws/reference/steps.hpp>
 
 namespace tensorlaws::detail {
@@ -104,6 +104,18 @@ std::vector<F32> smaller_values(F32 value) {
       values.push_back(F32::from_bits(value.bits() & keep));
   }
   return values;
+}
+
+std::vector<Stretch> stretches_of(std::size_t size) {
+  const auto total = static_cast<std::ptrdiff_t>(size);
+  std::vector<Stretch> stretches;
+  for (std::ptrdiff_t length = total; length > 0; length = length > 1 ? (length + 1) / 2 : 0) {
+    const std::ptrdiff_t count = (total + length - 1) / length;
+    const std::ptrdiff_t near = size > 32 ? 2 : 16;
+    for (std::ptrdiff_t k = 0; k < count; k = k + 1 == near ? std::max(near, count - near) : k + 1)
+      stretches.push_back({k * length, std::min(length, total - k * length)});
+  }
+  return stretches;
 }
 
 Ints without_entry(Ints list, std::size_t k) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -30,6 +31,28 @@ std::vector<Ints> smaller_permutations(const Ints& axes);
 
 /// +0.0, 1, the plainest value of its class, and then with a bit cleared.
 std::vector<F32> smaller_values(F32 value);
+
+/// Some entries of a list, in a row.
+struct Stretch {
+  std::ptrdiff_t first;
+  std::ptrdiff_t length;
+};
+
+/// The whole of a list of `size` entries, its halves, and so on down to single entries. Where there
+/// are many of one length, only those near the ends.
+std::vector<Stretch> stretches_of(std::size_t size);
+
+template <class List>
+List without(List list, Stretch stretch) {
+  list.erase(list.begin() + stretch.first, list.begin() + stretch.first + stretch.length);
+  return list;
+}
+
+template <class List>
+List zeroed(List list, Stretch stretch) {
+  std::fill_n(list.begin() + stretch.first, stretch.length, 0);
+  return list;
+}
 
 Ints without_entry(Ints list, std::size_t k);
 

@@ -3,46 +3,17 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include <tensorlaws/reference/steps.hpp>
 
+#include "generators/shrink/plainer_requests.hpp"
 #include "generators/shrink/program_edit.hpp"
 #include "generators/shrink/smaller.hpp"
 #include "generators/shrink/weight.hpp"
 
 namespace tensorlaws::detail {
 namespace {
-
-/// Up to this many cells are listed and shrunk one by one.
-constexpr Int listed_cells = 16;
-
-std::vector<Values> smaller_cells(const Values& values, Int line) {
-  using enum Recipe::Pattern;
-  const Int count = count_of(values);
-  // A second source counts from elsewhere, or a copy between the two would not show.
-  std::vector<Values> smaller{Recipe{counting, count, 0},
-                              Recipe{counting, count, static_cast<std::uint32_t>(100 * line)}};
-  if (const auto* recipe = std::get_if<Recipe>(&values)) {
-    if (recipe->pattern == counting) return smaller;
-    if (count <= listed_cells) smaller.emplace_back(expand(values));
-    // A value that matters is easier to keep, as the shape shrinks, when every cell has it.
-    for (const std::uint32_t bits :
-         {0x8000'0000U, 0x7fa0'0001U, 0x7fc0'0001U, 0xffff'ffffU, 0x7f80'0000U, 1U, 0x3f80'0001U}) {
-      smaller.emplace_back(Recipe{constant, count, bits});
-    }
-    for (Int i = 0; i < std::min<Int>(count, count > 4'096 ? 0 : 48); ++i) {
-      smaller.emplace_back(Recipe{constant, count, cell_of(*recipe, i).bits()});
-    }
-    return smaller;
-  }
-  const auto& cells = std::get<std::vector<F32>>(values);
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    std::vector<F32> choices = smaller_values(cells[i]);
-    choices.insert(choices.begin(), counting_cell(i));
-    for (const F32 cell : choices) std::get<0>(smaller.emplace_back(cells))[i] = cell;
-  }
-  return smaller;
-}
 
 /// Makes each number that follows the extent `from` follow `to` instead: the extent itself, a
 /// position just past either end, and either of those plus a wrap.
@@ -90,7 +61,7 @@ void shorten_sources(ProgramEdit& edit, std::size_t rank, std::size_t axis, Int 
 
 void make_cells_distinct(ProgramEdit& edit) {
   std::uint32_t seed = 0;
-  for (auto& [step, was_valid, input, dims] : edit.lines) {
+  for (auto& [step, was_valid, input, dims, listed] : edit.lines) {
     if (!was_valid || role_of(step.op) != Role::source) continue;
     step.op = op::FromValues{dims, Recipe{Recipe::Pattern::counting, cell_count(dims), seed}};
     seed += 100;
@@ -102,19 +73,35 @@ class Moves {
   Moves(const Program& program, const Limits& limits)
       : limits_(limits), base_(program, limits), weight_(weight_of(base_)) {}
 
-  std::vector<Program> all() && {
+  /// The next few programs, boldest first, and none when all have been given. Where lists are long,
+  /// making them all at once would take minutes and gigabytes.
+  std::vector<Program> next_page() {
+    while (programs_.empty() && (page_start_ == 0 || page_start_ < moves_)) {
+      moves_ = 0;
+      each_move();
+      page_start_ += page_size();
+    }
+    return std::exchange(programs_, {});
+  }
+
+ private:
+  std::size_t page_size() const {
+    return std::max<std::size_t>((1 << 19) / (weight_.integers + 1), 1);
+  }
+
+  void each_move() {
     const std::size_t count = base_.lines.size();
     for (std::size_t keep = 1; keep < count; keep *= 2) only_the_last_looks(keep);
     for (std::size_t k = 0; k + 2 < count; ++k) look_after(k);
     for (std::size_t k = count; k-- > 0;) fewer_steps(k);
     for (std::size_t k = 0; k < count; ++k) fewer_cells(k);
     for (std::size_t k = 0; k < count; ++k) plainer_arguments(k);
-    return std::move(programs_);
   }
 
- private:
   /// Offers the program as `change` leaves it, in up to `ways` repairs.
   void offer(auto&& change, std::size_t ways = 1) {
+    const std::size_t move = moves_++;
+    if (move < page_start_ || move >= page_start_ + page_size()) return;
     ProgramEdit edit = base_;
     change(edit);
     for (std::size_t way = 0; way < ways; ++way) {
@@ -123,10 +110,6 @@ class Moves {
         programs_.push_back(std::move(program));
       }
     }
-  }
-
-  void offer_op(std::size_t k, const Op& op, std::size_t ways = 1) {
-    offer([&](ProgramEdit& edit) { edit.lines[k].step.op = op; }, ways);
   }
 
   void only_the_last_looks(std::size_t keep) {
@@ -301,50 +284,18 @@ class Moves {
 
   void plainer_arguments(std::size_t k) {
     const ProgramEdit::Line& line = base_.lines[k];
-    const bool large = cell_count(line.input_was) > 2'000 || cell_count(line.result_was) > 2'000;
-    const auto numbers = [&](Int number) {
-      return smaller_numbers(number, large ? std::abs(number / 4) + 1 : 1);
-    };
-    Op op = line.step.op;
-    const auto each = [&](auto& argument, const auto& choices) {
-      const auto original = argument;
-      for (const auto& choice : choices) {
-        argument = static_cast<std::remove_const_t<decltype(original)>>(choice);
-        offer_op(k, op);
-      }
-      argument = original;
-    };
-    for_each_field(op, Overloaded{
-                           [&](const Field& field, Ints& list) {
-                             if (quantity_of(field) == Quantity::extent && line.was_valid) return;
-                             each(list, field.role == FieldRole::axis_order
-                                            ? smaller_permutations(list)
-                                            : smaller_groupings(list));
-                             if (!line.was_valid) each(list, smaller_lists(list));
-                           },
-                           [&](const Field&, std::optional<Int>& bound) {
-                             each(bound, std::vector<std::optional<Int>>(1));
-                           },
-                           [&](const Field&, std::uint32_t& index) { each(index, numbers(index)); },
-                           [&](const Field&, F32& value) { each(value, smaller_values(value)); },
-                           [&](const Field&, Values& values) {
-                             each(values, smaller_cells(values, static_cast<Int>(k)));
-                             auto* recipe = std::get_if<Recipe>(&values);
-                             if (recipe && !line.was_valid)
-                               each(recipe->count, numbers(recipe->count));
-                           },
-                           // Integers follow below, and `fewer_steps` changes the inputs.
-                           [](const Field&, OneOf<Int, AxisPair, Slot> auto&) {},
-                       });
-    for_each_integer(op, [&](const Field& field, Int& integer) {
-      if (quantity_of(field) == Quantity::extent) return;
-      Ints choices = numbers(integer);
-      std::ranges::copy(rounder_numbers(integer), std::back_inserter(choices));
-      if (integer < 0) {
-        choices.insert(choices.begin(), integer + std::ssize(line.input_was));
-        for (const Int extent : line.input_was) choices.insert(choices.begin(), integer + extent);
-      }
-      each(integer, choices);
+    for_each_plainer_request(line, k, [&](const std::function<Op()>& make) {
+      offer([&](ProgramEdit& edit) { edit.lines[k].step.op = make(); });
+    });
+    // The first input of a join gives its place to the second.
+    for_each_field_of_type<Slots>(line.step.op, [&](const Field&, const Slots& others) {
+      if (others.empty()) return;
+      offer([&](ProgramEdit& edit) {
+        Step& step = edit.lines[k].step;
+        step.in = others.front();
+        for_each_field_of_type<Slots>(step.op,
+                                      [](const Field&, Slots& rest) { rest.erase(rest.begin()); });
+      });
     });
   }
 
@@ -352,12 +303,34 @@ class Moves {
   ProgramEdit base_;
   Weight weight_;
   std::vector<Program> programs_;
+  std::size_t moves_ = 0;
+  std::size_t page_start_ = 0;
+};
+
+/// The pages of `Moves`, one program at a time.
+class Pages {
+ public:
+  Pages(const Program& program, const Limits& limits) : moves_(program, limits) {}
+
+  rc::Maybe<Program> operator()() {
+    if (next_ == page_.size()) {
+      page_ = moves_.next_page();
+      next_ = 0;
+    }
+    if (page_.empty()) return rc::Nothing;
+    return std::move(page_[next_++]);
+  }
+
+ private:
+  Moves moves_;
+  std::vector<Program> page_;
+  std::size_t next_ = 0;
 };
 
 }  // namespace
 
-std::vector<Program> smaller_programs(const Program& program, const Limits& limits) {
-  return Moves(program, limits).all();
+rc::Seq<Program> smaller_programs(const Program& program, const Limits& limits) {
+  return rc::makeSeq<Pages>(program, limits);
 }
 
 }  // namespace tensorlaws::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <rapidcheck/Seq.h>
 
 #include <tensorlaws/core/program.hpp>
 
@@ -9,6 +9,6 @@ namespace tensorlaws::detail {
 /// What `program` shrinks to, boldest first: fewer steps, fewer cells, plainer arguments, plainer
 /// values. They hold no claims, since the reference says what any program must give. Each is
 /// strictly smaller, so shrinking ends.
-std::vector<Program> smaller_programs(const Program& program, const Limits& limits);
+rc::Seq<Program> smaller_programs(const Program& program, const Limits& limits);
 
 }  // namespace tensorlaws::detail

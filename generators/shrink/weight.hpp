@@ -24,6 +24,9 @@ struct Weight {
 
 Weight weight_of(const ProgramEdit& edit);
 
+/// Of the arguments alone.
+Weight weight_of(const Op& op);
+
 /// The value that weighs least at `index` of a list of cells.
 F32 counting_cell(std::size_t index);
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include <tensorlaws/generators.hpp>
+#include <tensorlaws/reference/moves.hpp>
 #include <tensorlaws/reference/shape.hpp>
 #include <tensorlaws/reference/steps.hpp>
 
@@ -111,8 +112,68 @@ TEST(Generators, ATargetKeepsItsCountAndItsOptions) {
   EXPECT_THROW(gen::equal_count_target({101}, {.max_extent = 100}), std::invalid_argument);
 }
 
+TEST(Generators, IndicesHavePatternsAndKeepTheirOptions) {
+  const auto lists = sample(gen::indices(40, {.min_count = 8, .max_count = 30}));
+  const auto share = [&](auto holds) { return std::ranges::count_if(lists, holds); };
+  const auto steps_by = [](Int step) {
+    return [step](const Ints& list) {
+      return std::ranges::adjacent_find(list, [&](Int a, Int b) { return b != a + step; }) ==
+             list.end();
+    };
+  };
+  for (const Int step : {-1, 0, 1}) EXPECT_GT(share(steps_by(step)), 15) << step;
+  EXPECT_EQ(share([](const Ints& list) {
+              return list.size() >= 8 && list.size() <= 30 && std::ranges::min(list) >= 0 &&
+                     std::ranges::max(list) < 40;
+            }),
+            2000);
+  for (const Ints& list : sample(gen::indices(9, {.distinct = true, .negative = true}))) {
+    std::set<Int> positions;
+    for (const Int entry : list) ASSERT_TRUE(positions.insert((entry + 9) % 9).second);
+  }
+  EXPECT_EQ(minima(gen::indices(40), [](const Ints& list) { return list.size() > 2; }),
+            std::set<std::string>{"[0, 0, 0]"});
+}
+
+TEST(Generators, MasksReachAllNoneAndOneAndShrinkToOneEntry) {
+  std::set<Int> counts;
+  for (const Mask& mask : sample(gen::mask(200))) counts.insert(std::ranges::count(mask, 1));
+  for (const Int count : {0, 1, 100, 199, 200}) EXPECT_TRUE(counts.contains(count)) << count;
+  EXPECT_EQ(minima(gen::mask(200), [](const Mask& mask) { return mask[77] == 1; }).size(), 1U);
+}
+
+TEST(Generators, SubscriptsAreValidAndHaveEveryKindOfItem) {
+  const reference::Tensor t = reference::filled({3, 4, 5}, 0.f).value();
+  std::set<std::size_t> kinds;
+  for (const Subscript& items : sample(gen::subscript(t.dims, true))) {
+    ASSERT_TRUE(reference::replace(t, items, reference::subscript(t, items).value()));
+    for (const SubscriptItem& one : items) kinds.insert(one.index());
+  }
+  EXPECT_EQ(kinds.size(), std::variant_size_v<SubscriptItem>);
+  const auto adds_an_axis = [](const Subscript& items) {
+    return std::ranges::any_of(
+        items, [](const auto& one) { return std::holds_alternative<item::NewAxis>(one); });
+  };
+  EXPECT_EQ(minima(gen::subscript(t.dims), adds_an_axis), std::set<std::string>{"[None]"});
+}
+
+TEST(Generators, WidthsAreWideOnlyOnRequest) {
+  const auto widest = [](bool wide) {
+    Int most = 0;
+    for (const auto& [before, after] : sample(gen::widths({4}, PadMode::reflect, wide)))
+      most = std::max({most, before[0], after[0]});
+    return most;
+  };
+  EXPECT_EQ(widest(false), 3);
+  EXPECT_GT(widest(true), 8);
+  EXPECT_EQ(
+      minima(gen::widths({4, 4}), [](const gen::Widths& widths) { return widths.after[1] > 1; }),
+      std::set<std::string>{"[0, 0] before and [0, 2] after"});
+}
+
 TEST(Generators, OneWithNothingToGiveSaysSo) {
   EXPECT_THROW(gen::flat_index({0}), std::invalid_argument);
+  EXPECT_THROW(gen::indices(0, {.min_count = 1}), std::invalid_argument);
   EXPECT_THROW(gen::shape({.min_rank = 5}), std::invalid_argument);
 }
 

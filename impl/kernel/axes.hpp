@@ -58,6 +58,28 @@ struct Nest {
   Axes axes;
 };
 
+/// Calls `visit(in, out)` at each position of a nest.
+template <class Visit>
+void for_each_position(const Nest& nest, Visit visit) {
+  std::array<Index, Axes::capacity> steps{};
+  const Cell* in = nest.in;
+  Cell* out = nest.out;
+  for (;;) {
+    visit(in, out);
+    const Axis* axis = nest.axes.begin();
+    Index* step = steps.data();
+    for (; axis != nest.axes.end() && *step + 1 == axis->extent; ++axis, ++step) {
+      in -= *step * axis->in;
+      out -= *step * axis->out;
+      *step = 0;
+    }
+    if (axis == nest.axes.end()) return;
+    ++*step;
+    in += axis->in;
+    out += axis->out;
+  }
+}
+
 /// The same copy in the fewest axes, in the order of the output. The first runs forwards in the
 /// output; another that is contiguous in the input runs forwards there. No extent may be 0.
 Nest simplify(const Cell* in, std::span<const Index> in_strides, Cell* out,

@@ -19,28 +19,6 @@ void for_each_stretch(const Side& side, Index lead, const Cell* in, Cell* out, V
   }
 }
 
-/// Calls `visit(in, out)` at each position of a nest.
-template <class Visit>
-void for_each_position(const Nest& nest, Visit visit) {
-  std::array<Index, Axes::capacity> steps{};
-  const Cell* in = nest.in;
-  Cell* out = nest.out;
-  for (;;) {
-    visit(in, out);
-    const Axis* axis = nest.axes.begin();
-    Index* step = steps.data();
-    for (; axis != nest.axes.end() && *step + 1 == axis->extent; ++axis, ++step) {
-      in -= *step * axis->in;
-      out -= *step * axis->out;
-      *step = 0;
-    }
-    if (axis == nest.axes.end()) return;
-    ++*step;
-    in += axis->in;
-    out += axis->out;
-  }
-}
-
 }  // namespace
 
 void walk(const Plan& plan, Mover move) {

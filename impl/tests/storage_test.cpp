@@ -81,6 +81,56 @@ TEST(Storage, RefusalsAndViewsAllocateNothing) {
   EXPECT_GT((clone(t), allocations), before);
 }
 
+TEST(Storage, ARefusedMoveAllocatesAndWritesNothing) {
+  const Tensor t = filled({2, 3}, 7.f).value();
+  const std::vector<View> unlike{t, filled({3, 2}, 7.f).value()};
+  const Ints dims{2, 3}, last_is_outside{0, 1, 2, 0, 1, 3}, twice{0, 1, 2, 0, 1, -2},
+      huge{65536, 65536};
+  const Subscript outside{item::List{{0, 2}}}, repeated{item::List{{0, -2}}};
+  const Mask too_short(5);
+  std::vector<F32> out(6, 1.f);
+  const int before = allocations;
+  const bool any_accepted =
+      index_select(t, 1, last_is_outside) || gather(t, 1, dims, last_is_outside) ||
+      gather(t, 1, dims, last_is_outside, out) || scatter(t, 1, twice, t) ||
+      scatter(t, 1, twice, t, out) || subscript(t, outside) || replace(t, repeated, t) ||
+      replace(t, repeated, t, out) || split(t, 1, dims) || concat(unlike, 0) || stack(unlike, 0) ||
+      pad(t, huge, huge, PadMode::wrap) || tile(t, huge) || repeat(t, 0, huge) || roll(t, 2, 1) ||
+      where(t, too_short, t) || where(t, too_short, t, out);
+  EXPECT_EQ(allocations, before);
+  EXPECT_FALSE(any_accepted);
+  EXPECT_EQ(out, std::vector<F32>(6, 1.f));
+}
+
+TEST(Storage, AMoveGivesTheSameCellsInTheCallersBuffer) {
+  const Tensor t = from_values({2, 3}, {1.f, 2.f, 3.f, 4.f, 5.f, 6.f}).value();
+  const View v = flip(t.view(), 1).value();
+  const auto expect_same = [](const char* name, auto move) {
+    const auto made = move().value();
+    std::vector<F32> expected(made.shape().numel()), out(expected.size() + 1, 9.f);
+    ASSERT_TRUE(copy_to(made, expected));
+    EXPECT_EQ(move(std::span(out)).error(), Error::value_count_mismatch) << name;
+    EXPECT_EQ(move(std::span(out).first(expected.size())).value(), made.shape()) << name;
+    expected.emplace_back(9.f);
+    EXPECT_EQ(out, expected) << name;
+  };
+  const Ints rows{2, 0, 1, 1, 2, 0};
+  const Subscript items{item::List{{1, 0}}};
+  expect_same("index_select", [&](auto... out) { return index_select(v, 1, rows, out...); });
+  expect_same("gather", [&](auto... out) { return gather(v, 1, {2, 3}, rows, out...); });
+  expect_same("scatter", [&](auto... out) { return scatter(t, 1, rows, v, out...); });
+  expect_same("subscript", [&](auto... out) { return subscript(v, items, out...); });
+  expect_same("replace", [&](auto... out) { return replace(t, items, v, out...); });
+  expect_same("concat", [&](auto... out) { return concat({t, v}, 1, out...); });
+  expect_same("stack", [&](auto... out) { return stack({t, v}, 1, out...); });
+  expect_same("pad",
+              [&](auto... out) { return pad(v, {1, 2}, {0, 4}, PadMode::reflect, F32{}, out...); });
+  expect_same("tile", [&](auto... out) { return tile(v, {2, 3}, out...); });
+  expect_same("repeat", [&](auto... out) { return repeat(v, 1, {2, 0, 1}, out...); });
+  expect_same("roll", [&](auto... out) { return roll(v, 1, -1, out...); });
+  expect_same("where", [&](auto... out) { return where(t, {1, 0, 0, 1, 1, 0}, v, out...); });
+}
+
 TEST(Storage, ACopyNeedsABufferOfTheRightSize) {
   std::vector<F32> five(5);
   EXPECT_EQ(copy_to(filled({2, 3}, 7.f).value(), five).error(), Error::value_count_mismatch);

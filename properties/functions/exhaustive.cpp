@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include <tensorlaws/generators.hpp>
 #include <tensorlaws/reference/layout.hpp>
+#include <tensorlaws/reference/moves.hpp>
 
 #include "properties/functions/twins.hpp"
 
@@ -108,6 +110,87 @@ TEST(exhaustive, every_slice_of_short_axes) {
     }
   }
   EXPECT_EQ(cases, 23'040);
+}
+
+TEST(exhaustive, every_subscript_of_up_to_three_items) {
+  using namespace item;
+  const Subscript items{Int{0},
+                        Int{-1},
+                        Int{2},
+                        Slice{},
+                        Slice{1},
+                        Slice{{}, {}, -2},
+                        Slice{{}, {}, 0},
+                        List{},
+                        List{{1, 0}},
+                        List{{0, -2}},
+                        List{{-3}},
+                        Masked{{0, 1}},
+                        Masked{{1, 0, 1}},
+                        NewAxis{},
+                        Ellipsis{}};
+  std::vector<Subscript> subscripts{{}};
+  for (std::size_t k = 0; subscripts[k].size() < 3; ++k) {
+    for (const SubscriptItem& one : items)
+      subscripts.emplace_back(Subscript(subscripts[k])).push_back(one);
+  }
+  int cases = 0;
+  for (const Ints& input : small_shapes()) {
+    if (input.size() > 3) continue;
+    const Twins twins = twins_of(input, 7.f);
+    for (const Subscript& request : subscripts) {
+      const auto shown = [&] { return rc::toString(std::pair(input, request)); };
+      ASSERT_TRUE(all_agree(twins, [&](const auto& t) { return subscript(t, request); }))
+          << shown();
+      const auto picked = ref::subscript(twins.model, request);
+      const Twins source = twins_of(picked ? picked->dims : input, 7.f);
+      ASSERT_TRUE(agree(ref::replace(twins.model, request, source.model),
+                        impl::replace(twins.fast, request, source.fast)))
+          << shown();
+      ++cases;
+    }
+  }
+  EXPECT_EQ(cases, 85 * 3'616);
+}
+
+TEST(exhaustive, every_pad_of_small_matrices) {
+  const Ints widths{0, 1, 2, 3, 4, 7};
+  std::vector<Ints> sides;
+  for (const Int first : widths) {
+    for (const Int second : widths) sides.push_back({first, second});
+  }
+  int cases = 0;
+  for (const Ints& input : lists_of(2)) {
+    const Twins twins = twins_of(input, 7.f);
+    for (const auto mode : {PadMode::constant, PadMode::edge, PadMode::reflect, PadMode::wrap}) {
+      for (const Ints& before : sides) {
+        for (const Ints& after : sides) {
+          ASSERT_TRUE(all_agree(twins, [&](const auto& t) {
+            return pad(t, before, after, mode, 9.f);
+          })) << testing::PrintToString(std::tuple(input, before, after, detail::name_of(mode)));
+          ++cases;
+        }
+      }
+    }
+  }
+  EXPECT_EQ(cases, 82'944);
+}
+
+TEST(exhaustive, every_roll_of_small_shapes) {
+  Ints shifts{INT64_MIN, INT64_MIN + 1, INT32_MIN, INT32_MAX, Int{1} << 32, INT64_MAX};
+  for (Int shift = -7; shift <= 7; ++shift) shifts.push_back(shift);
+  int cases = 0;
+  for (const Ints& input : small_shapes()) {
+    const Twins twins = twins_of(input, 7.f);
+    for (Int axis = -5; axis <= 4; ++axis) {
+      for (const Int shift : shifts) {
+        ASSERT_TRUE(all_agree(twins, [&](const auto& t) { return roll(t, axis, shift); }))
+            << call("roll", {twin_call(input, 7.f), axis, shift}).text;
+        ++cases;
+      }
+    }
+  }
+  EXPECT_EQ(cases, 71'610);
 }
 
 }  // namespace

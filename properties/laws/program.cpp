@@ -30,7 +30,8 @@ class Chain {
   void near_miss() { send_near_miss(s_, draw_, some_tensor(), kinds_); }
 
   void invalid() {
-    send_invalid(s_, draw_, some_tensor(), ~ops<op::Inspect, op::Observe, op::Clone>());
+    send_invalid(s_, draw_, some_tensor(),
+                 ~ops<op::Inspect, op::Observe, op::Clone, op::Pointwise>());
   }
 
   /// The newest tensor, and one other: a cached answer for either may go stale.
@@ -45,7 +46,8 @@ class Chain {
   Named of_shape(const Ints& dims) {
     std::vector<Named> fitting = live_;
     std::erase_if(fitting, [&](const Named& other) { return other.dims != dims; });
-    if (fitting.size() > 1 && !draw_.one_in(3)) return draw_.pick_from(fitting);
+    if (fitting.size() > 1 && (fitting.size() > 4 || !draw_.one_in(3)))
+      return draw_.pick_from(fitting);
     return *live_.insert(live_.begin(), operand(s_, draw_, dims));
   }
 
@@ -94,7 +96,7 @@ class Repetition {
       case 2:
         return new_input(draw_.one_in(2) ? draw_.equal_count(dims) : draw_.lookalike(dims));
       case 3:
-        return new_request();
+        return request_ && draw_.one_in(2) ? nudge_request() : new_request();
       case 4:
       case 5:
         return sibling_input();
@@ -119,6 +121,32 @@ class Repetition {
     const Ints& dims = lineage_.back().dims;
     request_ = draw_.request(kind_, dims);
     if (request_) request_ = with_inputs(s_, draw_, *request_, dims);
+  }
+
+  /// An argument changes a little, if the request then stays valid.
+  void nudge_request() {
+    const Named& input = lineage_.back();
+    Op other = *request_;
+    std::vector<Int*> integers;
+    for_each_integer(other, [&](const Field&, Int& integer) {
+      if (integer > -draw_.room() && integer < draw_.room()) integers.push_back(&integer);
+    });
+    if (!integers.empty()) {
+      Int& one = *draw_.pick_from(integers);
+      if (draw_.one_in(2)) {
+        std::swap(one, *draw_.pick_from(integers));
+      } else {
+        one += draw_.pick({-1, 1});
+      }
+    }
+    for_each_field_of_type<Mask>(other, [&](const Field&, Mask& mask) {
+      if (!mask.empty()) mask[draw_.position(std::ssize(mask))] ^= 1;
+    });
+    for_each_field_of_type<F32>(other, [&](const Field&, F32& value) { value = draw_.value(); });
+    for_each_field_of_type<PadMode>(other, [&](const Field&, PadMode& mode) {
+      if (draw_.one_in(2)) mode = static_cast<PadMode>(draw_.index(pad_mode_names.size()));
+    });
+    if (role_of(other) != Role::source && s_.is_valid(input, other)) request_ = other;
   }
 
   void write_to(const Named& tensor) {
@@ -157,6 +185,13 @@ void repeated_copy(Script& s, Draw& draw) {
   repeat(s, draw, ops<op::Clone, op::Reshape, op::Permute, op::Assign>());
 }
 
+/// Tables of indices and offsets are worth caching too.
+void repeated_move(Script& s, Draw& draw) {
+  OpSet kinds;
+  for (std::size_t k = 0; k < op_count; ++k) kinds[k] = edition_of(k) == 2;
+  repeat(s, draw, kinds);
+}
+
 void refusals(Script& s, Draw& draw) {
   Chain chain(s, draw);
   for (Int rounds = draw.repeats(3); rounds > 0; --rounds) {
@@ -177,6 +212,8 @@ Family program_laws() {
       {"program.repeated", "A result does not depend on the calls that came before it.", repeated},
       {"program.repeated_copy", "A copy shows its input as it is now, whatever was copied before.",
        repeated_copy},
+      {"program.repeated_move",
+       "A gather, a join or a pad follows its own arguments, whatever came before.", repeated_move},
       {"program.refusals", "A chain goes on after a refused step as if it had not been asked.",
        refusals, refusing<>(), SizeMix::light},
   };

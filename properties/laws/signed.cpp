@@ -1,15 +1,15 @@
-
 #include "properties/families.hpp"
 
 namespace tensorlaws::detail {
 namespace {
 
 /// `op` with each position that is in range counted from the end, or else from the front.
-Op respelled(Op op, const Ints& dims, bool from_end) {
-  for_each_position(op, dims, [&](const Field&, Int& position, Int count) {
+Op respelled(Op op, const Ints& dims, const Profile& profile, bool from_end) {
+  for_each_position(op, dims, [&](const Field& field, Int& position, Int count) {
     if (position < -count || position >= count) return;
     if (position < 0) position += count;
-    if (from_end) position -= count;
+    if (from_end && (field.role != FieldRole::indices || profile.negative_indices))
+      position -= count;
   });
   return op;
 }
@@ -29,10 +29,9 @@ void positions(Script& s, Draw& draw) {
     throw OutsideScope{"the profile has no negative positions"};
   const Op& kind = some_kind(draw, with_positions());
   const Ints dims = draw.shape({.unit_axis = std::holds_alternative<op::Squeeze>(kind)});
-  const std::optional<Op> request = draw.request(kind, dims);
-  if (!request) throw OutsideScope{"the profile has no valid request of this kind"};
-  const Op negative = respelled(*request, dims, true);
-  const Op wrapped = respelled(*request, dims, false);
+  const Op request = with_inputs(s, draw, valid(draw, kind, dims), dims);
+  const Op negative = respelled(request, dims, draw.profile(), true);
+  const Op wrapped = respelled(request, dims, draw.profile(), false);
 
   if (role_of(kind) == Role::change) {
     const Values values = draw.values(dims);

@@ -13,11 +13,10 @@ void dense_copy(Script& s, Draw& draw) {
   const Op& kind = some_kind(draw, of_role(Role::layout));
   const Ints dims =
       draw.shape({.unit_axis = std::holds_alternative<op::Squeeze>(kind) || draw.one_in(4)});
-  const std::optional<Op> request = draw.request(kind, dims);
-  if (!request) throw OutsideScope{"the profile has no valid request of this kind"};
+  const Op request = with_inputs(s, draw, valid(draw, kind, dims), dims);
   const Named view = view_of(s, draw, dims, Use::read);
-  const Named on_view = s.apply(view, *request);
-  if (s.has<op::Clone>()) s.claim_equal(on_view, s.apply(s.apply(view, op::Clone{}), *request));
+  const Named on_view = s.apply(view, request);
+  if (s.has<op::Clone>()) s.claim_equal(on_view, s.apply(s.apply(view, op::Clone{}), request));
 }
 
 void write(Script& s, Draw& draw) {
@@ -26,7 +25,7 @@ void write(Script& s, Draw& draw) {
   // A sibling, a copy or a broadcast shows the write exactly where it shares the cell.
   const Named relative = draw.pick_from(relatives);
   if (const auto request = draw.request(some_kind(draw, of_role(Role::layout)), relative.dims)) {
-    s.offer(relative, *request);
+    s.offer(relative, with_inputs(s, draw, *request, relative.dims));
   }
   for (Int writes = draw.between(1, 3); writes > 0; --writes) {
     const Named through = draw.one_in(2) ? relatives.back() : draw.pick_from(relatives);

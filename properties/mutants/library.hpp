@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include <tensorlaws/core/arguments.hpp>
 #include <tensorlaws/core/f32.hpp>
 #include <tensorlaws/core/limits.hpp>
 
@@ -14,6 +16,8 @@ namespace tensorlaws::detail::mutants {
 
 using List = std::span<const Int>;
 using Bound = std::optional<Int>;
+using Items = std::span<const SubscriptItem>;
+using Flags = std::span<const std::uint8_t>;
 
 struct Tensor {
   std::shared_ptr<std::vector<F32>> storage;
@@ -23,11 +27,14 @@ struct Tensor {
   F32 padding = {};
 };
 
+using Tensors = std::span<Tensor* const>;
+
 /// A correct strided library in the usual style, as an adapter that declares no profile. A planted
-/// fault overrides a function or two. Everything but `clone` gives a view, except the reshape of a
-/// tensor that is not contiguous. A refusal is an exception.
+/// fault overrides a function or two. An operation gives a view wherever strides can express its
+/// result, and the profile lets it. A refusal is an exception.
 class Library {
  public:
+  static constexpr int edition = 2;
   using Tensor = mutants::Tensor;
 
   virtual ~Library() = default;
@@ -59,6 +66,21 @@ class Library {
   virtual Tensor unsqueeze(Tensor& t, Int axis);
   virtual Tensor flip(Tensor& t, Int axis);
 
+  virtual Tensor index_select(Tensor& t, Int axis, List indices);
+  virtual Tensor gather(Tensor& t, Int axis, List dims, List indices);
+  virtual Tensor scatter(Tensor& t, Int axis, List indices, Tensor& source);
+  virtual Tensor subscript(Tensor& t, Items items);
+  virtual Tensor replace(Tensor& t, Items items, Tensor& source);
+  virtual std::vector<Tensor> split(Tensor& t, Int axis, List sizes);
+  virtual Tensor concat(Tensors tensors, Int axis);
+  virtual Tensor stack(Tensors tensors, Int axis);
+  virtual Tensor pad(Tensor& t, List before, List after, PadMode mode, float value);
+  virtual Tensor tile(Tensor& t, List counts);
+  virtual Tensor repeat(Tensor& t, Int axis, List counts);
+  virtual Tensor roll(Tensor& t, Int axis, Int shift);
+  virtual Tensor where(Tensor& t, Flags mask, Tensor& other);
+  virtual Tensor pointwise(Tensor& t);
+
  protected:
   /// The product of the extents. Refuses a negative one, and a product past `int64`.
   virtual Int count_of(List dims);
@@ -72,6 +94,21 @@ class Library {
   virtual Ints resolve(Int count, List dims);
   /// The one copy, behind `clone`, `assign` and a reshape that cannot be a view.
   virtual void copy(const Tensor& to, const Tensor& from);
+
+  /// A subscript with its list or mask still to be applied: those `positions` along `axis` of
+  /// `view`.
+  struct Selection {
+    Tensor view;
+    std::optional<Int> axis = {};
+    Ints positions = {};
+  };
+  Selection selection(Tensor& t, Items items);
+  /// For each cell of an index of shape `dims`, the place in the storage that it names in `t`.
+  Ints gathered_offsets(const Tensor& t, Int axis, List dims, List indices);
+  /// A copy in which axis `axis` is `extent` long, and position `i` is that of `t` at `source(i)`.
+  Tensor remapped(const Tensor& t, Int axis, Int extent, const std::function<Int(Int)>& source);
+  /// The sum, which is refused if a term is negative or it is past `int64`.
+  static Int sum_of(List terms);
 
   /// A new row-major tensor of +0.0.
   Tensor allocate(List dims);

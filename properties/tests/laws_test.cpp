@@ -30,7 +30,10 @@ std::map<std::string, Int> codes(std::initializer_list<int> numbers) {
 
 std::vector<Need> needs() {
   std::vector<Need> all{
-      {"*", {{"special values", 150}, {"past a tile", 25}}},
+      {"*", {{"past a tile", 25}}},
+      // A program with a `pointwise` holds only normal numbers.
+      {"[!p]*", {{"special values", 150}}},
+      {"p[!o]*", {{"special values", 150}}},
       {"reshape_output", {{"empty", 40}, {"rank 0", 20}, {"strided", 150}}},
       {"reshape.*", {{"empty", 40}, {"rank 0", 20}, {"strided", 150}}},
       {"view", {{"strided", 400}}},
@@ -47,11 +50,28 @@ std::vector<Need> needs() {
       {"slice.refusals", codes({13, 19, 20, 200, 201})},
       {"unit_axis.refusals", codes({1, 13, 202})},
       {"flip.refusals", codes({13})},
+      {"index_select.refusals", codes({13, 20})},
+      {"gather.refusals", codes({1, 2, 10, 13, 20, 21, 22, 200, 201})},
+      {"scatter.refusals", codes({10, 13, 20, 21, 22, 208})},
+      {"subscript.refusals", codes({3, 19, 20, 22, 206})},
+      {"replace.refusals", codes({3, 19, 20, 22, 203, 206, 208})},
+      {"split.refusals", codes({13, 200, 201, 205})},
+      {"concat.refusals", codes({13, 203})},
+      {"stack.refusals", codes({1, 13, 203})},
+      {"pad.refusals", codes({2, 12, 200, 201, 207})},
+      {"tile.refusals", codes({2, 12, 200, 201})},
+      {"repeat.refusals", codes({2, 13, 200, 201, 205})},
+      {"roll.refusals", codes({13})},
+      {"where.refusals", codes({10, 203})},
       {"view.refusals", codes({203})},
   };
   for (const char* law :
-       {"clone.equal", "reshape.accepted", "permute.cells", "transpose.swap", "broadcast.cells",
-        "slice.cells", "slice.narrow", "slice.select", "flip.step", "view.assign"}) {
+       {"clone.equal",     "reshape.accepted", "permute.cells",      "transpose.swap",
+        "broadcast.cells", "slice.cells",      "slice.narrow",       "slice.select",
+        "flip.step",       "view.assign",      "index_select.cells", "gather.cells",
+        "scatter.cells",   "subscript.cells",  "replace.cells",      "split.cells",
+        "concat.cells",    "stack.cells",      "pad.cells",          "tile.cells",
+        "repeat.cells",    "roll.cells",       "where.cells",        "pointwise.cells"}) {
     all.push_back({law, {{"empty", 10}, {"strided", 200}, {"past a tile", 150}, {"past 2^16", 3}}});
   }
   return all;
@@ -110,6 +130,7 @@ TEST(profiles, the_claims_hold_under_any_conventions) {
         .negative_positions = false,
         .negative_steps = false,
         .inferred_extent = false}},
+      {{.negative_indices = false, .wide_pads = true}},
       {{.max_rank = 3, .overlapping_assign = true, .error_codes = true, .limits = tight}},
       {{.aliasing = {.clone = Alias::always}}},
       {{}, ops<op::FromValues, op::Inspect, op::Read, op::Write, op::Reshape>()},

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 #include <fstream>
 #include <iostream>
@@ -10,6 +9,7 @@
 
 #include <tensorlaws/reference/steps.hpp>
 
+#include "runner/cases/argument_reader.hpp"
 #include "runner/cases/case_file.hpp"
 #include "runner/cases/json_stream.hpp"
 #include "runner/cases/profile_json.hpp"
@@ -20,57 +20,9 @@ namespace tensorlaws::detail {
 namespace {
 
 constexpr std::size_t most_steps = 100'000;
-constexpr std::size_t longest_list = 1'024;
 constexpr Int most_json_values = 6'000'000;
 /// All the steps of a case may make or read this many times the cells of one tensor.
 constexpr Int tensors_per_case = 8;
-constexpr Int u32_max = 0xffff'ffff;
-
-F32 to_value(const Json& json) {
-  if (json.is_number()) return static_cast<float>(json.get<double>());
-  const std::string_view text = json.is_string() ? std::string_view(to_text(json)) : "";
-  if (text.size() > 2 && text.size() <= 10 && (text.starts_with("0x") || text.starts_with("0X"))) {
-    std::uint32_t bits = 0;
-    const char* end = text.data() + text.size();
-    if (std::from_chars(text.data() + 2, end, bits, 16).ptr == end) return F32::from_bits(bits);
-  }
-  throw BadValue(excerpt(json) + " is not a number, or 32 bits such as \"0x7fc00000\"");
-}
-
-Ints to_integers(const Json& json) {
-  Ints integers;
-  for (const Json& entry : to_array(json, longest_list)) integers.push_back(to_integer(entry));
-  return integers;
-}
-
-Values to_values(const Json& json, Int max_cells) {
-  if (!json.is_object()) {
-    std::vector<F32> cells;
-    for (const Json& entry : to_array(json, max_cells)) cells.push_back(to_value(entry));
-    return cells;
-  }
-  Recipe recipe;
-  Fields fields(json);
-  fields.required("pattern", [&](const Json& j) {
-    const auto pattern = pattern_named(to_text(j));
-    if (!pattern) {
-      throw BadValue(
-          fmt::format("{} is not one of {}", excerpt(j), fmt::join(Recipe::pattern_names, ", ")));
-    }
-    recipe.pattern = *pattern;
-  });
-  fields.required("count", [&](const Json& j) {
-    recipe.count = to_integer(j, 0);
-    if (recipe.count > max_cells) {
-      throw BadValue(fmt::format("{} is past the cell budget of {}", recipe.count, max_cells));
-    }
-  });
-  fields.optional("seed", [&](const Json& j) {
-    recipe.seed = static_cast<std::uint32_t>(to_integer(j, 0, u32_max));
-  });
-  fields.finish();
-  return recipe;
-}
 
 int to_refusal(const Json& json) {
   if (json == true) return Expect::any_code;
@@ -128,7 +80,8 @@ class StepReader {
     return entry->second;
   }
 
-  void read_argument(const Json& json, auto& argument) {
+  void read_argument(const Json& json, const Field& field, auto& argument) {
+    const std::size_t longest = std::max<std::size_t>(scope_.max_cells, longest_list);
     Overloaded{
         [&](Int& integer) { integer = to_integer(json); },
         [&](std::optional<Int>& bound) {
@@ -137,7 +90,9 @@ class StepReader {
         [&](std::uint32_t& index) {
           index = static_cast<std::uint32_t>(to_integer(json, 0, u32_max));
         },
-        [&](Ints& integers) { integers = to_integers(json); },
+        [&](Ints& integers) {
+          integers = to_integers(json, is_long(field) ? longest : longest_list);
+        },
         [&](AxisPair& axes) {
           const Ints both = to_integers(json);
           if (both.size() != 2) throw BadValue("a transpose takes two axes");
@@ -146,6 +101,13 @@ class StepReader {
         [&](F32& value) { value = to_value(json); },
         [&](Values& values) { values = to_values(json, scope_.max_cells); },
         [&](Slot& slot) { slot = slot_named(json); },
+        [&](Slots& slots) {
+          for (const Json& name : to_array(json, most_steps)) slots.push_back(slot_named(name));
+        },
+        [&](Mask& mask) { mask = to_mask(json, longest); },
+        [&](Subscript& items) { items = to_subscript(json, longest); },
+        [&](PadMode& mode) { mode = to_pad_mode(json); },
+        [&](Piece& piece) { piece = static_cast<Piece>(to_integer(json, 0, u32_max)); },
     }(argument);
   }
 
@@ -162,7 +124,7 @@ class StepReader {
       fields.required("out", [&](const Json& j) { step.out = slot_named(j); });
     }
     for_each_field(step.op, [&](const Field& field, auto& argument) {
-      const auto read_it = [&](const Json& j) { read_argument(j, argument); };
+      const auto read_it = [&](const Json& j) { read_argument(j, field, argument); };
       if (field.optional) {
         fields.optional(field.name, read_it);
       } else {
@@ -172,6 +134,12 @@ class StepReader {
     fields.optional("expect",
                     [&](const Json& j) { step.expect = to_expect(j, step.op, scope_.max_cells); });
     fields.finish();
+    if (const auto* split = std::get_if<op::Split>(&step.op);
+        split && !split->sizes.empty() &&
+        static_cast<std::size_t>(split->piece) >= split->sizes.size()) {
+      throw BadValue(fmt::format("there is no piece {}: \"sizes\" has {}",
+                                 static_cast<std::size_t>(split->piece), split->sizes.size()));
+    }
     return step;
   }
 
@@ -186,6 +154,8 @@ class StepReader {
     });
     // The reference numbers the cells of a step's inputs, unless the step before it had the same.
     std::vector<Ints> inputs = forecaster_.shapes().inputs(step);
+    // It walks the source to find two cells that go to one place.
+    if (forecast.refusal == Error::duplicate_index) spent_ += cell_count(inputs.back());
     if (!inputs.empty() && inputs != last_inputs_) {
       for (const Ints& dims : inputs) spent_ += cell_count(dims) / tensors_per_case;
       last_inputs_ = std::move(inputs);

@@ -50,11 +50,24 @@ class Object {
       pattern.add("seed", recipe->seed);
       return add_json(name, pattern.text());
     }
+    add_list(name, expand(values), bits_of);
+  }
+
+  void add(std::string_view name, Piece piece) { add(name, static_cast<Int>(piece)); }
+  void add(std::string_view name, PadMode mode) { add(name, std::string(name_of(mode))); }
+
+  void add(std::string_view name, const Mask& mask) {
+    add_list(name, mask, [](std::uint8_t entry) { return entry != 0 ? "true" : "false"; });
+  }
+
+  void add(std::string_view name, const Subscript& items) {
+    add_list(name, items, [&](const SubscriptItem& one) { return item_text(one); });
+  }
+
+  void add_list(std::string_view name, const auto& entries, auto to_text) {
     std::string list;
-    for (const F32 cell : expand(values)) {
-      if (!list.empty()) list.append(",").append(space_);
-      list += bits_of(cell);
-    }
+    for (const auto& entry : entries)
+      list.append(list.empty() ? "" : "," + space_).append(to_text(entry));
     add_json(name, '[' + list + ']');
   }
 
@@ -66,6 +79,20 @@ class Object {
   std::string text() const { return text_ + '}'; }
 
  private:
+  std::string item_text(const SubscriptItem& one) const {
+    if (const auto* index = std::get_if<Int>(&one)) return fmt::to_string(*index);
+    if (!takes_an_axis(one)) return is_ellipsis(one) ? R"("...")" : R"("new")";
+    Object object(style_);
+    if (const auto* list = std::get_if<item::List>(&one)) object.add("indices", list->indices);
+    if (const auto* masked = std::get_if<item::Masked>(&one)) object.add("mask", masked->mask);
+    if (const auto* slice = std::get_if<item::Slice>(&one)) {
+      object.add("start", slice->start);
+      object.add("stop", slice->stop);
+      object.add("step", slice->step);
+    }
+    return object.text();
+  }
+
   static std::string bits_of(F32 value) { return fmt::format("\"0x{:08x}\"", value.bits()); }
 
   JsonStyle style_;
@@ -95,6 +122,10 @@ std::string to_json(const Step& step, const Program& program, JsonStyle style) {
       step.op,
       Overloaded{
           [&](const Field& field, Slot slot) { object.add(field.name, name_of(program, slot)); },
+          [&](const Field& field, const Slots& slots) {
+            object.add_list(field.name, slots,
+                            [&](Slot slot) { return dumped(name_of(program, slot)); });
+          },
           [&](const Field& field, const auto& argument) { object.add(field.name, argument); },
       });
   if (step.expect) object.add_json("expect", to_json(*step.expect, style));

@@ -31,6 +31,8 @@ void for_each_flag(auto& profile, auto field) {
   field("invalid_requests", profile.invalid_requests);
   field("overlapping_assign", profile.overlapping_assign);
   field("error_codes", profile.error_codes);
+  field("negative_indices", profile.negative_indices);
+  field("wide_pads", profile.wide_pads);
 }
 
 void for_each_limit(auto& limits, auto field) {

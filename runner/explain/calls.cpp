@@ -12,6 +12,7 @@ namespace tensorlaws::detail {
 namespace {
 
 constexpr Int most_cells_listed = 32;
+constexpr std::size_t most_entries_listed = 64;
 
 /// Writes each kind of argument in one language.
 struct Argument {
@@ -40,7 +41,60 @@ struct Argument {
     return python ? fmt::format("0x{:08x}", value.bits()) : float_literal(value);
   }
 
+  std::string operator()(PadMode mode) const {
+    return python ? fmt::format("\"{}\"", name_of(mode))
+                  : fmt::format("tensorlaws::PadMode::{}", name_of(mode));
+  }
+
+  std::string operator()(std::uint8_t entry) const {
+    return python ? (entry != 0 ? "True" : "False") : (entry != 0 ? "1" : "0");
+  }
+
+  std::string operator()(const Mask& mask) const {
+    if (mask.size() > most_entries_listed)
+      return fmt::format("the_mask_of_{}_in_the_file", mask.size());
+    return python ? '[' + listed(mask) + ']' : "tensorlaws::Mask{" + listed(mask) + '}';
+  }
+
+  std::string operator()(const SubscriptItem& one) const {
+    const auto made = [](std::string_view type, const std::string& parts) {
+      return fmt::format("tensorlaws::item::{}{{{}}}", type, parts);
+    };
+    return std::visit(
+        Overloaded{
+            [&](Int index) { return (*this)(index); },
+            [&](const item::Slice& slice) {
+              const std::string parts =
+                  listed(std::array{slice.start, slice.stop, std::optional(slice.step)});
+              return python ? "slice(" + parts + ')' : made("Slice", parts);
+            },
+            [&](const item::List& list) {
+              return python ? (*this)(list.indices) : made("List", (*this)(list.indices));
+            },
+            [&](const item::Masked& masked) {
+              return python ? (*this)(masked.mask) : made("Masked", (*this)(masked.mask));
+            },
+            [&](item::NewAxis) { return python ? "None" : made("NewAxis", ""); },
+            [&](item::Ellipsis) { return python ? "..." : made("Ellipsis", ""); },
+        },
+        one);
+  }
+
+  std::string operator()(const Subscript& items) const {
+    if (!python) return "tensorlaws::Subscript{" + listed(items) + '}';
+    return '(' + listed(items) + (items.size() == 1 ? ",)" : ")");
+  }
+
+  /// `first`, and then the others.
+  std::string tensors(const std::string& first, const Slots& others) const {
+    std::string text = python ? '[' + first : "std::array{&" + first;
+    for (const Slot slot : others) text += (python ? ", " : ", &") + (*this)(slot);
+    return text + (python ? ']' : '}');
+  }
+
   std::string operator()(const Ints& integers) const {
+    if (integers.size() > most_entries_listed)
+      return fmt::format("the_{}_entries_in_the_file", integers.size());
     return python ? '[' + listed(integers) + ']' : "Ints{" + listed(integers) + '}';
   }
 
@@ -65,7 +119,7 @@ struct Argument {
 
   std::string listed(const auto& items) const {
     std::string text;
-    for (const auto& item : items) text += (text.empty() ? "" : ", ") + (*this)(item);
+    for (const auto& one : items) text += (text.empty() ? "" : ", ") + (*this)(one);
     return text;
   }
 };
@@ -99,13 +153,22 @@ std::string call_of(const Step& step, const Program& program, Language language)
   }
   std::vector<std::string> arguments;
   if (role_of(step.op) != Role::source) arguments.push_back(argument(step.in));
+  std::optional<Piece> piece;
   for_each_field(step.op,
-                 [&](const Field&, const auto& one) { arguments.push_back(argument(one)); });
+                 Overloaded{
+                     [&](const Field&, const Slots& others) {
+                       arguments[0] = argument.tensors(arguments[0], others);
+                     },
+                     [&](const Field&, Piece kept) { piece = kept; },
+                     [&](const Field&, const auto& one) { arguments.push_back(argument(one)); },
+                 });
+  std::string call = fmt::format("lib.{}({})", name_of(step.op), fmt::join(arguments, ", "));
+  if (piece) call += fmt::format("[{}]", static_cast<std::size_t>(*piece));
+  if (piece && !python) call = "std::move(" + call + ')';
   const std::string result = makes_tensor(step.op)
                                  ? fmt::format("{}{} = ", python ? "" : "auto ", argument(step.out))
                                  : "";
-  return fmt::format("{}lib.{}({}){}", result, name_of(step.op), fmt::join(arguments, ", "),
-                     python ? "" : ";");
+  return result + call + (python ? "" : ";");
 }
 
 }  // namespace tensorlaws::detail

@@ -53,7 +53,10 @@ std::string operation_table() {
   Json table = Json::array();
   for (const Op& op : blank_ops()) {
     int arguments = role_of(op) == Role::source ? 0 : 1;
-    for_each_field(op, [&](const Field&, const auto&) { ++arguments; });
+    // A list of tensors joins the first, and a piece is picked from the result.
+    for_each_field(op, [&]<class Argument>(const Field&, const Argument&) {
+      arguments += OneOf<Argument, Slots, Piece> ? 0 : 1;
+    });
     for_each_field_of_type<AxisPair>(op, [&](const Field&, const AxisPair&) { ++arguments; });
     table.push_back(
         {name_of(op), static_cast<int>(role_of(op)), edition_of(op.index()), arguments});

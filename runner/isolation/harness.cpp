@@ -21,7 +21,8 @@ std::pair<std::size_t, Demand> likeness(const Trial& trial, std::size_t step) {
 }
 
 Scope drawing_scope(const Declaration& declaration, const Settings& settings) {
-  Scope scope{declaration.profile, declaration.operations, settings.max_cells, settings.everyday};
+  Scope scope = scope_of(declaration, settings.max_cells);
+  scope.everyday = settings.everyday;
   if (!settings.everyday) return scope;
   // The draws follow the profile, so few of them are then wasted.
   Profile& profile = scope.profile;

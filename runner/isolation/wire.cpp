@@ -15,7 +15,7 @@ namespace tensorlaws::detail::wire {
 namespace {
 
 /// An argument says what it is, so that the Python side needs no table of operations.
-enum Tag : Int { number, none, list, cells, tensor, pair };
+enum Tag : Int { number, none, list, cells, tensor, pair, tensors, mask, items, text, piece };
 
 constexpr Int absent = -1;
 constexpr std::size_t word_size = sizeof(Int);
@@ -63,6 +63,43 @@ std::vector<Item> take_list(Cursor& cursor) {
   return items ? std::move(*items) : std::vector<Item>();
 }
 
+/// The index of its type, and then what it holds.
+void put_item(Words& words, const SubscriptItem& one) {
+  words.push_back(static_cast<Int>(one.index()));
+  std::visit(Overloaded{
+                 [&](Int index) { words.push_back(index); },
+                 [&](const item::Slice& slice) {
+                   words.insert(words.end(),
+                                {slice.start ? 1 : 0, slice.start.value_or(0), slice.stop ? 1 : 0,
+                                 slice.stop.value_or(0), slice.step});
+                 },
+                 [&](const item::List& listed) { put_list<Int>(words, listed.indices); },
+                 [&](const item::Masked& masked) { put_list<std::uint8_t>(words, masked.mask); },
+                 [](OneOf<item::NewAxis, item::Ellipsis> auto) {},
+             },
+             one);
+}
+
+SubscriptItem take_item(Cursor& cursor) {
+  static const Subscript blanks{Int{},          item::Slice{},   item::List{},
+                                item::Masked{}, item::NewAxis{}, item::Ellipsis{}};
+  SubscriptItem one = blanks.at(take(cursor));
+  const auto bound = [&] {
+    const bool present = take(cursor) != 0;
+    const Int word = take(cursor);
+    return present ? std::optional(word) : std::nullopt;
+  };
+  std::visit(Overloaded{
+                 [&](Int& index) { index = take(cursor); },
+                 [&](item::Slice& slice) { slice = {bound(), bound(), take(cursor)}; },
+                 [&](item::List& listed) { listed.indices = take_list<Int>(cursor); },
+                 [&](item::Masked& masked) { masked.mask = take_list<std::uint8_t>(cursor); },
+                 [](OneOf<item::NewAxis, item::Ellipsis> auto&) {},
+             },
+             one);
+  return one;
+}
+
 void put_arguments(Words& words, const Op& op) {
   const std::size_t count_at = words.size();
   words.push_back(0);
@@ -84,6 +121,23 @@ void put_arguments(Words& words, const Op& op) {
           words.push_back(cells);
           put_list<F32>(words, expand(values));
         },
+        [&](Piece kept) { tagged(piece, static_cast<Int>(kept)); },
+        [&](const Slots& slots) {
+          words.push_back(tensors);
+          put_list<Slot>(words, slots);
+        },
+        [&](const Mask& entries) {
+          words.push_back(mask);
+          put_list<std::uint8_t>(words, entries);
+        },
+        [&](PadMode mode) {
+          words.push_back(text);
+          put_list<char>(words, name_of(mode));
+        },
+        [&](const Subscript& subscript) {
+          tagged(items, std::ssize(subscript));
+          for (const SubscriptItem& one : subscript) put_item(words, one);
+        },
     }(argument);
   });
 }
@@ -103,6 +157,17 @@ void take_arguments(Cursor& cursor, Op& op) {
         [&](AxisPair& axes) { axes = {take(cursor), take(cursor)}; },
         [&](Ints& integers) { integers = take_list<Int>(cursor); },
         [&](Values& values) { values = take_list<F32>(cursor); },
+        [&](Piece& kept) { kept = static_cast<Piece>(take(cursor)); },
+        [&](Slots& slots) { slots = take_list<Slot>(cursor); },
+        [&](Mask& entries) { entries = take_list<std::uint8_t>(cursor); },
+        [&](PadMode& mode) {
+          const auto name = take_list<char>(cursor);
+          mode = pad_mode_named({name.data(), name.size()}).value();
+        },
+        [&](Subscript& subscript) {
+          subscript.resize(take(cursor));
+          for (SubscriptItem& one : subscript) one = take_item(cursor);
+        },
     }(argument);
   });
 }

@@ -1,6 +1,7 @@
 #include "runner/model/blame.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 #include <vector>
@@ -10,15 +11,23 @@ namespace {
 
 constexpr std::size_t most_undecided = 10;
 
-/// The steps that bear on a failure, up to the looks that come with it: the writes, and all that
-/// makes or shows a tensor from which a written or the wrong one derives.
+/// The steps that bear on a failure, up to the looks that come with it: the writes that might
+/// reach the wrong tensor, and all that makes or shows a tensor from which those derive.
 std::vector<std::size_t> steps_behind(const std::vector<Step>& steps, std::size_t failed,
                                       std::size_t observed) {
   std::size_t end = failed + 1;
   while (end < observed && role_of(steps[end].op) == Role::look) ++end;
+  // Tensors can share cells only if they derive from one source.
+  std::map<Slot, Slot> source_of;
+  for (const Step& step : steps) {
+    if (makes_tensor(step.op))
+      source_of[step.out] = role_of(step.op) == Role::source ? step.out : source_of[step.in];
+  }
   std::set<Slot> tensors{shown_by(steps[failed])};
   const auto bears = [&](const Step& step) {
-    return role_of(step.op) == Role::change || tensors.contains(shown_by(step));
+    if (role_of(step.op) != Role::change) return tensors.contains(shown_by(step));
+    return std::ranges::any_of(tensors,
+                               [&](Slot slot) { return source_of[slot] == source_of[step.in]; });
   };
   for (std::size_t known = 0; std::exchange(known, tensors.size()) != tensors.size();) {
     for (std::size_t k = end; k-- > 0;) {

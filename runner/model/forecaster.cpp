@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <tensorlaws/reference/steps.hpp>
+#include "runner/model/disputed.hpp"
 #include "runner/model/traits.hpp"
 
 namespace tensorlaws::detail {
@@ -26,6 +27,8 @@ const char* objection_to_arguments(const Op& op, const Profile& profile) {
     switch (quantity_of(field)) {
       case Quantity::axis:
       case Quantity::position:
+        if (field.role == FieldRole::indices && !profile.negative_indices)
+          objection = "the profile has no negative indices";
         if (!profile.negative_positions) objection = "the profile has no negative positions";
         return;
       case Quantity::step:
@@ -53,7 +56,12 @@ const char* objection_to_shape(const Step& step, const Forecast& forecast, const
       (std::ssize(*dims) > profile.max_rank && !tests_limit)) {
     return "a rank is outside the profile's range";
   }
-  if (!profile.empty_tensors && is_empty(*dims)) return "the profile has no empty tensors";
+  const auto* split = std::get_if<op::Split>(&step.op);
+  if (!profile.empty_tensors && (is_empty(*dims) || (split && is_empty(split->sizes))))
+    return "the profile has no empty tensors";
+  if (edition_of(step.op.index()) > 1 &&
+      std::ranges::any_of(*dims, [&](Int extent) { return extent > profile.max_argument; }))
+    return "an extent is outside the profile's range";
   if (!forecast.refusal && makes_tensor(step.op) && cell_count(*dims) > scope.max_cells) {
     return "a tensor is past the cell budget (see TENSORLAWS_MAX_CELLS)";
   }
@@ -63,12 +71,27 @@ const char* objection_to_shape(const Step& step, const Forecast& forecast, const
 /// The cells that a library might allocate for `op` before it sees that the request is invalid.
 Int cells_asked_for(const Op& op, const Ints& input) {
   if (const Ints* dims = requested_dims(op)) return nonzero_product(*dims);
+  // A bound, and no more: each count is taken to multiply the input.
   Ints factors;
+  Int longest_run = 0;
   for_each_integer(op, [&](const Field& field, Int count) {
-    if (quantity_of(field) == Quantity::count) factors.push_back(count);
+    if (field.role == FieldRole::counts) {
+      longest_run = std::max(longest_run, nonzero_product({count}));
+    } else if (quantity_of(field) == Quantity::count) {
+      factors.push_back(count);
+    }
   });
+  if (longest_run > 0) factors.push_back(longest_run);
   if (!factors.empty()) factors.push_back(cell_count(input));
   return nonzero_product(factors);
+}
+
+bool has_empty_mask_item(const Op& op) {
+  const Subscript* items = items_of(op);
+  return items && std::ranges::any_of(*items, [](const SubscriptItem& one) {
+           return std::holds_alternative<item::Masked>(one) &&
+                  std::get<item::Masked>(one).mask.empty();
+         });
 }
 
 }  // namespace
@@ -82,8 +105,10 @@ Forecast Forecaster::forecast(const Step& step) const {
   if (dims) {
     forecast.dims = std::move(*dims);
     const bool scalar_transpose = input.empty() && std::holds_alternative<op::Transpose>(step.op);
-    forecast.may_refuse = limits == no_limits && (scalar_transpose || is_huge_and_empty(input) ||
-                                                  is_huge_and_empty(forecast.dims));
+    forecast.may_refuse =
+        limits == no_limits &&
+        (scalar_transpose || std::ranges::any_of(shapes_.inputs(step), is_huge_and_empty) ||
+         is_huge_and_empty(forecast.dims));
     forecast.oversized = forecast.may_refuse && !scalar_transpose;
     return forecast;
   }
@@ -101,6 +126,10 @@ std::optional<std::string> Forecaster::objection(const Step& step, const Forecas
   if (forecast.refusal && !profile.invalid_requests) return "the profile has no invalid requests";
   if (const char* reason = objection_to_arguments(step.op, profile)) return reason;
   if (const char* reason = objection_to_shape(step, forecast, scope_)) return reason;
+  if (const char* reason = dispute_over(step.op, shapes_.inputs(step), forecast, profile))
+    return reason;
+  if (!scope_.empty_mask_items && has_empty_mask_item(step.op))
+    return "Python cannot tell a mask with no entries from a list";
   if (scope_.everyday && demand_of(step, forecast, shapes_.inputs(step)) != Demand::everyday)
     return "only everyday requests are sent";
   if (role_of(step.op) != Role::change) return std::nullopt;
@@ -147,6 +176,13 @@ void Forecaster::add(const Step& step, Forecast forecast) {
         std::erase_if(unsettled_, [&](const auto& entry) { return entry.second == buffer; });
   }
   forecasts_.push_back(std::move(forecast));
+}
+
+Scope scope_of(const Declaration& declaration, Int max_cells) {
+  return {.profile = declaration.profile,
+          .operations = declaration.operations,
+          .max_cells = max_cells,
+          .empty_mask_items = declaration.language != Language::python};
 }
 
 tl::expected<Trial, std::string> admit(Program program, const Scope& scope,

@@ -62,6 +62,9 @@ class Forecaster {
   Forecasts forecasts_;
 };
 
+/// All that a subject which declares this may be sent.
+Scope scope_of(const Declaration& declaration, Int max_cells);
+
 /// `program` as a trial, or why it may not be sent.
 tl::expected<Trial, std::string> admit(Program program, const Scope& scope,
                                        std::size_t undecided_limit = generated_undecided_limit);

@@ -52,7 +52,20 @@ void add_signs(const Op& op, Traits& traits) {
     if (quantity == Quantity::step) traits.insert("backward step");
     if (quantity == Quantity::axis) traits.insert("negative axis");
     if (quantity == Quantity::position) traits.insert("negative position");
+    if (field.role == FieldRole::shift) traits.insert("negative shift");
     if (field.role == FieldRole::target && integer == -1) traits.insert("inferred extent");
+  });
+}
+
+void add_forms(const Op& op, Traits& traits) {
+  constexpr std::array<std::string_view, std::variant_size_v<SubscriptItem>> item_names{
+      "integer", "slice", "list", "mask", "new axis", "ellipsis"};
+  if (const Subscript* items = items_of(op)) {
+    for (const SubscriptItem& one : *items)
+      traits.insert(std::string(item_names.at(one.index())) + " item");
+  }
+  for_each_field_of_type<PadMode>(op, [&](const Field&, PadMode mode) {
+    if (mode != PadMode::constant) traits.insert("mode " + std::string(name_of(mode)));
   });
 }
 
@@ -148,6 +161,8 @@ Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile) {
 
   Traits traits = stray_positions(one.op, inputs);
   add_signs(one.op, traits);
+  add_forms(one.op, traits);
+  if (inputs.size() > 2) traits.insert("more than 2 inputs");
   if (has_extreme_argument(one.op, shapes)) traits.insert("extreme argument");
   for (const Ints& dims : shapes) add_sizes(dims, traits);
   for (const Ints& dims : inputs) {

@@ -29,8 +29,7 @@ bool holds_under_its_own_profile(const Case& one, Int max_cells) {
 }  // namespace
 
 Replayed replay(Harness& harness, const Case& one) {
-  Scope scope{harness.declaration().profile, harness.declaration().operations,
-              harness.settings().max_replayed_cells};
+  Scope scope = scope_of(harness.declaration(), harness.settings().max_replayed_cells);
   if (harness.target().takes_any_profile) scope.profile = one.profile;
   auto trial = admit_case(one, scope);
   if (!trial) return {{}, scope.profile, {.skipped = trial.error()}};

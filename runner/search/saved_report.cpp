@@ -20,9 +20,11 @@ constexpr std::size_t most_earlier_cases_shown = 3;
 
 /// The profile fields that would keep `trial` from being sent, for a library that means to differ.
 std::string advice_on(const Trial& trial, const Profile& profile) {
-  const std::array<std::pair<std::string_view, void (*)(Profile&)>, 6> fields{{
+  const std::array<std::pair<std::string_view, void (*)(Profile&)>, 8> fields{{
       {"invalid_requests = false", [](Profile& p) { p.invalid_requests = false; }},
       {"negative_positions = false", [](Profile& p) { p.negative_positions = false; }},
+      {"negative_indices = false", [](Profile& p) { p.negative_indices = false; }},
+      {"wide_pads = false", [](Profile& p) { p.wide_pads = false; }},
       {"negative_steps = false", [](Profile& p) { p.negative_steps = false; }},
       {"inferred_extent = false", [](Profile& p) { p.inferred_extent = false; }},
       {"empty_tensors = false", [](Profile& p) { p.empty_tensors = false; }},

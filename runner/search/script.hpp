@@ -40,6 +40,8 @@ class Script {
     return !forecaster_.forecast({op, input.slot}).refusal;
   }
 
+  Named named(Slot slot) const { return {slot, forecaster_.shapes().dims(slot)}; }
+
   /// Valid requests. Where the subject lacks `filled`, `read` or flat access, they use what it has.
   Named from_values(const Ints& dims, Values values);
   Named filled(const Ints& dims, F32 fill);

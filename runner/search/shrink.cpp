@@ -150,31 +150,34 @@ class Shrinker {
   /// Walks down the tree of case `k`. After a success it goes on from the same place in the next
   /// list of shrinks: the moves before that place have just failed, and seldom work now.
   void descend(Sequence& sequence, std::size_t k, auto still_fails) {
-    std::unordered_set<std::string> tried;
+    std::unordered_set<std::size_t> tried;
     std::size_t place = 0;
-    for (bool progressed = true; progressed && has_time();) {
-      std::vector<Tree> shrinks;
-      auto list = sequence.trees[k].shrinks();
-      while (auto next = list.next()) shrinks.push_back(std::move(*next));
+    // Tries the shrinks from `first` to just before `last`, and takes the first that still fails.
+    const auto step_down = [&](std::size_t first, std::size_t last) {
       const Demand demand = demand_of(sequence.trials[k]);
-      progressed = false;
-      for (std::size_t n = 0; n < shrinks.size() && !progressed && has_time(); ++n) {
-        const Tree& tree = shrinks[(place + n) % shrinks.size()];
-        auto trial = admit(tree.value(), scope_);
+      auto shrinks = sequence.trees[k].shrinks();
+      for (std::size_t n = 0; n < last && has_time(); ++n) {
+        const auto tree = shrinks.next();
+        if (!tree) break;
+        if (n < first) continue;
+        auto trial = admit(tree->value(), scope_);
         if (!trial || demand_of(*trial) > demand ||
-            !tried.insert(to_json({trial->program}, JsonStyle::readable)).second)
+            !tried.insert(std::hash<std::string>()(to_json({trial->program}, JsonStyle::readable)))
+                 .second)
           continue;
         std::swap(sequence.trials[k], *trial);
-        progressed = static_cast<bool>(still_fails(sequence));
-        if (!progressed) {
+        if (!still_fails(sequence)) {
           std::swap(sequence.trials[k], *trial);
           continue;
         }
-        sequence.trees[k] = tree;
+        sequence.trees[k] = *tree;
         // Dropping steps shifts every later move forward, so start again after that.
-        const bool shorter = sequence.trials[k].forecasts.size() < trial->forecasts.size();
-        place = shorter ? 0 : (place + n) % shrinks.size();
+        place = sequence.trials[k].forecasts.size() < trial->forecasts.size() ? 0 : n;
+        return true;
       }
+      return false;
+    };
+    while (step_down(place, SIZE_MAX) || (place > 0 && step_down(0, place))) {
     }
   }
 

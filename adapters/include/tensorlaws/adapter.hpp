@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include <tensorlaws/core/arguments.hpp>
 #include <tensorlaws/core/cells.hpp>
 #include <tensorlaws/core/error.hpp>
 #include <tensorlaws/core/profile.hpp>

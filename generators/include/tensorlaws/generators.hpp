@@ -8,6 +8,7 @@
 
 #include <rapidcheck.h>
 
+#include <tensorlaws/core/arguments.hpp>
 #include <tensorlaws/core/f32.hpp>
 #include <tensorlaws/core/limits.hpp>
 
@@ -82,6 +83,39 @@ struct Slice {
 /// a bound out, or by moving a number towards 0.
 rc::Gen<Slice> slice(Int extent);
 
+/// What a list of `indices` may hold.
+struct IndexOptions {
+  /// The bounds on its length, each inclusive.
+  Int min_count = 0;
+  Int max_count = 64;
+  /// Whether no position comes twice, as in a `scatter` or a `replace`.
+  bool distinct = false;
+  /// Whether an entry may count from the end.
+  bool negative = false;
+};
+
+/// Positions along an axis of `extent` cells: sorted, consecutive, repeated or reversed, or nearly
+/// so. Shrinks by dropping entries, then by moving one towards 0.
+rc::Gen<Ints> indices(Int extent, IndexOptions options = {});
+
+/// `count` entries: all true, none, one, long runs, or noise. Shrinks by clearing entries.
+rc::Gen<Mask> mask(Int count);
+
+/// A valid subscript for a tensor of shape `dims`, with items of every kind. No list in it names a
+/// position twice if `distinct` is set. Shrinks by dropping items and entries, and by moving a
+/// number towards 0.
+rc::Gen<Subscript> subscript(const Ints& dims, bool distinct = false);
+
+/// The cells that a `pad` adds on each side of each axis.
+struct Widths {
+  Ints before;
+  Ints after;
+};
+
+/// Valid widths for a tensor of shape `dims`, often where `mode` turns. Only with `wide` does a
+/// `reflect` or a `wrap` go round more than once. Shrinks each width towards 0.
+rc::Gen<Widths> widths(const Ints& dims, PadMode mode = PadMode::constant, bool wide = false);
+
 // Requests with one thing broken, such as a product that wraps to the right count. A few are still
 // valid: ask the reference. Each shrinks by dropping an entry, or by moving one towards 0.
 rc::Gen<Ints> nearly_valid_shape(const Limits& limits = spec_limits);
@@ -93,5 +127,14 @@ rc::Gen<Ints> nearly_valid_coordinate(const Ints& dims);
 std::ostream& operator<<(std::ostream& out, const Reshape& reshape);
 std::ostream& operator<<(std::ostream& out, const Permute& permute);
 std::ostream& operator<<(std::ostream& out, const Slice& slice);
+std::ostream& operator<<(std::ostream& out, const Widths& widths);
 
 }  // namespace tensorlaws::gen
+
+namespace tensorlaws::item {
+
+/// How RapidCheck prints an item: as Python would.
+void showValue(const SubscriptItem& one,
+               std::ostream& out);  // NOLINT(readability-identifier-naming)
+
+}  // namespace tensorlaws::item

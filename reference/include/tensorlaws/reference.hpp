@@ -4,6 +4,7 @@
 
 #include <tensorlaws/reference/layout.hpp>
 #include <tensorlaws/reference/maps.hpp>
+#include <tensorlaws/reference/moves.hpp>
 #include <tensorlaws/reference/records.hpp>
 #include <tensorlaws/reference/shape.hpp>
 #include <tensorlaws/reference/tensor.hpp>

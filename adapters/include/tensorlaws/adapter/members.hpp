@@ -19,9 +19,23 @@ struct Operands {
   typename A::Tensor* tensor = nullptr;
   std::vector<typename A::Tensor*> others = {};
   std::span<const float> values = {};
+
+  std::vector<typename A::Tensor*> all() const {
+    std::vector<typename A::Tensor*> tensors{tensor};
+    tensors.insert(tensors.end(), others.begin(), others.end());
+    return tensors;
+  }
 };
 
 inline std::span<const Int> list(const Ints& integers) { return integers; }
+
+inline std::span<const std::uint8_t> list(const Mask& mask) { return mask; }
+inline std::span<const SubscriptItem> list(const Subscript& items) { return items; }
+
+template <class Tensor>
+std::span<Tensor* const> list(const std::vector<Tensor*>& tensors) {
+  return tensors;
+}
 
 template <class... T>
 struct Types {};
@@ -63,6 +77,8 @@ namespace gives {
 
 template <class R, class A>
 concept tensor = std::convertible_to<R, typename A::Tensor>;
+template <class R, class A>
+concept tensors = std::ranges::random_access_range<R> && tensor<std::ranges::range_value_t<R>, A>;
 template <class R, class A>
 concept nothing = std::is_void_v<R>;
 template <class R, class A>
@@ -189,6 +205,45 @@ TENSORLAWS_MEMBER(op::Unsqueeze, tensor, unsqueeze,
     "Tensor unsqueeze(Tensor&, std::int64_t axis)", *in.tensor, o.axis);
 TENSORLAWS_MEMBER(op::Flip, tensor, flip,
     "Tensor flip(Tensor&, std::int64_t axis)", *in.tensor, o.axis);
+
+TENSORLAWS_MEMBER(op::IndexSelect, tensor, index_select,
+    "Tensor index_select(Tensor&, std::int64_t axis, std::span<const std::int64_t> indices)",
+    *in.tensor, o.axis, list(o.indices));
+TENSORLAWS_MEMBER(op::Gather, tensor, gather,
+    "Tensor gather(Tensor&, std::int64_t axis, std::span<const std::int64_t> dims, "
+    "std::span<const std::int64_t> indices)", *in.tensor, o.axis, list(o.dims), list(o.indices));
+TENSORLAWS_MEMBER(op::Scatter, tensor, scatter,
+    "Tensor scatter(Tensor&, std::int64_t axis, std::span<const std::int64_t> indices, "
+    "Tensor& source)", *in.tensor, o.axis, list(o.indices), *in.others[0]);
+TENSORLAWS_MEMBER(op::Subscript, tensor, subscript,
+    "Tensor subscript(Tensor&, std::span<const tensorlaws::SubscriptItem> items)",
+    *in.tensor, list(o.items));
+TENSORLAWS_MEMBER(op::Replace, tensor, replace,
+    "Tensor replace(Tensor&, std::span<const tensorlaws::SubscriptItem> items, Tensor& source)",
+    *in.tensor, list(o.items), *in.others[0]);
+TENSORLAWS_MEMBER(op::Split, tensors, split,
+    "std::vector<Tensor> split(Tensor&, std::int64_t axis, std::span<const std::int64_t> sizes)",
+    *in.tensor, o.axis, list(o.sizes));
+TENSORLAWS_MEMBER(op::Concat, tensor, concat,
+    "Tensor concat(std::span<Tensor* const> tensors, std::int64_t axis)", list(in.all()), o.axis);
+TENSORLAWS_MEMBER(op::Stack, tensor, stack,
+    "Tensor stack(std::span<Tensor* const> tensors, std::int64_t axis)", list(in.all()), o.axis);
+TENSORLAWS_MEMBER(op::Pad, tensor, pad,
+    "Tensor pad(Tensor&, std::span<const std::int64_t> before, "
+    "std::span<const std::int64_t> after, tensorlaws::PadMode mode, float value)",
+    *in.tensor, list(o.before), list(o.after), o.mode, o.value.value());
+TENSORLAWS_MEMBER(op::Tile, tensor, tile,
+    "Tensor tile(Tensor&, std::span<const std::int64_t> counts)", *in.tensor, list(o.counts));
+TENSORLAWS_MEMBER(op::Repeat, tensor, repeat,
+    "Tensor repeat(Tensor&, std::int64_t axis, std::span<const std::int64_t> counts)",
+    *in.tensor, o.axis, list(o.counts));
+TENSORLAWS_MEMBER(op::Roll, tensor, roll,
+    "Tensor roll(Tensor&, std::int64_t axis, std::int64_t shift)", *in.tensor, o.axis, o.shift);
+TENSORLAWS_MEMBER(op::Where, tensor, where,
+    "Tensor where(Tensor&, std::span<const std::uint8_t> mask, Tensor& other)",
+    *in.tensor, list(o.mask), *in.others[0]);
+TENSORLAWS_MEMBER(op::Pointwise, tensor, pointwise,
+    "Tensor pointwise(Tensor&)", *in.tensor);
 // clang-format on
 
 #undef TENSORLAWS_MEMBER

@@ -19,6 +19,9 @@ struct Misbehaved {
   std::string what;
 };
 
+/// For a `split` that gave `pieces` tensors, and was not refused.
+Misbehaved wrong_piece_count(std::size_t pieces, std::size_t sizes);
+
 /// What the exception being handled means.
 Observation observation_of_exception();
 
@@ -86,6 +89,12 @@ class Session {
         Member<One>::call(adapter_, in, op);
       } else if constexpr (One::role == Role::look) {
         seen.value = Member<One>::call(adapter_, in, op);
+      } else if constexpr (std::is_same_v<One, op::Split>) {
+        auto pieces = Member<One>::call(adapter_, in, op);
+        const auto count = static_cast<std::size_t>(std::ranges::distance(pieces));
+        if (count != op.sizes.size() || count == 0) throw wrong_piece_count(count, op.sizes.size());
+        made_.push_back(
+            std::move(std::ranges::begin(pieces)[static_cast<std::ptrdiff_t>(op.piece)]));
       } else {
         made_.push_back(Member<One>::call(adapter_, in, op));
       }

@@ -25,11 +25,17 @@ enum class Error {
   ambiguous_inferred = 18,
   zero_step = 19,
   out_of_range = 20,
+  index_rank_mismatch = 21,
+  index_shape_mismatch = 22,
   not_broadcastable = 100,
   negative_extent = 200,
   extent_too_large = 201,
   not_unit_axis = 202,
   shape_mismatch = 203,
+  sizes_mismatch = 205,
+  bad_subscript = 206,
+  nothing_to_pad_from = 207,
+  duplicate_index = 208,
 };
 
 /// The enumerator's name, or "unknown" for a number that is not a code.

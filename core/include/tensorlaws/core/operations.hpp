@@ -12,29 +12,13 @@
 #include <tensorlaws/core/f32.hpp>
 #include <tensorlaws/core/fields.hpp>
 #include <tensorlaws/core/limits.hpp>
+#include <tensorlaws/core/moves.hpp>
 #include <tensorlaws/core/profile.hpp>
 #include <tensorlaws/core/values.hpp>
 
 // Each operation as plain data. `fields` lists its arguments in the adapter's order, each with its
 // name and role. Files, reports, the wire, the profile and the shrinker all work from that list.
 namespace tensorlaws::detail {
-
-enum class Role {
-  source,  ///< makes a tensor from nothing
-  layout,  ///< makes a tensor from others
-  look,    ///< changes nothing
-  change,  ///< writes cells
-};
-
-/// How the cells of a view lie in those of its input.
-enum class Arrangement { in_order, strided, repeated };
-
-/// Whether the result of a layout operation can be a view of its first input.
-struct Sharing {
-  /// Where a profile declares it. Null for a result that is a copy under every profile.
-  Alias Aliasing::* entry = nullptr;
-  Arrangement arrangement = Arrangement::in_order;
-};
 
 namespace op {
 
@@ -232,10 +216,13 @@ struct Flip {
 }  // namespace op
 
 /// A new operation goes last.
-using Op = std::variant<op::Filled, op::FromValues, op::Inspect, op::Read, op::ReadFlat,
-                        op::Observe, op::Write, op::WriteFlat, op::Assign, op::Clone, op::Reshape,
-                        op::Permute, op::Transpose, op::BroadcastTo, op::Slice, op::Narrow,
-                        op::Select, op::Squeeze, op::Unsqueeze, op::Flip>;
+using Op =
+    std::variant<op::Filled, op::FromValues, op::Inspect, op::Read, op::ReadFlat, op::Observe,
+                 op::Write, op::WriteFlat, op::Assign, op::Clone, op::Reshape, op::Permute,
+                 op::Transpose, op::BroadcastTo, op::Slice, op::Narrow, op::Select, op::Squeeze,
+                 op::Unsqueeze, op::Flip, op::IndexSelect, op::Gather, op::Scatter, op::Subscript,
+                 op::Replace, op::Split, op::Concat, op::Stack, op::Pad, op::Tile, op::Repeat,
+                 op::Roll, op::Where, op::Pointwise>;
 
 inline constexpr std::size_t op_count = std::variant_size_v<Op>;
 
@@ -284,6 +271,10 @@ Alias alias_of(const Op& op, const Aliasing& aliasing);
 /// Whether any of `operations` may give a result that shares cells.
 bool any_view(const OpSet& operations, const Aliasing& aliasing);
 
+/// The subscript of `op`, or null.
+const Subscript* items_of(const Op& op);
+Subscript* items_of(Op& op);
+
 /// The extents that `op` asks for, or null if it names none.
 const Ints* requested_dims(const Op& op);
 Ints* requested_dims(Op& op);
@@ -301,6 +292,19 @@ void for_each_field_of_type(auto& op, auto&& use) {
   });
 }
 
+/// Calls `use(field, integer)` for each `Int` in one item of a subscript, which may be const.
+void for_each_integer_in_item(auto& one, auto&& use) {
+  if (auto* index = std::get_if<Int>(&one)) {
+    use(Field{"index", FieldRole::position}, *index);
+  } else if (auto* slice = std::get_if<item::Slice>(&one)) {
+    if (slice->start) use(Field{"start", FieldRole::bound}, *slice->start);
+    if (slice->stop) use(Field{"stop", FieldRole::bound}, *slice->stop);
+    use(Field{"step", FieldRole::step}, slice->step);
+  } else if (auto* list = std::get_if<item::List>(&one)) {
+    for (auto& entry : list->indices) use(Field{"indices", FieldRole::indices}, entry);
+  }
+}
+
 /// Calls `use(field, integer)` for each `Int` in the arguments of `op`, lists included.
 void for_each_integer(auto& op, auto&& use) {
   for_each_field(op, [&](const Field& field, auto& argument) {
@@ -311,8 +315,10 @@ void for_each_integer(auto& op, auto&& use) {
       if (argument) use(field, *argument);
     } else if constexpr (OneOf<Argument, Ints, AxisPair>) {
       for (auto& integer : argument) use(field, integer);
+    } else if constexpr (OneOf<Argument, Subscript>) {
+      for (auto& one : argument) for_each_integer_in_item(one, use);
     } else {
-      static_assert(OneOf<Argument, std::uint32_t, F32, Values, Slot>,
+      static_assert(OneOf<Argument, std::uint32_t, F32, Values, Slot, Slots, Mask, PadMode, Piece>,
                     "say here which integers this type of argument holds");
     }
   });

@@ -9,7 +9,7 @@ namespace tensorlaws {
 /// Whether a result shares its cells with its input. A step that `may` shares all or none.
 enum class Alias { never, may, always };
 
-/// `Alias`, for each operation that makes a tensor from another.
+/// `Alias`, for each operation that can be a view. Every other makes a copy.
 struct Aliasing {
   Alias clone = Alias::never;
   Alias reshape = Alias::may;
@@ -22,6 +22,9 @@ struct Aliasing {
   Alias squeeze = Alias::may;
   Alias unsqueeze = Alias::may;
   Alias flip = Alias::may;
+  Alias split = Alias::may;
+  /// With a list or a mask, a subscript is always a copy.
+  Alias subscript = Alias::may;
 
   /// `alias` for every operation but `clone`.
   static Aliasing all(Alias alias);
@@ -54,6 +57,11 @@ struct Profile {
   /// make an empty shape whose other extents multiply past 2^31.
   Limits limits = no_limits;
   Aliasing aliasing = {};
+  /// Whether an entry of an index list may be negative, if `negative_positions` allows it too.
+  bool negative_indices = true;
+  /// Whether a `reflect` is sent a width of the extent or more, and a `wrap` one past the extent. A
+  /// subject with error codes always is.
+  bool wide_pads = false;
 
   /// The spec's limits and codes, and no sharing.
   static Profile spec();

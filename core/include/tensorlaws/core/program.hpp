@@ -46,6 +46,9 @@ struct Program {
 /// Calls `use(slot)` for each field of `op` that names a tensor.
 void for_each_other_input(auto& op, auto&& use) {
   for_each_field_of_type<Slot>(op, [&](const Field&, auto& slot) { use(slot); });
+  for_each_field_of_type<Slots>(op, [&](const Field&, auto& slots) {
+    for (auto& slot : slots) use(slot);
+  });
 }
 
 /// Calls `use(slot)` for each tensor that `step` takes, in order. One may come twice.
@@ -59,6 +62,10 @@ Slot shown_by(const Step& step);
 
 /// Whether running `step` reads all the cells of a tensor. Others leave a lazy library lazy.
 bool reads_cells(const Step& step);
+
+/// Arithmetic may quiet a NaN or flush a subnormal. So if `program` has a `pointwise`, this puts a
+/// normal number in the place of every other value.
+void suit_to_arithmetic(Program& program);
 
 /// One more than the highest slot that `program` fills.
 std::size_t slot_count(const Program& program);

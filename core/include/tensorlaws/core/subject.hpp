@@ -21,6 +21,8 @@ struct Scope {
   Int max_cells = 1 << 20;
   /// No edge, invalid request or extreme argument is sent.
   bool everyday = false;
+  /// In Python a mask item with no entries looks like an empty list.
+  bool empty_mask_items = true;
 };
 
 /// What the reference says of a step before any cell exists. A subject that departs from it is

@@ -48,6 +48,9 @@ class ShapeWalker {
   std::vector<std::optional<Ints>> shapes_;
 };
 
+/// The axis of the input at which each item stands. Too many items run past the rank.
+Ints axes_of(const Subscript& items, Int rank);
+
 /// Calls `use(field, integer, count)` for each axis and position of `op`, with the count that it is
 /// wrapped against in an input of shape `dims`. That is 0 along an axis which is not there.
 void for_each_position(Op& op, const Ints& dims,

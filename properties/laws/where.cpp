@@ -1,0 +1,14 @@
+#include "properties/families.hpp"
+
+namespace tensorlaws::detail {
+
+Family where_laws() {
+  return {
+      {"where.cells", "A cell is the input's where the mask is true, and otherwise the other's.",
+       cells_of(op::Where{}), ops<op::Where>(), SizeMix::heavy},
+      {"where.refusals", "Another shape, or a mask of another length, is refused.",
+       refusals_of(ops<op::Where>()), refusing<op::Where>(), SizeMix::light},
+  };
+}
+
+}  // namespace tensorlaws::detail
