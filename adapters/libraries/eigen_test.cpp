@@ -162,7 +162,7 @@ class EigenTensor {
  private:
   template <int Rank>
   static Indices<Rank> indices(List list) {
-    Indices<Rank> result;
+    Indices<Rank> result{};
     std::ranges::copy(list, result.begin());
     return result;
   }

@@ -19,6 +19,10 @@ def with_steps(*steps, **fields):
     return json.dumps({**CASE, **fields, "steps": list(steps)})
 
 
+def after_a(op, **fields):
+    return with_steps(STEPS[0], {"op": op, "in": "a", "out": "b", **fields}, profile="wide")
+
+
 class AsPeopleSaveThem(ScratchTest):
     def test_each_gives_the_same_as_the_clean_file(self):
         two = f"{LINE}\n{LINE}\n"
@@ -68,6 +72,10 @@ class AsPeopleSaveThem(ScratchTest):
         cases = LINE + with_steps(step, profile={"max_rank": 12})
         self.assertIn("1 passed, 0 failed, 1 skipped", self.tool("replay", "-", stdin=cases))
 
+    def test_an_index_list_may_be_longer_than_any_other(self):
+        case = after_a("index_select", axis=0, indices=[1, 0] * 3_500_000)
+        self.assertIn("1 passed, 0 failed, 0 skipped", self.tool("replay", "-", stdin=case))
+
     def test_eval_prints_no_control_character(self):
         printed = self.tool("eval", "-", stdin=with_steps(*STEPS, title="\x9b\x7f\u202e"))
         self.assertTrue(printed.strip().isprintable(), printed)
@@ -104,7 +112,13 @@ class BadFiles(ScratchTest):
             (PRETTY.replace('"axis"', '"axsi"'), ":16: step 2", 'unknown field "axsi"'),
             (LINE.replace('"title"', '"dtype"'), 'unknown field "dtype"'),
             (LINE.replace('"axis": 0', '"axis": 0, "axis": 0'), '"axis" is repeated'),
-            (LINE.replace("flip", "gather"), "step 2", 'unknown op "gather"'),
+            (LINE.replace("flip", "matmul"), "step 2", 'unknown op "matmul"'),
+            (after_a("split", axis=0, sizes=[1, 1], piece=2), '"piece"'),
+            (after_a("concat", axis=0, **{"with": ["z"]}), 'no step has made the tensor "z"'),
+            (after_a("pad", before=[0], after=[0], mode="mirror"), '"mode"', "mirror"),
+            (after_a("subscript", items=["all"]), '"items"', "is not an integer, a slice"),
+            (after_a("subscript", items=[{"indices": [0], "step": 1}]), 'unknown field "step"'),
+            (after_a("where", mask=[1, 0], **{"from": "a"}), '"mask"'),
             (with_steps(*STEPS, format="tensorlaws/2", dtype="f16"), "newer format"),
             (LINE.replace("[2]", "[2.5]"), '"dims"', "fraction"),
             (LINE.replace("[2]", "[2.00000000000000000001]"), "fraction"),

@@ -38,7 +38,7 @@ BRIDGES = ("tests/", "properties/functions/", "adapters/libraries/")
 # The rooms of a folder, lowest first. A room includes only those before it.
 ROOMS = {
     "runner": ["support", "model", "cases", "isolation", "explain", "search"],
-    "generators": ["shrink", "draw"],
+    "generators": ["draw", "shrink"],
     "adapters": ["cpp", "kernel", "libraries"],
 }
 

@@ -286,6 +286,79 @@ struct Complete {
   Tensor flip(Tensor& t, Int axis) { return get(ref::flip(t, axis)); }
 };
 
+RC_GTEST_PROP(Api, Moves, ()) {
+  const Ints dims{3, 4};
+  const ref::Tensor t = ref::from_values(dims, *gen::values(dims)).value();
+  const impl::Tensor fast = impl::from_values(dims, t.cells).value();
+  const Ints rows =
+      *gen::indices(3, {.min_count = 1, .max_count = 3, .distinct = true, .negative = true});
+  const gen::Widths widths = *gen::widths(dims, PadMode::wrap, true);
+  const Mask mask = *gen::mask(12);
+  const Subscript items = *gen::subscript(dims, true);
+  const Subscript each_kind{Int{0},
+                            item::NewAxis{},
+                            item::Ellipsis{},
+                            item::Slice{.start = 1, .stop = 2, .step = 1},
+                            item::List{.indices = {0}},
+                            item::Masked{.mask = {1}}};
+  RC_ASSERT(ref::subscript(t, each_kind).error() == Error::bad_subscript);
+  RC_ASSERT(ref::index_select(t, 0, rows)->dims ==
+            impl::index_select(fast, 0, rows)->shape().dims());
+  RC_ASSERT(ref::subscript(t, items)->dims == impl::subscript(fast.view(), items)->shape().dims());
+  RC_ASSERT(ref::pad(t, widths.before, widths.after, PadMode::wrap)->dims ==
+            impl::pad(fast, widths.before, widths.after, PadMode::wrap)->shape().dims());
+  std::vector<F32> out(12);
+  RC_ASSERT(impl::where(fast, mask, fast, out).has_value());
+  RC_ASSERT(out == t.cells);
+}
+
+/// Every function of edition 2.
+struct CompleteTwo : Complete {
+  static constexpr int edition = 2;
+  using Items = std::span<const SubscriptItem>;
+  using Tensors = std::span<Tensor* const>;
+
+  static std::vector<Tensor> all(Tensors tensors) {
+    std::vector<Tensor> copies;
+    for (const Tensor* t : tensors) copies.push_back(*t);
+    return copies;
+  }
+
+  Tensor index_select(Tensor& t, Int axis, List indices) {
+    return get(ref::index_select(t, axis, ints(indices)));
+  }
+  Tensor gather(Tensor& t, Int axis, List dims, List indices) {
+    return get(ref::gather(t, axis, ints(dims), ints(indices)));
+  }
+  Tensor scatter(Tensor& t, Int axis, List indices, Tensor& source) {
+    return get(ref::scatter(t, axis, ints(indices), source));
+  }
+  Tensor subscript(Tensor& t, Items items) {
+    return get(ref::subscript(t, {items.begin(), items.end()}));
+  }
+  Tensor replace(Tensor& t, Items items, Tensor& source) {
+    return get(ref::replace(t, {items.begin(), items.end()}, source));
+  }
+  std::vector<Tensor> split(Tensor& t, Int axis, List sizes) {
+    return get(ref::split(t, axis, ints(sizes)));
+  }
+  Tensor concat(Tensors tensors, Int axis) { return get(ref::concat(all(tensors), axis)); }
+  Tensor stack(Tensors tensors, Int axis) { return get(ref::stack(all(tensors), axis)); }
+  Tensor pad(Tensor& t, List before, List after, PadMode mode, float value) {
+    return get(ref::pad(t, ints(before), ints(after), mode, value));
+  }
+  Tensor tile(Tensor& t, List counts) { return get(ref::tile(t, ints(counts))); }
+  Tensor repeat(Tensor& t, Int axis, List counts) {
+    return get(ref::repeat(t, axis, ints(counts)));
+  }
+  Tensor roll(Tensor& t, Int axis, Int shift) { return get(ref::roll(t, axis, shift)); }
+  Tensor where(Tensor& t, std::span<const std::uint8_t> mask, Tensor& other) {
+    return get(ref::where(t, {mask.begin(), mask.end()}, other));
+  }
+  Tensor pointwise(Tensor& t) { return ref::pointwise(t); }
+};
+
 }  // namespace
 
 TENSORLAWS_SUITE(Complete, Complete);
+TENSORLAWS_SUITE(CompleteTwo, CompleteTwo);

@@ -239,6 +239,17 @@ Case to_heading(const Json& json) {
   return one;
 }
 
+JsonStream::Allowance allowance_for(Int max_cells) {
+  const auto cells = static_cast<std::size_t>(std::max(max_cells, replayed_cells));
+  JsonStream::Allowance allowance{most_json_values * (cells / replayed_cells), 2 * cells, {}};
+  for (const Op& op : blank_ops()) {
+    for_each_field(op, [&](const Field& field, const auto&) {
+      if (is_long(field)) allowance.long_keys.emplace(field.name);
+    });
+  }
+  return allowance;
+}
+
 Case to_case(const JsonStream::Document& document, const std::string& name, Int max_cells) {
   std::string place = fmt::format("{}:{}", name, document.line);
   std::optional<std::size_t> step;
@@ -265,7 +276,7 @@ Case to_case(const JsonStream::Document& document, const std::string& name, Int 
 
 void read_cases(std::istream& in, const std::string& name, Int max_cells,
                 const std::function<void(Case)>& use) {
-  JsonStream stream(in, most_json_values * std::max<Int>(max_cells / replayed_cells, 1));
+  JsonStream stream(in, allowance_for(max_cells));
   const auto next = [&]() -> std::optional<Case> {
     try {
       const auto document = stream.next();

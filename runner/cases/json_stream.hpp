@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <istream>
 #include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "runner/support/json.hpp"
@@ -15,9 +17,17 @@ namespace tensorlaws::detail {
 /// integer 2, and stops at its limits before it allocates.
 class JsonStream {
  public:
-  /// An object may hold `most_values` numbers and strings.
-  JsonStream(std::istream& in, std::size_t most_values)
-      : bytes_(*in.rdbuf()), most_values_(most_values) {}
+  /// What one object may hold.
+  struct Allowance {
+    /// Numbers and strings.
+    std::size_t values;
+    /// The integers and flags in lists with one of `long_keys`, which count apart.
+    std::size_t entries;
+    std::set<std::string, std::less<>> long_keys;
+  };
+
+  JsonStream(std::istream& in, Allowance allowance)
+      : bytes_(*in.rdbuf()), allowance_(std::move(allowance)) {}
 
   struct Document {
     Json json;
@@ -42,7 +52,7 @@ class JsonStream {
   void skip_blanks();
 
   std::streambuf& bytes_;
-  std::size_t most_values_;
+  Allowance allowance_;
   std::size_t line_ = 1;
   std::size_t column_ = 0;
   std::size_t bytes_left_ = 0;
