@@ -9,7 +9,18 @@ from typing import Any
 import numpy as np
 
 Tensor = Any
-VIEWS = ("permute", "transpose", "broadcast_to", "slice", "select", "squeeze", "unsqueeze", "flip", "split", "subscript")
+VIEWS = (
+    "permute",
+    "transpose",
+    "broadcast_to",
+    "slice",
+    "select",
+    "squeeze",
+    "unsqueeze",
+    "flip",
+    "split",
+    "subscript",
+)
 
 
 def words(t: Tensor) -> Tensor:
@@ -38,7 +49,11 @@ class Adapter:
 
     @staticmethod
     def profile() -> dict[str, Any]:
-        return {"aliasing": dict.fromkeys(VIEWS, "always"), "overlapping_assign": True, "wide_pads": True}
+        return {
+            "aliasing": dict.fromkeys(VIEWS, "always"),
+            "overlapping_assign": True,
+            "wide_pads": True,
+        }
 
     def filled(self, dims: list[int], fill: int) -> Tensor:
         return np.full(dims, np.array(fill, np.uint32).view(np.float32))
@@ -128,7 +143,11 @@ class Adapter:
         return result
 
     def split(self, t: Tensor, axis: int, sizes: list[int]) -> list[Tensor]:
-        if not sizes or min(sizes) < 0 or (-t.ndim <= axis < t.ndim and sum(sizes) != t.shape[axis]):
+        if (
+            not sizes
+            or min(sizes) < 0
+            or (-t.ndim <= axis < t.ndim and sum(sizes) != t.shape[axis])
+        ):
             raise NotImplementedError("split takes the places to cut, and clamps them")
         return np.split(t, list(itertools.accumulate(sizes[:-1])), axis)
 

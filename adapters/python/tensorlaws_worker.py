@@ -231,7 +231,9 @@ class Session:
     def make(self, name: str, tensor: Any, arguments: list[Any]) -> Any:
         method = getattr(self.adapter, name)
         if arguments and type(arguments[0]) is Slots:
-            return method([tensor, *(self.tensors[n] for n in arguments[0].numbers)], *arguments[1:])
+            return method(
+                [tensor, *(self.tensors[n] for n in arguments[0].numbers)], *arguments[1:]
+            )
         if not arguments or type(arguments[-1]) is not Piece:
             return method(tensor, *arguments)
         axis, sizes, kept = arguments
