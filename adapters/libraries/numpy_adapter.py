@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from array import array
 from typing import Any
 
@@ -37,6 +38,13 @@ def index(indices: list[int], dims: Any) -> Tensor:
     if min(dims, default=0) < 0:
         raise NotImplementedError("reshape reads any negative extent as -1")
     return np.array(indices, np.intp).reshape(dims)
+
+
+def not_vast(t: Tensor) -> Tensor:
+    """Avoids a defect that would cost a deadline each time: see docs/findings.md."""
+    if t.size == 0 and math.prod(filter(None, t.shape)) > 1 << 24:
+        raise NotImplementedError("the work on an empty array grows with its other extents")
+    return t
 
 
 def keeping_an_array(items: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -124,13 +132,13 @@ class Adapter:
         return np.flip(t, axis)
 
     def index_select(self, t: Tensor, axis: int, indices: list[int]) -> Tensor:
-        return t.take(index(indices, [len(indices)]), axis)
+        return not_vast(t).take(index(indices, [len(indices)]), axis)
 
     def gather(self, t: Tensor, axis: int, dims: list[int], indices: list[int]) -> Tensor:
-        return np.take_along_axis(t, index(indices, dims), axis)
+        return np.take_along_axis(not_vast(t), index(indices, dims), axis)
 
     def scatter(self, t: Tensor, axis: int, indices: list[int], source: Tensor) -> Tensor:
-        result = t.copy("K")
+        result = not_vast(t).copy("K")
         np.put_along_axis(result, index(indices, source.shape), source, axis)
         return result
 
@@ -169,7 +177,7 @@ class Adapter:
         return np.tile(t, counts)
 
     def repeat(self, t: Tensor, axis: int, counts: list[int]) -> Tensor:
-        return t.repeat(index(counts, [len(counts)]), axis)
+        return not_vast(t).repeat(index(counts, [len(counts)]), axis)
 
     def roll(self, t: Tensor, axis: int, shift: int) -> Tensor:
         return np.roll(t, shift, axis)

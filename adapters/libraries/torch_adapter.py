@@ -132,20 +132,24 @@ class Adapter:
             raise NotImplementedError("an index gets its shape from reshape, which infers -1")
         return torch.tensor(indices, dtype=torch.int64, device=self.device).reshape(dims)
 
-    def index_for(self, t: Tensor, indices: list[int], dims: Any) -> Tensor:
+    def index_for(self, t: Tensor, axis: int, indices: list[int], dims: Any) -> Tensor:
         index = self.index(indices, dims)
         if (index.numel() == 0 or index.ndim == 0) and index.ndim != t.ndim:
             raise NotImplementedError("an index that is empty or a scalar may have any rank")
+        if index.numel() == 0 and any(
+            dims[k] != t.shape[k] for k in range(t.ndim) if axis not in (k, k - t.ndim)
+        ):
+            raise NotImplementedError("an empty index may have any shape")
         return index
 
     def index_select(self, t: Tensor, axis: int, indices: list[int]) -> Tensor:
         return t.index_select(axis, self.index(indices, [len(indices)]))
 
     def gather(self, t: Tensor, axis: int, dims: list[int], indices: list[int]) -> Tensor:
-        return t.gather(axis, self.index_for(t, indices, dims))
+        return t.gather(axis, self.index_for(t, axis, indices, dims))
 
     def scatter(self, t: Tensor, axis: int, indices: list[int], source: Tensor) -> Tensor:
-        return t.scatter(axis, self.index_for(t, indices, source.shape), source)
+        return t.scatter(axis, self.index_for(t, axis, indices, source.shape), source)
 
     def subscript(self, t: Tensor, items: tuple[Any, ...]) -> Tensor:
         return t[items]
@@ -174,7 +178,7 @@ class Adapter:
             return torch.constant_pad_nd(words(t), widths, signed(value)).view(torch.float32)
         # The other modes pad up to three last axes of a tensor with a batch and channels.
         spatial = t.ndim - next((k for k, pair in enumerate(pairs) if any(pair)), t.ndim - 1)
-        if len(pairs) > t.ndim or not 1 <= spatial <= 3 or t.ndim > 5 or t.numel() == 0:
+        if not 1 <= len(pairs) == t.ndim <= 5 or spatial > 3 or t.numel() == 0:
             raise NotImplementedError("this mode pads up to three last axes of a batch of images")
         spatial = max(spatial, t.ndim - 2)
         added = spatial + 2 - t.ndim

@@ -82,7 +82,8 @@ Int cells_asked_for(const Op& op, const Ints& input) {
     }
   });
   if (longest_run > 0) factors.push_back(longest_run);
-  if (!factors.empty()) factors.push_back(cell_count(input));
+  // A pad or an index would give cells to an empty axis.
+  factors.push_back(nonzero_product(input));
   return nonzero_product(factors);
 }
 
