@@ -4,7 +4,7 @@ target_link_libraries(tensorlaws_laws PUBLIC tensorlaws::generators tensorlaws::
                       PRIVATE ${tensorlaws_internals})
 
 # Objects and not an archive, from which the linker would drop the faults: nothing names them.
-file(GLOB mutants CONFIGURE_DEPENDS mutants/*.cpp)
+file(GLOB mutants CONFIGURE_DEPENDS mutants/*.cpp mutants/moves/*.cpp)
 add_library(tensorlaws_mutants OBJECT ${mutants})
 tensorlaws_configure(tensorlaws_mutants)
 target_link_libraries(tensorlaws_mutants PUBLIC tensorlaws::adapters tensorlaws_internals)

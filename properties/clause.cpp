@@ -70,6 +70,36 @@ void put_to_use(Script& s, Draw& draw, const Named& result) {
 Inputs::Inputs(Script& s, Draw& draw) : s_(s), draw_(draw), repeats_(draw.one_in(5)) {
   if (has_views(draw) && draw.one_in(4)) layout_.emplace(draw);
   dense_ = draw.one_in(4);
+  related_ = has_views(draw) && s.has<op::Slice>() && draw.one_in(4);
+}
+
+std::optional<Named> Inputs::relative(const Ints& dims) {
+  if (dims.empty() || cell_count(dims) == 0) return std::nullopt;
+  if (!parent_) {
+    const std::size_t k = draw_.axis(dims);
+    const Int wanted = draw_.one_in(3) ? dims[k] : 3 * dims[k] + draw_.between(0, 6);
+    const Int extent = std::max(dims[k], std::min(wanted, draw_.longest(dims, k)));
+    parent_ = dense(s_, draw_, with_extent(dims, k, extent));
+    borders_.assign(dims.size(), {0});
+  }
+  if (!std::ranges::equal(dims, parent_->dims, std::less_equal())) return std::nullopt;
+  Named window = *parent_;
+  for (Int k = 0; k < std::ssize(dims); ++k) {
+    const Int extent = parent_->dims[k];
+    if (dims[k] == extent) continue;
+    const Int step = 2 * (dims[k] - 1) < extent && draw_.one_in(3) ? 2 : 1;
+    const Int span = (dims[k] - 1) * step + 1;
+    const Int start = std::min(
+        extent - span, draw_.one_in(4) ? draw_.position(extent) : draw_.pick_from(borders_[k]));
+    borders_[k].push_back(start + dims[k] * step);
+    window = s_.apply(window, op::Slice{k, start, start + span, step});
+  }
+  if (!draw_.one_in(4)) return window;
+  const Ints axes = draw_.permutation(dims.size());
+  const Op turn = permuted(dims, axes) == dims && dims.size() > 1
+                      ? Op(op::Permute{axes})
+                      : op::Flip{static_cast<Int>(draw_.axis(dims))};
+  return s_.offer(window, turn).made.value_or(window);
 }
 
 Named Inputs::operator()(const Ints& dims) {
@@ -80,6 +110,8 @@ Named Inputs::operator()(const Ints& dims) {
     std::erase_if(fitting, [&](const Named& other) { return other.dims != dims; });
     if (fitting.size() > (made_.size() > 8 ? 2U : 0U)) return draw_.pick_from(fitting);
   }
+  if (const auto window = related_ ? relative(dims) : std::nullopt)
+    return made_.emplace_back(*window);
   // The same rolls of the dice give the same views, suited to each shape.
   if (layout_)
     return made_.emplace_back(follow(s_, draw_, Draw(*layout_).view_chain(dims, Use::read)));
@@ -99,12 +131,16 @@ std::function<void(Script&, Draw&)> cells_of(const Op& blank, ShapeNeeds needs) 
     const auto request = [&] {
       return with_inputs(s, draw, valid(draw, blank, input.dims), input.dims, std::ref(inputs));
     };
-    const Named result = s.apply(input, request());
-    for (Int more = draw.repeats(3); more > 1; --more) s.offer(input, request());
-    if (draw.one_in(2)) return put_to_use(s, draw, result);
-    // A request that changes little tempts a library to give an input back, or to copy it later.
-    const Named written = draw.one_in(2) ? result : draw.pick_from(inputs.made());
-    if (const auto write = draw.request(op::Write{}, written.dims)) s.offer(written, *write);
+    std::vector<Named> results{s.apply(input, request())};
+    for (Int more = draw.repeats(4); more > 1; --more) {
+      if (const auto made = s.offer(input, request()).made) results.push_back(*made);
+    }
+    if (draw.one_in(3)) return put_to_use(s, draw, results.front());
+    // A request with a pattern tempts a library to give a view, or to copy an input later.
+    if (draw.one_in(3)) results = {draw.pick_from(inputs.made())};
+    for (const Named& written : results) {
+      if (const auto write = draw.request(op::Write{}, written.dims)) s.offer(written, *write);
+    }
   };
 }
 

@@ -65,7 +65,7 @@ void put_to_use(Script& s, Draw& draw, const Named& result);
 using Supply = std::function<Named(const Ints&)>;
 
 /// Makes the inputs of a call. Each has a history of its own, or all are dense, or all share one
-/// layout. At times one tensor comes twice.
+/// layout, or all are windows on one parent. At times one tensor comes twice.
 class Inputs {
  public:
   Inputs(Script& s, Draw& draw);
@@ -74,9 +74,17 @@ class Inputs {
   const std::vector<Named>& made() const { return made_; }
 
  private:
+  /// A window that starts with an earlier one, or where it ends, or anywhere. Its strides may
+  /// differ. There is none if the parent is too small.
+  std::optional<Named> relative(const Ints& dims);
+
   Script& s_;
   Draw& draw_;
   bool repeats_;
+  bool related_ = false;
+  std::optional<Named> parent_;
+  /// For each axis of the parent, where windows have started and ended.
+  std::vector<Ints> borders_;
   bool dense_ = false;
   std::optional<Draw> layout_;
   std::vector<Named> made_;

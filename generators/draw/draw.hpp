@@ -113,10 +113,12 @@ class Draw : public Dice {
   Ints indices(Int extent, const Ints& dims, std::size_t axis, Use use);
   /// `indices`, with none, one, some or all counted from the end.
   Ints spelled_indices(Ints indices, Int extent);
-  /// All, none or one of `count` entries, long runs, or noise.
+  /// All, none or one of `count` entries, long runs, evenly spaced ones, or noise.
   Mask mask(Int count);
   /// How many inputs or pieces, from 1 to `most`: a few, or beside a power of two up to 256.
   Int several(Int most);
+  /// Moves one from an entry of `sizes` to another, which keeps their sum and their mean.
+  void unbalance(Ints& sizes);
   /// Extents that add up to `extent`.
   Ints partition(Int extent);
 

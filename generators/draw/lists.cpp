@@ -15,8 +15,8 @@ namespace {
 Ints rising(Draw& draw, Int extent, Int count) {
   Ints list(count);
   const Int widest = extent / count;
-  if (draw.one_in(2)) {
-    const Int step = draw.one_in(3) ? std::min(widest, draw.pick({2, 2, 3, widest})) : 1;
+  if (!draw.one_in(3)) {
+    const Int step = draw.one_in(2) ? std::min(widest, draw.pick({2, 2, 3, widest})) : 1;
     const Int first = draw.position(extent - (count - 1) * step);
     for (Int i = 0; i < count; ++i) list[i] = first + i * step;
   } else if (widest > 3) {
@@ -131,7 +131,7 @@ Mask Draw::mask(Int count) {
   const auto turn = [&](Int first, Int length) {
     std::fill_n(entries.begin() + first, std::min(length, count - first), ground ? 0 : 1);
   };
-  switch (index(10)) {
+  switch (index(11)) {
     case 0:
       return entries;
     case 1:
@@ -155,6 +155,11 @@ Mask Draw::mask(Int count) {
       }
       break;
     }
+    case 6: {  // What a slice would pick, or would leave.
+      const Int step = pick({2, 2, 3, 4});
+      for (Int i = between(0, step - 1); i < count; i += step) turn(i, 1);
+      break;
+    }
     default: {
       const auto odds = pick<std::size_t>({2, 2, 2, 4, count > 32 ? 32U : 2U});
       for (Int i = 0; i < count; ++i) turn(i, one_in(odds) ? 1 : 0);
@@ -171,9 +176,26 @@ Int Draw::several(Int most) {
   return std::min(most, power + pick({-1, 0, 1, 1, 2, between(0, power / 2)}));
 }
 
+void Draw::unbalance(Ints& sizes) {
+  const std::size_t from = index(sizes.size());
+  const std::size_t to = index(sizes.size());
+  if (sizes[from] <= (profile().empty_tensors ? 0 : 1)) return;
+  --sizes[from];
+  ++sizes[to];
+}
+
 Ints Draw::partition(Int extent) {
   const bool with_zeros = extent == 0 || (profile().empty_tensors && one_in(5));
-  const Int count = several(with_zeros ? 300 : extent);
+  Int count = several(with_zeros ? 300 : extent);
+  if (extent > 1 && one_in(3)) {
+    // Pieces that could all be equal.
+    count = 1;
+    for (const Int prime : prime_factors(extent))
+      count *= count * prime <= 300 && !one_in(3) ? prime : 1;
+    Ints sizes(count, extent / count);
+    if (!one_in(3)) unbalance(sizes);
+    return sizes;
+  }
   Ints sizes(count, extent / count);
   switch (index(4)) {
     case 0:  // As even as can be.

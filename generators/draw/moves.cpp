@@ -79,7 +79,8 @@ Int Draw::pick_count(const Ints& dims, std::size_t axis, Use use) {
   const Int extent = dims[axis];
   if (extent == 0 || gives_nothing(*this)) return 0;
   const Int most = std::min(longest(dims, axis), use == Use::write ? extent : room_);
-  if (one_in(2)) return few_or_many(*this, most);
+  if (one_in(3)) return few_or_many(*this, most);
+  if (one_in(4)) return std::min(most, (extent - 1) / pick({2, 2, 3}) + 1);
   return std::min(most, one_in(2) ? extent : between(1, std::min(extent, most) * 3 / 2));
 }
 
@@ -127,6 +128,8 @@ op::Pad Draw::pad(const Ints& dims, PadMode mode) {
   op::Pad pad{Ints(dims.size()), Ints(dims.size()), mode};
   // Only a constant should read the value.
   if (!one_in(mode == PadMode::constant ? 4 : 2)) pad.value = value();
+  // Zeroed memory is a shortcut for one of the two zeros.
+  if (one_in(8)) pad.value = -0.f;
   const bool narrow = !profile().wide_pads && !profile().error_codes;
   const std::vector<bool> changed = changed_axes(*this, dims);
   const bool symmetric = one_in(3);
@@ -177,6 +180,7 @@ Ints Draw::repeat_counts(const Ints& dims, std::size_t axis) {
   if (extent == 0) return counts;
   switch (index(6)) {
     case 0:
+      if (one_in(2)) unbalance(counts);
       break;
     case 1:  // Alike but for one.
       counts[position(extent)] = std::max<Int>(usual + pick({-1, 1, -usual}), 0);
@@ -224,14 +228,16 @@ std::vector<Ints> Draw::joinable(const Ints& dims, std::size_t axis, std::size_t
   const Int usual = extent <= most && !one_in(4) ? extent : few_or_many(*this, most);
   const std::size_t odd_one = index(3 * count + 1);
   const bool with_empties = profile().empty_tensors && one_in(5);
-  std::vector<Ints> shapes;
+  Ints lengths(count, usual);
   for (std::size_t i = 0; i < count; ++i) {
-    Int length = usual;
     if (!equal || i == odd_one)
-      length = one_in(3) ? between(std::min<Int>(most, 1), std::min(most, extent))
-                         : few_or_many(*this, most);
-    shapes.push_back(with_extent(dims, axis, with_empties && one_in(2) ? 0 : length));
+      lengths[i] = one_in(3) ? between(std::min<Int>(most, 1), std::min(most, extent))
+                             : few_or_many(*this, most);
+    if (with_empties && one_in(2)) lengths[i] = 0;
   }
+  if (equal && count > 1 && one_in(3)) unbalance(lengths);
+  std::vector<Ints> shapes;
+  for (const Int length : lengths) shapes.push_back(with_extent(dims, axis, length));
   return shapes;
 }
 

@@ -64,7 +64,9 @@ Ints long_axis(Dice& dice, Int cells, Int rank, Edge edge) {
   if (rank > 1) dims[1] = dice.pick({1, 2, 2, 2, 2, 3});
   if (rank > 2 && dims[1] < 3 && dice.one_in(4)) dims[2] = 2;
   const Int past_16_bits = std::min(cells, dice.one_in(3) ? 131'072 : 65'536 + cells / 16);
-  dims[0] = snapped(dice, cells > 65'536 ? past_16_bits : cells / 2, edge);
+  // Between 2^15 and 2^16, an index fits 16 bits only without a sign.
+  const Int shorter = cells > 32'768 ? dice.between(36'000, 49'000) : cells / 2;
+  dims[0] = snapped(dice, cells > 65'536 && !dice.one_in(8) ? past_16_bits : shorter, edge);
   if (dims[0] == 65'536) dims[0] += dice.between(0, 2);
   dice.shuffle(dims);
   return dims;
@@ -269,7 +271,7 @@ Ints Draw::long_shape() {
 
 Ints Draw::move_shape(ShapeNeeds needs) {
   Ints dims;
-  switch (index(12)) {
+  switch (cells_ > 32'768 && one_in(3) ? 1 : index(12)) {
     case 0:
       dims = tiny() ? image() : conversion().dims;
       break;
