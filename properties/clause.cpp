@@ -110,10 +110,16 @@ Named Inputs::operator()(const Ints& dims) {
     std::erase_if(fitting, [&](const Named& other) { return other.dims != dims; });
     if (fitting.size() > (made_.size() > 8 ? 2U : 0U)) return draw_.pick_from(fitting);
   }
+  // One cell for all is how libraries pass a number.
+  if (!made_.empty() && has_views(draw_) && s_.has<op::BroadcastTo>() && draw_.one_in(12)) {
+    const Named cell = s_.filled(Ints(draw_.profile().min_rank, 1), draw_.constant());
+    if (const auto all = s_.offer(cell, op::BroadcastTo{dims}).made)
+      return made_.emplace_back(*all);
+  }
   if (const auto window = related_ ? relative(dims) : std::nullopt)
     return made_.emplace_back(*window);
   // The same rolls of the dice give the same views, suited to each shape.
-  if (layout_)
+  if (layout_ && (made_.empty() || !draw_.one_in(6)))
     return made_.emplace_back(follow(s_, draw_, Draw(*layout_).view_chain(dims, Use::read)));
   return made_.emplace_back(dense_ ? dense(s_, draw_, dims) : operand(s_, draw_, dims));
 }
@@ -163,6 +169,12 @@ const Op& some_kind(Draw& draw, OpSet kinds) {
 OpSet of_role(Role role) {
   OpSet kinds;
   for (const Op& op : blank_ops()) kinds[op.index()] = role_of(op) == role;
+  return kinds;
+}
+
+OpSet of_edition(int edition) {
+  OpSet kinds;
+  for (std::size_t k = 0; k < op_count; ++k) kinds[k] = edition_of(k) == edition;
   return kinds;
 }
 

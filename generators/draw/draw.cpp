@@ -48,6 +48,8 @@ F32 Draw::value() {
   return one_in(2) ? special_value(bits()) : normal_value(bits());
 }
 
+F32 Draw::constant() { return one_in(3) ? F32(one_in(2) ? 0.f : -0.f) : value(); }
+
 Values Draw::values(const Ints& dims) {
   using enum Recipe::Pattern;
   // Mostly a different value in every cell. The rest tempt shortcuts for uniform or sparse data.

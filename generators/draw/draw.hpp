@@ -86,6 +86,8 @@ class Draw : public Dice {
 
   // draw.cpp
   F32 value();
+  /// A value for many cells. Often one of the two zeros, of which only one is zeroed memory.
+  F32 constant();
   Values values(const Ints& dims);
   Ints permutation(std::size_t rank);
   /// In `[0, count)`, and often at an end or beside a power of two.

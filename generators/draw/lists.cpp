@@ -100,7 +100,7 @@ Ints Draw::indices(Int extent, const Ints& dims, std::size_t axis, Use use) {
   const Int stride = stride_of(dims, axis);
   const Int lines = std::ssize(all) / length;
   // Lines that are all alike, or all but one, tempt an `index_select`.
-  const bool alike = one_in(4);
+  const bool alike = one_in(3);
   const Int odd_line = one_in(2) ? position(lines) : lines;
   const Ints usual = indices(extent, length, use);
   for (Int line = 0; line < lines; ++line) {

@@ -127,9 +127,7 @@ PadMode Draw::pad_mode() {
 op::Pad Draw::pad(const Ints& dims, PadMode mode) {
   op::Pad pad{Ints(dims.size()), Ints(dims.size()), mode};
   // Only a constant should read the value.
-  if (!one_in(mode == PadMode::constant ? 4 : 2)) pad.value = value();
-  // Zeroed memory is a shortcut for one of the two zeros.
-  if (one_in(8)) pad.value = -0.f;
+  if (mode == PadMode::constant || one_in(2)) pad.value = constant();
   const bool narrow = !profile().wide_pads && !profile().error_codes;
   const std::vector<bool> changed = changed_axes(*this, dims);
   const bool symmetric = one_in(3);

@@ -89,7 +89,7 @@ class Repetition {
 
   void change_one_thing() {
     const Ints dims = lineage_.back().dims;
-    switch (draw_.index(9)) {
+    switch (draw_.index(10)) {
       case 0:
       case 1:
         return new_input(dims);
@@ -100,6 +100,8 @@ class Repetition {
       case 4:
       case 5:
         return sibling_input();
+      case 6:
+        return new_input(permuted(dims, draw_.permutation(dims.size())));
       default:
         return write_to(output_ && draw_.one_in(4) ? *output_ : draw_.pick_from(lineage_));
     }
@@ -186,11 +188,7 @@ void repeated_copy(Script& s, Draw& draw) {
 }
 
 /// Tables of indices and offsets are worth caching too.
-void repeated_move(Script& s, Draw& draw) {
-  OpSet kinds;
-  for (std::size_t k = 0; k < op_count; ++k) kinds[k] = edition_of(k) == 2;
-  repeat(s, draw, kinds);
-}
+void repeated_move(Script& s, Draw& draw) { repeat(s, draw, of_edition(2)); }
 
 void refusals(Script& s, Draw& draw) {
   Chain chain(s, draw);

@@ -35,11 +35,12 @@ void write(Script& s, Draw& draw) {
 }
 
 void copy(Script& s, Draw& draw) {
+  const Op kind = s.has<op::Pointwise>() && draw.one_in(2) ? Op(op::Pointwise{}) : op::Clone{};
   for (Int views = draw.repeats(5); views > 0; --views) {
     Named view = view_of(s, draw, draw.shape({.occupied = true}), Use::read);
     if (draw.one_in(2))
       view = s.offer(view, valid<op::BroadcastTo>(draw, view.dims)).made.value_or(view);
-    const Named copy = s.apply(view, op::Clone{});
+    const Named copy = s.apply(view, kind);
     if (const auto write = draw.request(op::Write{}, copy.dims)) s.offer(copy, *write);
   }
 }
@@ -131,6 +132,33 @@ void images(Script& s, Draw& draw) {
   }
 }
 
+/// The orders of axes that libraries keep kernels for: channels last, heads, and columns first.
+void memory_format(Script& s, Draw& draw) {
+  const Int rank = std::min(draw.pick({2, 3, 4, 4, 4, 5}), draw.profile().max_rank);
+  Ints dims = draw.shape({.min_rank = rank, .occupied = true});
+  dims.resize(std::max(rank, draw.profile().min_rank));
+  Ints stored = identity(dims.size());
+  if (dims.size() > 2 && !draw.one_in(4)) {
+    std::rotate(stored.begin() + 1, stored.begin() + 2,
+                draw.one_in(4) ? stored.begin() + 3 : stored.end());
+  } else if (dims.size() > 1) {
+    std::swap(stored.end()[-1], stored.end()[-2]);
+  }
+  const auto in_format = [&](const Ints& shape) {
+    return s.apply(dense(s, draw, permuted(shape, stored)), op::Permute{inverse(stored)});
+  };
+  const Supply mostly_in_format = [&](const Ints& shape) {
+    return shape.size() == dims.size() && !draw.one_in(3) ? in_format(shape)
+                                                          : dense(s, draw, shape);
+  };
+  const Named input = in_format(dims);
+  const Op& kind = some_kind(draw, of_edition(2));
+  for (Int requests = draw.tiny() ? 5 : draw.repeats(3); requests > 0; --requests) {
+    if (const auto request = draw.request(kind, dims))
+      s.offer(input, with_inputs(s, draw, *request, dims, mostly_in_format));
+  }
+}
+
 void overlap(Script& s, Draw& draw) {
   if (!draw.profile().overlapping_assign)
     throw OutsideScope{"the profile has no overlapping assign"};
@@ -181,7 +209,7 @@ Family view_laws() {
        dense_copy, some_view()},
       {"view.write", "A write through a view shows in exactly the tensors that share that cell.",
        write, ops<op::Write>()},
-      {"view.copy", "The clone of any view has a cell of its own at every coordinate.", copy,
+      {"view.copy", "The copy of any view has a cell of its own at every coordinate.", copy,
        ops<op::Clone, op::Write>(), SizeMix::light},
       {"view.long_axis", "Views, copies and assigns hold along an axis too long for 8 or 16 bits.",
        long_axis, some_view(), SizeMix::heaviest},
@@ -190,6 +218,9 @@ Family view_laws() {
        distant, some_view(), SizeMix::distant},
       {"view.images", "Mirrors, crops and channel picks of an image have the right cells.", images,
        some_view(), SizeMix::light},
+      {"view.memory_format",
+       "Picks, joins and pads hold when their inputs, or most of them, lie channels last.",
+       memory_format, ops<op::Permute>()},
       {"view.assign",
        "An assign gives the target the source's cells, and leaves the rest of its parent.", assign,
        ops<op::Assign>(), SizeMix::heavy},

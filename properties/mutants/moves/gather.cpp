@@ -48,8 +48,51 @@ struct GatherShuffleStaysInItsLane : Library {
   }
 };
 
+struct GatherWholeRowsIgnoreInnerStride : Library {
+  static constexpr About about{
+      "gather_whole_rows_ignore_inner_stride", "strided taken for dense",
+      "A gather on the first axis of a matrix at least 16 wide, whose index is the same along each "
+      "row, copies whole rows as if their cells were adjacent.",
+      R"({"op": "from_values", "out": "a", "dims": [16, 2], "values": {"pattern": "counting", "count": 32}},
+         {"op": "transpose", "in": "a", "out": "b", "axes": [0, 1]},
+         {"op": "gather", "in": "b", "out": "c", "axis": 0, "dims": [1, 16],
+          "indices": [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]},
+         {"op": "inspect", "in": "c"})"};
+
+  Tensor gather(Tensor& t, Int axis, List dims, List indices) override {
+    Tensor result = Library::gather(t, axis, dims, indices);
+    if (rank(t) != 2 || wrap(axis, 2) != 0 || dims[1] < 16) return result;
+    for (Int i = 0; i < std::ssize(indices); ++i) {
+      if (indices[i] != indices[i - i % dims[1]]) return result;
+    }
+    Tensor rows = t;
+    rows.strides[1] = 1;
+    return Library::gather(rows, axis, dims, indices);
+  }
+};
+
+struct GatherShortIndexHeldInSixteenBits : Library {
+  static constexpr About about{
+      "gather_short_index_held_in_sixteen_bits", "index width",
+      "A gather picks 16-bit positions by the size of its index, not by the extent that the "
+      "entries point into.",
+      R"({"op": "from_values", "out": "a", "dims": [65537], "values": {"pattern": "counting", "count": 65537}},
+         {"op": "gather", "in": "a", "out": "b", "axis": 0, "dims": [1], "indices": [65536]},
+         {"op": "inspect", "in": "b"})"};
+
+  Tensor gather(Tensor& t, Int axis, List dims, List indices) override {
+    if (indices.size() > UINT16_MAX) return Library::gather(t, axis, dims, indices);
+    const Int extent = t.dims[wrap(axis, rank(t))];
+    Ints positions;
+    for (const Int entry : indices)
+      positions.push_back(static_cast<std::uint16_t>(wrap(entry, extent)));
+    return Library::gather(t, axis, dims, positions);
+  }
+};
+
 [[maybe_unused]] const bool planted =
-    plant<GatherSamplesRowsForSharedIndex, GatherShuffleStaysInItsLane>();
+    plant<GatherSamplesRowsForSharedIndex, GatherShuffleStaysInItsLane,
+          GatherWholeRowsIgnoreInnerStride, GatherShortIndexHeldInSixteenBits>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -47,8 +47,49 @@ struct PadClearsLargeResultForNegativeZero : Library {
   }
 };
 
+struct PadReflectFoldsUnpaddedChannels : Library {
+  static constexpr About about{
+      "pad_reflect_folds_unpadded_channels", "tiles and fast paths",
+      "A reflecting pad of only the height and width of dense channels-last images folds the "
+      "channels into the width, and so mirrors single cells instead of pixels.",
+      R"({"op": "from_values", "out": "a", "dims": [1, 1, 2, 2], "values": [1, 2, 3, 4]},
+         {"op": "pad", "in": "a", "out": "b", "before": [0, 0, 1, 0], "after": [0, 0, 0, 0], "mode": "reflect"},
+         {"op": "inspect", "in": "b"})"};
+
+  Tensor pad(Tensor& t, List before, List after, PadMode mode, float value) override {
+    Tensor result = Library::pad(t, before, after, mode, value);
+    if (mode != PadMode::reflect || rank(t) != 4 || numel(t) == 0 || !is_contiguous(t) ||
+        result.dims[0] != t.dims[0] || result.dims[3] != t.dims[3]) {
+      return result;
+    }
+    const Int channels = t.dims[3];
+    Tensor folded = as_dense(t, Ints{t.dims[0], t.dims[1], t.dims[2] * channels});
+    return as_dense(Library::pad(folded, Ints{0, before[1], before[2] * channels},
+                                 Ints{0, after[1], after[2] * channels}, mode, value),
+                    result.dims);
+  }
+};
+
+struct PadOfEmptyInputSkipsTheFill : Library {
+  static constexpr About about{
+      "pad_of_empty_input_skips_the_fill", "zero extents",
+      "A constant pad fills the borders while it walks the input's rows, so with an empty outer "
+      "axis and a widened last one it leaves zeros.",
+      R"({"op": "filled", "out": "a", "dims": [0, 1], "value": 0},
+         {"op": "pad", "in": "a", "out": "b", "before": [1, 1], "after": [0, 0], "mode": "constant", "value": 7},
+         {"op": "inspect", "in": "b"})"};
+
+  Tensor pad(Tensor& t, List before, List after, PadMode mode, float value) override {
+    Tensor result = Library::pad(t, before, after, mode, value);
+    if (numel(t) == 0 && t.dims.back() > 0 && result.dims.back() > t.dims.back())
+      return allocate(result.dims);
+    return result;
+  }
+};
+
 [[maybe_unused]] const bool planted =
-    plant<PadReflectLeavesVectorHalvesUnswapped, PadClearsLargeResultForNegativeZero>();
+    plant<PadReflectLeavesVectorHalvesUnswapped, PadClearsLargeResultForNegativeZero,
+          PadReflectFoldsUnpaddedChannels, PadOfEmptyInputSkipsTheFill>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -26,7 +26,33 @@ struct PointwiseJudgesDensityBySpan : Library {
   }
 };
 
-[[maybe_unused]] const bool planted = plant<PointwiseJudgesDensityBySpan>();
+struct PointwiseGapsCancelBroadcast : Library {
+  static constexpr About about{
+      "pointwise_gaps_cancel_broadcast", "strided taken for dense",
+      "A view counts as dense when it spans as many cells as it has, so one whose gaps just make "
+      "up "
+      "for a broadcast axis is read straight through.",
+      R"({"op": "from_values", "out": "a", "dims": [4], "values": [1, 2, 3, 4]},
+         {"op": "slice", "in": "a", "out": "b", "axis": 0, "step": 3},
+         {"op": "broadcast_to", "in": "b", "out": "c", "dims": [2, 2]},
+         {"op": "pointwise", "in": "c", "out": "d"},
+         {"op": "inspect", "in": "d"})"};
+
+  Tensor pointwise(Tensor& t) override {
+    if (numel(t) == 0) return Library::pointwise(t);
+    Int span = 1;
+    bool broadcast = false;
+    for (Int k = 0; k < rank(t); ++k) {
+      span += (t.dims[k] - 1) * t.strides[k];
+      broadcast = broadcast || (t.dims[k] > 1 && t.strides[k] == 0);
+    }
+    Tensor source = broadcast && span == numel(t) ? as_dense(t, t.dims) : t;
+    return Library::pointwise(source);
+  }
+};
+
+[[maybe_unused]] const bool planted =
+    plant<PointwiseJudgesDensityBySpan, PointwiseGapsCancelBroadcast>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "properties/mutants/fault.hpp"
 
 namespace tensorlaws::detail::mutants {
@@ -28,7 +30,27 @@ struct RepeatPlanCachedByLengthAndTotal : Library {
   Ints cached_counts;
 };
 
-[[maybe_unused]] const bool planted = plant<RepeatPlanCachedByLengthAndTotal>();
+struct RepeatDividesByFloatReciprocal : Library {
+  static constexpr About about{
+      "repeat_divides_by_float_reciprocal", "slice arithmetic",
+      "A repeat with a single count finds each source by multiplying with a float reciprocal, "
+      "which for some counts falls just short at the start of a run.",
+      R"({"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
+         {"op": "repeat", "in": "a", "out": "b", "axis": 0, "counts": [41]},
+         {"op": "inspect", "in": "b"})"};
+
+  Tensor repeat(Tensor& t, Int axis, List counts) override {
+    if (counts.size() != 1 || counts[0] <= 0) return Library::repeat(t, axis, counts);
+    axis = wrap(axis, rank(t));
+    const float scale = 1.0F / static_cast<float>(counts[0]);
+    return remapped(t, axis, count_of(Ints{counts[0], t.dims[axis]}), [&](Int i) {
+      return std::min(static_cast<Int>(static_cast<float>(i) * scale), t.dims[axis] - 1);
+    });
+  }
+};
+
+[[maybe_unused]] const bool planted =
+    plant<RepeatPlanCachedByLengthAndTotal, RepeatDividesByFloatReciprocal>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -46,8 +46,40 @@ struct ReplaceShuffledBlockWrittenInOrder : Library {
   }
 };
 
+struct ReplaceMaskCountCarriesOneBlock : Library {
+  static constexpr About about{
+      "replace_mask_count_carries_one_block", "offset",
+      "A replace by a mask counts true entries in blocks of 32, and carries over only the count "
+      "of the block just before, so the third block reads too early in the source.",
+      R"({"op": "filled", "out": "a", "dims": [65], "value": 0},
+         {"op": "from_values", "out": "b", "dims": [2], "values": [1, 2]},
+         {"op": "replace", "in": "a", "from": "b", "out": "c", "items": [{"mask": [true,
+          false, false, false, false, false, false, false, false, false, false, false, false, false,
+          false, false, false, false, false, false, false, false, false, false, false, false, false,
+          false, false, false, false, false, false, false, false, false, false, false, false, false,
+          false, false, false, false, false, false, false, false, false, false, false, false, false,
+          false, false, false, false, false, false, false, false, false, false, false,
+          true]}]},
+         {"op": "inspect", "in": "c"})"};
+
+  Tensor replace(Tensor& t, Items items, Tensor& source) override {
+    constexpr Int block = 32;
+    Tensor result = Library::replace(t, items, source);
+    const auto list = std::ranges::find_if(items, picks_positions);
+    if (list == items.end() || !std::holds_alternative<item::Masked>(*list)) return result;
+    const auto [view, axis, positions] = selection(result, items);
+    const Ints& chosen = positions;
+    Tensor shifted = remapped(source, *axis, std::ssize(chosen), [&](Int i) {
+      const Int previous_block = (chosen[i] / block - 1) * block;
+      return i - (std::ranges::lower_bound(chosen, previous_block) - chosen.begin());
+    });
+    return Library::replace(t, items, shifted);
+  }
+};
+
 [[maybe_unused]] const bool planted =
-    plant<ReplaceSkipsSourceAtSameAddress, ReplaceShuffledBlockWrittenInOrder>();
+    plant<ReplaceSkipsSourceAtSameAddress, ReplaceShuffledBlockWrittenInOrder,
+          ReplaceMaskCountCarriesOneBlock>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -31,7 +31,33 @@ struct RollRotatesTooFewCycles : Library {
   }
 };
 
-[[maybe_unused]] const bool planted = plant<RollRotatesTooFewCycles>();
+struct RollPlanKeyOmitsExtent : Library {
+  static constexpr About about{
+      "roll_plan_key_omits_extent", "stale state",
+      "A roll reuses the last one's reduced shift when the shift, the axis, the rank and the "
+      "number "
+      "of cells are the same, although the extent is another.",
+      R"({"op": "from_values", "out": "a", "dims": [2, 3], "values": [1, 2, 3, 4, 5, 6]},
+         {"op": "roll", "in": "a", "out": "b", "axis": 0, "shift": -1},
+         {"op": "reshape", "in": "a", "out": "c", "dims": [3, 2]},
+         {"op": "roll", "in": "c", "out": "d", "axis": 0, "shift": -1},
+         {"op": "inspect", "in": "d"})"};
+
+  Tensor roll(Tensor& t, Int axis, Int shift) override {
+    axis = wrap(axis, rank(t));
+    if (numel(t) == 0) return Library::roll(t, axis, shift);
+    if (const Ints key{shift, axis, rank(t), numel(t)}; key != planned_for) {
+      planned_for = key;
+      reduced_shift = (shift % t.dims[axis] + t.dims[axis]) % t.dims[axis];
+    }
+    return Library::roll(t, axis, reduced_shift);
+  }
+
+  Ints planned_for;
+  Int reduced_shift = 0;
+};
+
+[[maybe_unused]] const bool planted = plant<RollRotatesTooFewCycles, RollPlanKeyOmitsExtent>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -44,8 +44,53 @@ struct ScatterBoundsCheckSkipsTail : Library {
   }
 };
 
+struct ScatterFoldsPermutedTrailingAxes : Library {
+  static constexpr About about{
+      "scatter_folds_permuted_trailing_axes", "permutation map",
+      "A scatter folds the source's axes behind its axis into one, and reads a source whose last "
+      "two were transposed in storage order.",
+      R"({"op": "from_values", "out": "a", "dims": [1, 2, 2], "values": [1, 2, 3, 4]},
+         {"op": "transpose", "in": "a", "out": "b", "axes": [1, 2]},
+         {"op": "scatter", "in": "a", "from": "b", "out": "c", "axis": 0, "indices": [0, 0, 0, 0]},
+         {"op": "inspect", "in": "c"})"};
+
+  Tensor scatter(Tensor& t, Int axis, List indices, Tensor& source) override {
+    const bool folds =
+        wrap(axis, rank(t)) + 2 < rank(source) && is_contiguous(Library::transpose(source, -1, -2));
+    Tensor folded = folds ? as_dense(source, source.dims) : source;
+    return Library::scatter(t, axis, indices, folded);
+  }
+};
+
+struct ScatterChecksOnlyTheFlatPlace : Library {
+  static constexpr About about{
+      "scatter_checks_only_the_flat_place", "validation",
+      "A scatter on the last axis checks a large entry only against the whole buffer, so one past "
+      "the end of a row lands in a later row.",
+      R"({"op": "filled", "out": "a", "dims": [2, 2], "value": 0},
+         {"op": "filled", "out": "b", "dims": [2, 1], "value": 7},
+         {"op": "scatter", "in": "a", "from": "b", "out": "c", "axis": 1, "indices": [2, 1]})"};
+
+  Tensor scatter(Tensor& t, Int axis, List indices, Tensor& source) override {
+    if (wrap(axis, rank(t)) != rank(t) - 1 || numel(t) == 0)
+      return Library::scatter(t, axis, indices, source);
+    const Int width = t.dims.back();
+    Tensor result = Library::scatter(t, axis, Ints(indices.size(), 0), source);
+    copy(result, t);
+    const std::vector<F32> updates = values(source);
+    for (Int i = 0; i < std::ssize(indices); ++i) {
+      const Int row_start = i / source.dims.back() * width;
+      require(indices[i] < numel(t) - row_start);
+      cell(result, row_start + (indices[i] < 0 ? wrap(indices[i], width) : indices[i])) =
+          updates[i];
+    }
+    return result;
+  }
+};
+
 [[maybe_unused]] const bool planted =
-    plant<ScatterTakesBroadcastSourceForScalar, ScatterBoundsCheckSkipsTail>();
+    plant<ScatterTakesBroadcastSourceForScalar, ScatterBoundsCheckSkipsTail,
+          ScatterFoldsPermutedTrailingAxes, ScatterChecksOnlyTheFlatPlace>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -24,7 +24,27 @@ struct SplitTakenForEvenByItsEnds : Library {
   }
 };
 
-[[maybe_unused]] const bool planted = plant<SplitTakenForEvenByItsEnds>();
+struct SplitEvenTestLooksOnlyAtEnds : Library {
+  static constexpr About about{
+      "split_even_test_looks_only_at_ends", "tiles and fast paths",
+      "A split whose first and last sizes both equal the mean is made even, whatever the sizes "
+      "between them.",
+      R"({"op": "filled", "out": "a", "dims": [4], "value": 7},
+         {"op": "split", "in": "a", "out": "b", "axis": 0, "sizes": [1, 2, 0, 1], "piece": 1},
+         {"op": "inspect", "in": "b"})"};
+
+  std::vector<Tensor> split(Tensor& t, Int axis, List sizes) override {
+    require(!sizes.empty());
+    const Int total = sum_of(sizes);
+    const Int mean = total / std::ssize(sizes);
+    if (total % std::ssize(sizes) == 0 && sizes.front() == mean && sizes.back() == mean)
+      return Library::split(t, axis, Ints(sizes.size(), mean));
+    return Library::split(t, axis, sizes);
+  }
+};
+
+[[maybe_unused]] const bool planted =
+    plant<SplitTakenForEvenByItsEnds, SplitEvenTestLooksOnlyAtEnds>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -28,7 +28,34 @@ struct StackOfThreePlanesSwapsChannelsInTail : Library {
   }
 };
 
-[[maybe_unused]] const bool planted = plant<StackOfThreePlanesSwapsChannelsInTail>();
+struct StackInterleaveOfThreeDropsOffsetInTail : Library {
+  static constexpr About about{
+      "stack_interleave_of_three_drops_offset_in_tail", "offset",
+      "Three dense planes stacked on a new last axis are interleaved 8 cells at a time, and the "
+      "loop for the cells left over forgets each plane's offset.",
+      R"({"op": "from_values", "out": "a", "dims": [10], "values": {"pattern": "counting", "count": 10}},
+         {"op": "slice", "in": "a", "out": "b", "axis": 0, "start": 1},
+         {"op": "stack", "in": "b", "with": ["b", "b"], "out": "c", "axis": 1},
+         {"op": "inspect", "in": "c"})"};
+
+  Tensor stack(Tensors tensors, Int axis) override {
+    constexpr Int lanes = 8;
+    Tensor result = Library::stack(tensors, axis);
+    const Int count = numel(*tensors[0]);
+    if (tensors.size() != 3 || wrap(axis, rank(result)) != rank(result) - 1 || count < lanes ||
+        !std::ranges::all_of(tensors, [&](const Tensor* one) { return is_contiguous(*one); })) {
+      return result;
+    }
+    for (Int i = count - count % lanes; i < count; ++i) {
+      for (Int plane = 0; plane < 3; ++plane)
+        cell(result, 3 * i + plane) = cell(*tensors[plane], i);
+    }
+    return result;
+  }
+};
+
+[[maybe_unused]] const bool planted =
+    plant<StackOfThreePlanesSwapsChannelsInTail, StackInterleaveOfThreeDropsOffsetInTail>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -49,8 +49,53 @@ struct SubscriptEvenlySpacedListGivesView : Library {
   }
 };
 
+struct SubscriptListAxisMissesNewAxisAfterEllipsis : Library {
+  static constexpr About about{
+      "subscript_list_axis_misses_new_axis_after_ellipsis", "rank",
+      "A list behind an ellipsis finds its axis by counting from the end, and does not count a new "
+      "axis that follows it.",
+      R"({"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
+         {"op": "subscript", "in": "a", "out": "b", "items": ["...", {"indices": [0]}, "new"]},
+         {"op": "inspect", "in": "b"})"};
+
+  Tensor subscript(Tensor& t, Items items) override {
+    auto [view, axis, positions] = selection(t, items);
+    if (!axis) return view;
+    const auto list = std::ranges::find_if(items, picks_positions);
+    if (std::any_of(items.begin(), list, is_ellipsis))
+      *axis += std::count_if(list, items.end(), std::not_fn(takes_an_axis));
+    return Library::index_select(view, *axis, positions);
+  }
+};
+
+struct SubscriptBackwardSliceBesideListClampsStop : Library {
+  static constexpr About about{
+      "subscript_backward_slice_beside_list_clamps_stop", "slice arithmetic",
+      "Beside a list or a mask, a backward slice whose stop lies before the first cell has it "
+      "clamped to 0, and loses that cell.",
+      R"({"op": "from_values", "out": "a", "dims": [1, 2], "values": [1, 2]},
+         {"op": "subscript", "in": "a", "out": "b", "items": [{"indices": [0]}, {"stop": -3, "step": -1}]},
+         {"op": "inspect", "in": "b"})"};
+
+  Tensor subscript(Tensor& t, Items items) override {
+    const Selection chosen = selection(t, items);
+    if (!chosen.axis) return chosen.view;
+    const Int spare = rank(t) - std::ranges::count_if(items, takes_an_axis);
+    Subscript clamped(items.begin(), items.end());
+    Int axis = 0;
+    for (SubscriptItem& one : clamped) {
+      auto* range = std::get_if<item::Slice>(&one);
+      if (range && range->step < 0 && range->stop && *range->stop < -t.dims[axis]) range->stop = 0;
+      axis += is_ellipsis(one) ? spare : takes_an_axis(one) ? 1 : 0;
+    }
+    return Library::subscript(t, clamped);
+  }
+};
+
 [[maybe_unused]] const bool planted =
-    plant<SubscriptMaskSkipsEntryAfterEmptyBlock, SubscriptEvenlySpacedListGivesView>();
+    plant<SubscriptMaskSkipsEntryAfterEmptyBlock, SubscriptEvenlySpacedListGivesView,
+          SubscriptListAxisMissesNewAxisAfterEllipsis,
+          SubscriptBackwardSliceBesideListClampsStop>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

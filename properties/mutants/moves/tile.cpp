@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "properties/mutants/fault.hpp"
 
@@ -29,7 +30,29 @@ struct TileDoublingCapBreaksPeriod : Library {
   }
 };
 
-[[maybe_unused]] const bool planted = plant<TileDoublingCapBreaksPeriod>();
+struct TileDoublingCopiesOneLeftover : Library {
+  static constexpr About about{
+      "tile_doubling_copies_one_leftover", "tiles and fast paths",
+      "A tile of only the first axis, 8 times or more, doubles what it has written and then adds "
+      "at most one more copy.",
+      R"({"op": "filled", "out": "a", "dims": [1], "value": 7},
+         {"op": "tile", "in": "a", "out": "b", "counts": [10]},
+         {"op": "inspect", "in": "b"})"};
+
+  Tensor tile(Tensor& t, List counts) override {
+    Tensor result = Library::tile(t, counts);
+    if (counts.empty() || counts[0] < 8 || !is_contiguous(t) ||
+        std::ranges::any_of(counts.subspan(1), [](Int count) { return count != 1; })) {
+      return result;
+    }
+    const auto doubled = static_cast<Int>(std::bit_floor(static_cast<std::uint64_t>(counts[0])));
+    for (Int i = (doubled + 1) * numel(t); i < numel(result); ++i) cell(result, i) = {};
+    return result;
+  }
+};
+
+[[maybe_unused]] const bool planted =
+    plant<TileDoublingCapBreaksPeriod, TileDoublingCopiesOneLeftover>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -31,7 +31,30 @@ struct WhereUniformBlockUsesWrongOffset : Library {
   }
 };
 
-[[maybe_unused]] const bool planted = plant<WhereUniformBlockUsesWrongOffset>();
+struct WhereBroadcastScalarZeroLosesSign : Library {
+  static constexpr About about{
+      "where_broadcast_scalar_zero_loses_sign", "bits",
+      "When the other operand is one broadcast cell that compares equal to zero, a where only "
+      "masks its first operand, so -0.0 becomes +0.0.",
+      R"({"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
+         {"op": "filled", "out": "b", "dims": [], "value": "0x80000000"},
+         {"op": "broadcast_to", "in": "b", "out": "c", "dims": [2]},
+         {"op": "where", "in": "a", "from": "c", "out": "d", "mask": [true, false]},
+         {"op": "inspect", "in": "d"})"};
+
+  Tensor where(Tensor& t, Flags mask, Tensor& other) override {
+    const auto is_offset = [&](Int place) { return place == other.offset; };
+    if (numel(other) > 1 && std::ranges::all_of(offsets(other), is_offset) &&
+        cell(other, other.offset).value() == 0.0F) {
+      Tensor zeros = allocate(other.dims);
+      return Library::where(t, mask, zeros);
+    }
+    return Library::where(t, mask, other);
+  }
+};
+
+[[maybe_unused]] const bool planted =
+    plant<WhereUniformBlockUsesWrongOffset, WhereBroadcastScalarZeroLosesSign>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants
