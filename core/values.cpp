@@ -1,6 +1,7 @@
 #include <tensorlaws/core/values.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <stdexcept>
 
@@ -18,31 +19,47 @@ std::uint32_t low_bits(std::uint64_t noise, std::uint32_t mask) {
   return static_cast<std::uint32_t>(noise) & mask;
 }
 
+std::uint32_t normal_bits(std::uint64_t noise) {
+  const auto exponent = 1 + static_cast<std::uint32_t>(noise >> 32) % 254;
+  return low_bits(noise, sign_mask | significand_mask) | exponent << 23;
+}
+
+struct Special {
+  std::uint32_t bits;
+  /// The bits that are noise.
+  std::uint32_t payload = 0;
+};
+
+constexpr std::array<Special, 12> specials{{
+    {0},
+    {exponent_mask},                                 // infinity
+    {exponent_mask | quiet_bit},                     // the usual NaN
+    {exponent_mask | quiet_bit | 1, quiet_bit - 1},  // a quiet NaN
+    {exponent_mask | 1, quiet_bit - 1},              // a signalling NaN
+    {exponent_mask | 1},                             // a NaN that truncates to infinity
+    {exponent_mask | significand_mask},              // all ones, a common sentinel
+    {1, quiet_bit - 1},                              // a subnormal
+    {1},                                             // the least subnormal
+    {significand_mask},                              // the greatest subnormal
+    {significand_mask + 1},                          // the least normal
+    {exponent_mask - 1},                             // the greatest normal
+}};
+
+std::uint32_t special_bits(std::uint64_t noise) {
+  const auto [bits, payload] = specials[(noise >> 32) % specials.size()];
+  return bits | low_bits(noise, sign_mask | payload);
+}
+
+/// A quarter are special. A table picks them, since no CPU could predict a branch.
+std::uint32_t mixed_bits(std::uint64_t noise) {
+  return std::array{special_bits(noise), normal_bits(noise)}[noise >> 62 == 0 ? 0 : 1];
+}
+
 }  // namespace
 
-F32 normal_value(std::uint64_t noise) {
-  const auto exponent = static_cast<std::uint32_t>(1 + (noise >> 32) % 254);
-  return F32::from_bits(low_bits(noise, sign_mask | significand_mask) | exponent << 23);
-}
+F32 normal_value(std::uint64_t noise) { return F32::from_bits(normal_bits(noise)); }
 
-F32 special_value(std::uint64_t noise) {
-  const std::uint32_t payload = low_bits(noise, quiet_bit - 1) | 1;
-  const std::array<std::uint32_t, 12> magnitudes{
-      0,
-      exponent_mask,                        // infinity
-      exponent_mask | quiet_bit,            // the usual NaN
-      exponent_mask | quiet_bit | payload,  // a quiet NaN
-      exponent_mask | payload,              // a signalling NaN
-      exponent_mask | 1,                    // a NaN that truncates to infinity
-      exponent_mask | significand_mask,     // all ones, a common sentinel
-      payload,                              // a subnormal
-      1,                                    // the least subnormal
-      significand_mask,                     // the greatest subnormal
-      significand_mask + 1,                 // the least normal
-      exponent_mask - 1,                    // the greatest normal
-  };
-  return F32::from_bits(low_bits(noise, sign_mask) | magnitudes[(noise >> 32) % magnitudes.size()]);
-}
+F32 special_value(std::uint64_t noise) { return F32::from_bits(special_bits(noise)); }
 
 bool is_special(F32 value) {
   const std::uint32_t exponent = value.bits() & exponent_mask;
@@ -60,7 +77,7 @@ F32 cell_of(const Recipe& recipe, Int index) {
     case Recipe::Pattern::normal:
       return normal_value(noise);
     case Recipe::Pattern::mixed:
-      return noise >> 62 == 0 ? special_value(noise) : normal_value(noise);
+      return F32::from_bits(mixed_bits(noise));
     case Recipe::Pattern::special:
       return special_value(noise);
     case Recipe::Pattern::zeros:
@@ -80,7 +97,7 @@ Int count_of(const Values& values) {
   return std::ssize(std::get<std::vector<F32>>(values));
 }
 
-[[gnu::flatten]] std::vector<F32> expand(const Values& values) {
+std::vector<F32> expand(const Values& values) {
   const auto* recipe = std::get_if<Recipe>(&values);
   if (!recipe) return std::get<std::vector<F32>>(values);
   std::vector<F32> cells(static_cast<std::size_t>(recipe->count));

@@ -60,6 +60,7 @@ class Inputs {
   }
 
   std::size_t address(F32 number) const {
+    if (number.bits() < starts_[1]) return tensors_[0]->addresses[number.bits()];
     const std::size_t k = std::ranges::upper_bound(starts_, number.bits()) - starts_.begin() - 1;
     return tensors_.at(k)->addresses[number.bits() - starts_[k]];
   }
