@@ -109,7 +109,8 @@ rc::Gen<Subscript> subscript(const Ints& dims, bool distinct) {
     return true;
   };
   return rc::gen::map(
-      requests<op::Subscript>(dims, {.max_rank = std::ssize(dims) + 2}, build, suit),
+      requests<op::Subscript>(dims, {.max_rank = std::max(std::ssize(dims), *spec_limits.rank)},
+                              build, suit),
       [](op::Subscript request) { return std::move(request.items); });
 }
 

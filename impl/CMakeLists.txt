@@ -3,7 +3,7 @@ tensorlaws_library(impl access.cpp axes.cpp shape.cpp tensor.cpp view.cpp ${sour
 target_link_libraries(tensorlaws_impl PUBLIC tensorlaws::core PRIVATE hwy::hwy)
 # Highway includes the kernel once for each CPU target, by its path from here.
 target_include_directories(tensorlaws_impl PRIVATE .)
-set_target_properties(tensorlaws_impl PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(tensorlaws_impl PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
 
 if(tensorlaws_testing)
   tensorlaws_test(copy_test SOURCES tests/copy_test.cpp LINK tensorlaws::impl hwy::hwy)

@@ -5,36 +5,38 @@
 // One function for each file in laws/.
 namespace tensorlaws::detail {
 
-Family reshape_output_laws();
-Family reshape_write_laws();
-Family shape_laws();
-Family index_laws();
-Family construct_laws();
-Family access_laws();
-Family clone_laws();
-Family reshape_laws();
-Family permute_laws();
-Family transpose_laws();
-Family broadcast_laws();
-Family slice_laws();
-Family signed_laws();
-Family unit_axis_laws();
-Family flip_laws();
-Family index_select_laws();
-Family gather_laws();
-Family scatter_laws();
-Family subscript_laws();
-Family replace_laws();
-Family split_laws();
-Family concat_laws();
-Family stack_laws();
-Family pad_laws();
-Family tile_laws();
-Family repeat_laws();
-Family roll_laws();
-Family where_laws();
-Family pointwise_laws();
-Family view_laws();
-Family program_laws();
+// clang-format off
+namespace reshape_output_laws { Family family(); }
+namespace reshape_write_laws { Family family(); }
+namespace shape_laws { Family family(); }
+namespace index_laws { Family family(); }
+namespace construct_laws { Family family(); }
+namespace access_laws { Family family(); }
+namespace clone_laws { Family family(); }
+namespace reshape_laws { Family family(); }
+namespace permute_laws { Family family(); }
+namespace transpose_laws { Family family(); }
+namespace broadcast_laws { Family family(); }
+namespace slice_laws { Family family(); }
+namespace signed_laws { Family family(); }
+namespace unit_axis_laws { Family family(); }
+namespace flip_laws { Family family(); }
+namespace index_select_laws { Family family(); }
+namespace gather_laws { Family family(); }
+namespace scatter_laws { Family family(); }
+namespace subscript_laws { Family family(); }
+namespace replace_laws { Family family(); }
+namespace split_laws { Family family(); }
+namespace concat_laws { Family family(); }
+namespace stack_laws { Family family(); }
+namespace pad_laws { Family family(); }
+namespace tile_laws { Family family(); }
+namespace repeat_laws { Family family(); }
+namespace roll_laws { Family family(); }
+namespace where_laws { Family family(); }
+namespace pointwise_laws { Family family(); }
+namespace view_laws { Family family(); }
+namespace program_laws { Family family(); }
+// clang-format on
 
 }  // namespace tensorlaws::detail

@@ -58,13 +58,17 @@ const Laws& all_laws() {
   static const Laws laws = [] {
     Laws all;
     for (const auto family :
-         {reshape_output_laws, reshape_write_laws, shape_laws,   index_laws,     construct_laws,
-          access_laws,         clone_laws,         reshape_laws, permute_laws,   transpose_laws,
-          broadcast_laws,      slice_laws,         signed_laws,  unit_axis_laws, flip_laws,
-          index_select_laws,   gather_laws,        scatter_laws, subscript_laws, replace_laws,
-          split_laws,          concat_laws,        stack_laws,   pad_laws,       tile_laws,
-          repeat_laws,         roll_laws,          where_laws,   pointwise_laws, view_laws,
-          program_laws}) {
+         {reshape_output_laws::family, reshape_write_laws::family, shape_laws::family,
+          index_laws::family,          construct_laws::family,     access_laws::family,
+          clone_laws::family,          reshape_laws::family,       permute_laws::family,
+          transpose_laws::family,      broadcast_laws::family,     slice_laws::family,
+          signed_laws::family,         unit_axis_laws::family,     flip_laws::family,
+          index_select_laws::family,   gather_laws::family,        scatter_laws::family,
+          subscript_laws::family,      replace_laws::family,       split_laws::family,
+          concat_laws::family,         stack_laws::family,         pad_laws::family,
+          tile_laws::family,           repeat_laws::family,        roll_laws::family,
+          where_laws::family,          pointwise_laws::family,     view_laws::family,
+          program_laws::family}) {
       for (const Clause& clause : family()) all.push_back(law_of(clause));
     }
     return all;

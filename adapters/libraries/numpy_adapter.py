@@ -40,9 +40,9 @@ def index(indices: list[int], dims: Any) -> Tensor:
     return np.array(indices, np.intp).reshape(dims)
 
 
-def not_vast(t: Tensor) -> Tensor:
+def not_vast(t: Tensor, times: int = 1) -> Tensor:
     """Avoids a defect that would cost a deadline each time: see docs/findings.md."""
-    if t.size == 0 and math.prod(filter(None, t.shape)) > 1 << 24:
+    if t.size == 0 and math.prod(filter(None, t.shape)) * times > 1 << 24:
         raise NotImplementedError("the work on an empty array grows with its other extents")
     return t
 
@@ -177,7 +177,7 @@ class Adapter:
         return np.tile(t, counts)
 
     def repeat(self, t: Tensor, axis: int, counts: list[int]) -> Tensor:
-        return not_vast(t).repeat(index(counts, [len(counts)]), axis)
+        return not_vast(t, max([1, *counts])).repeat(index(counts, [len(counts)]), axis)
 
     def roll(self, t: Tensor, axis: int, shift: int) -> Tensor:
         return np.roll(t, shift, axis)

@@ -122,6 +122,7 @@ class Xtensor {
 
   /// The number of inputs is static, so this joins two at a time.
   Tensor concat(Tensors tensors, Int axis) {
+    for (const Tensor* one : tensors) not_vast(*one);
     Tensor joined = *tensors.front();
     const std::size_t place = place_of(joined, axis);
     for (const Tensor* next : tensors.subspan(1))
@@ -157,16 +158,24 @@ class Xtensor {
                    value);
   }
 
-  Tensor tile(Tensor& t, List counts) { return xt::tile(t, bounded(counts)); }
+  Tensor tile(Tensor& t, List counts) {
+    not_vast(t, counts);
+    return xt::tile(t, bounded(counts));
+  }
 
   Tensor repeat(Tensor& t, Int axis, List counts) {
     const std::size_t place = place_of(t, axis);
+    not_vast(t);
     if (counts.size() == 1) return xt::repeat(t, bounded(counts).front(), place);
     return xt::repeat(t, bounded(counts), place);
   }
 
   Tensor roll(Tensor& t, Int axis, Int shift) {
-    return xt::roll(t, shift, static_cast<std::ptrdiff_t>(place_of(t, axis)));
+    const std::size_t place = place_of(t, axis);
+    not_vast(t);
+    if (shift < -most_turns * static_cast<Int>(t.shape()[place]))
+      throw Unsupported{"a negative shift takes a turn of a loop for each lap"};
+    return xt::roll(t, shift, static_cast<std::ptrdiff_t>(place));
   }
 
   Tensor where(Tensor& t, std::span<const std::uint8_t> mask, Tensor& other) {
@@ -179,6 +188,17 @@ class Xtensor {
   Tensor pointwise(Tensor& t) { return t * 1.f; }
 
  private:
+  /// A longer loop would cost a deadline each time: see docs/findings.md.
+  static constexpr Int most_turns = 1 << 20;
+
+  static void not_vast(const Tensor& t, List counts = {}) {
+    double turns = 1;
+    for (const std::size_t extent : t.shape()) turns *= std::max(static_cast<double>(extent), 1.0);
+    for (const Int count : counts) turns *= std::max(static_cast<double>(count), 1.0);
+    if (t.size() == 0 && turns > most_turns)
+      throw Unsupported{"the work on an empty array grows with its other extents"};
+  }
+
   static void precondition(bool holds) {
     if (!holds) throw Unsupported{"the request breaks a precondition"};
   }

@@ -113,7 +113,7 @@ class BadFiles(ScratchTest):
             (LINE.replace('"title"', '"dtype"'), 'unknown field "dtype"'),
             (LINE.replace('"axis": 0', '"axis": 0, "axis": 0'), '"axis" is repeated'),
             (LINE.replace("flip", "matmul"), "step 2", 'unknown op "matmul"'),
-            (after_a("split", axis=0, sizes=[1, 1], piece=2), '"piece"'),
+            (after_a("split", axis=0, sizes=[1, 1], piece=2), "there is no piece 2"),
             (after_a("concat", axis=0, **{"with": ["z"]}), 'no step has made the tensor "z"'),
             (after_a("pad", before=[0], after=[0], mode="mirror"), '"mode"', "mirror"),
             (after_a("subscript", items=["all"]), '"items"', "is not an integer, a slice"),

@@ -1,6 +1,7 @@
 """The tool's commands, their exit statuses, and what they save."""
 
 import json
+import math
 import os
 import pty
 import re
@@ -38,7 +39,6 @@ FAMILIES = [
     "repeat",
     "roll",
     "where",
-    "pointwise",
     "view",
     "program",
 ]
@@ -90,7 +90,10 @@ class Check(ScratchTest):
     def test_a_count_that_wraps(self):
         source, reshape = self.shrunk("count_wraps_at_32_bits")
         self.assertIn(source["dims"], ([], [0]))
-        self.assertEqual((len(reshape["dims"]), reshape["expect"]), (2, {"refused": True}))
+        self.assertEqual(reshape["expect"], {"refused": True})
+        self.assertEqual(math.prod(reshape["dims"]) % 2**32, math.prod(source["dims"]))
+        # Two extents would do, but one of them would be extreme, and none of these is.
+        self.assertLessEqual(len(reshape["dims"]), 3)
 
     def test_a_reshape_that_zeroes_the_padding(self):
         source, _, observe = self.shrunk("reshape_zeroes_the_padding")
@@ -119,6 +122,11 @@ class Check(ScratchTest):
         self.assertEqual(
             self.tool(*run, "--jobs", "1", status=1), self.tool(*run, "--jobs", "5", status=1)
         )
+
+    def test_a_bad_view_takes_the_blame_in_a_long_program_and_for_a_later_crash(self):
+        run = ("check", "--subject", "mutant:squeeze_forgets_offset", "--cases", "60")
+        faults = re.findall(r"Fault: (\w+): (.*)", self.tool(*run, status=1))
+        self.assertEqual(sorted(faults), [("squeeze", "crash"), ("squeeze", "wrong cells")])
 
     def test_the_json_report_has_counts_and_coverage(self):
         self.tool(

@@ -13,6 +13,7 @@ OWNERS = {
     "tensorlaws/impl": "impl",
     "tensorlaws/generators": "generators",
     "kernel/": "impl",
+    "moves/": "impl",
     "rapidcheck": "rapidcheck",
 }
 ALLOWED = {

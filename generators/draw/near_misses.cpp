@@ -9,8 +9,8 @@
 namespace tensorlaws::detail {
 namespace {
 
-constexpr Int least = std::numeric_limits<Int>::min();
-constexpr Int most = std::numeric_limits<Int>::max();
+constexpr Int least_int = std::numeric_limits<Int>::min();
+constexpr Int most_int = std::numeric_limits<Int>::max();
 
 /// Breaks one thing in a request for a tensor of shape `dims`.
 struct Break {
@@ -21,7 +21,7 @@ struct Break {
 
   /// Not a position among `count`, though often `valid` in a narrower integer.
   Int outside(Int valid, Int count) const {
-    count = std::min(count, most / 4);
+    count = std::min(count, most_int / 4);
     switch (draw.index(8)) {
       case 0:
       case 1:
@@ -32,7 +32,8 @@ struct Break {
         return draw.pick(
             {count + 1, draw.between(count, 2 * count), draw.between(-2 * count - 1, -count - 1)});
       case 4:
-        return draw.pick({least, least + 1, most, 0x7fff'ffff, -0x8000'0000L, 0xffff'ffff});
+        return draw.pick(
+            {least_int, least_int + 1, most_int, 0x7fff'ffff, -0x8000'0000L, 0xffff'ffff});
       default:
         return plus_a_wrap(draw, valid);
     }
@@ -136,7 +137,7 @@ struct Break {
   }
 
   void operator()(op::Narrow& o) const {
-    const Int extent = std::min(extent_of(o.axis), most / 4);
+    const Int extent = std::min(extent_of(o.axis), most_int / 4);
     const Int first = std::clamp<Int>(o.start < 0 ? o.start + extent : o.start, 0, extent);
     switch (draw.index(7)) {
       case 0:
@@ -149,11 +150,11 @@ struct Break {
         o = {o.axis, draw.pick({extent + 1, -extent - 1}), 0};
         break;
       case 3:
-        o.length = draw.pick({-1, -1, -first, -extent, least});
+        o.length = draw.pick({-1, -1, -first, -extent, least_int});
         break;
       case 4:  // The end of the window wraps.
-        o.length = draw.pick(
-            {most, 0xffff'ffff, (Int{1} << 32) - first, 0x7fff'ffff, plus_a_wrap(draw, o.length)});
+        o.length = draw.pick({most_int, 0xffff'ffff, (Int{1} << 32) - first, 0x7fff'ffff,
+                              plus_a_wrap(draw, o.length)});
         break;
       default:
         o.length = extent - first + 1;
@@ -280,14 +281,14 @@ struct Break {
     if (sizes.empty()) sizes.push_back(1);
     Int& one = sizes[draw.position(std::ssize(sizes))];
     const Int power = Int{1} << draw.pick({16, 30, 31, 32, 61, 62});
-    one = draw.pick(
-        {-1, -1, -2, least, most, most - 1, 0xffff'ffff, power, power + 1, plus_a_wrap(draw, one)});
+    one = draw.pick({-1, -1, -2, least_int, most_int, most_int - 1, 0xffff'ffff, power, power + 1,
+                     plus_a_wrap(draw, one)});
   }
 
   void operator()(op::Split& o) const {
     if (o.sizes.empty()) o.sizes.push_back(0);
     Int& one = o.sizes[draw.position(std::ssize(o.sizes))];
-    const Int was = std::clamp(one, least / 2, most / 2);
+    const Int was = std::clamp(one, least_int / 2, most_int / 2);
     switch (draw.index(8)) {
       case 0:
         o.axis = outside(o.axis, rank);
@@ -303,7 +304,7 @@ struct Break {
         o.sizes.insert(draw.one_in(2) ? o.sizes.begin() : o.sizes.end(), -1);
         break;
       case 4: {  // The sum wraps to what is right.
-        const Int half = draw.pick({most, 0x7fff'ffff});
+        const Int half = draw.pick({most_int, 0x7fff'ffff});
         o.sizes.insert(o.sizes.end(), {half, half, 2});
         break;
       }

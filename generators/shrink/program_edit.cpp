@@ -47,7 +47,8 @@ void keep_a_piece(Op& op) {
     split->piece = std::min(split->piece, static_cast<Piece>(split->sizes.size() - 1));
 }
 
-Pass refit(const std::vector<ProgramEdit::Line>& lines, const Limits& limits, std::size_t way) {
+Pass refit(const std::vector<ProgramEdit::Line>& lines, const Limits& limits, Int most_cells,
+           std::size_t way) {
   Pass pass;
   ShapeWalker shapes(limits);
   for (const ProgramEdit::Line& line : lines) {
@@ -67,6 +68,7 @@ Pass refit(const std::vector<ProgramEdit::Line>& lines, const Limits& limits, st
         continue;
       }
     }
+    if (result && cell_count(*result) > most_cells) continue;
     if (!pass.mismatch) for_each_other_input(step.op, [&](Slot) { ++pass.fitted; });
     if (result) shapes.add(step, *result);
     pass.steps.push_back(std::move(step));
@@ -109,7 +111,9 @@ ProgramEdit::ProgramEdit(const Program& program, const Limits& limits)
                      shapes.first_input(step),
                      result.value_or(Ints{}),
                      listed_shape(step.op, shapes.inputs(step))});
-    if (result) shapes.add(step, *result);
+    if (!result) continue;
+    shapes.add(step, *result);
+    most_cells_ = std::max(most_cells_, cell_count({4, cell_count(*result)}));
   }
   was_used_ = used();
 }
@@ -157,7 +161,7 @@ void ProgramEdit::drop_unused() {
 }
 
 Program ProgramEdit::refitted(std::size_t way) const {
-  Pass best = refit(lines, limits_, way);
+  Pass best = refit(lines, limits_, most_cells_, way);
   std::vector<Line> best_lines;
   for (bool better = true; better && best.mismatch;) {
     better = false;
@@ -166,7 +170,7 @@ Program ProgramEdit::refitted(std::size_t way) const {
     Ints& root_dims = *requested_dims(root_of(mended, wrong.slot).step.op);
     for (const Ints& dims : root_shapes(root_dims, wrong.has, wrong.wants)) {
       root_dims = dims;
-      Pass pass = refit(mended, limits_, way);
+      Pass pass = refit(mended, limits_, most_cells_, way);
       if (std::pair(pass.steps.size(), pass.fitted) <= std::pair(best.steps.size(), best.fitted))
         continue;
       best = std::move(pass);

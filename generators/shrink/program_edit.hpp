@@ -40,6 +40,9 @@ class ProgramEdit {
   std::vector<bool> used() const;
 
   Limits limits_;
+  /// An edit can make a tensor vast, as by dropping its empty axis. Even the shapes that follow
+  /// from that one could take gigabytes to work out, so a step past this many cells is dropped.
+  Int most_cells_ = 4096;
   std::size_t slots_;
   std::vector<bool> was_used_;
 };

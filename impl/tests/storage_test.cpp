@@ -95,7 +95,7 @@ TEST(Storage, ARefusedMoveAllocatesAndWritesNothing) {
       gather(t, 1, dims, last_is_outside, out) || scatter(t, 1, twice, t) ||
       scatter(t, 1, twice, t, out) || subscript(t, outside) || replace(t, repeated, t) ||
       replace(t, repeated, t, out) || split(t, 1, dims) || concat(unlike, 0) || stack(unlike, 0) ||
-      pad(t, huge, huge, PadMode::wrap) || tile(t, huge) || repeat(t, 0, huge) || roll(t, 2, 1) ||
+      pad(t, huge, huge, PadMode::wrap) || tile(t, huge) || repeat(t, 1, huge) || roll(t, 2, 1) ||
       where(t, too_short, t) || where(t, too_short, t, out);
   EXPECT_EQ(allocations, before);
   EXPECT_FALSE(any_accepted);

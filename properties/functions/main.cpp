@@ -37,7 +37,7 @@ int main(int argc, char** argv) {
   using namespace tensorlaws::detail;
   testing::InitGoogleTest(&argc, argv);
   try {
-    const Settings settings = settings_from_environment();
+    const Settings settings = settings_from_environment({.cases = DEFAULT_CASES});
     setenv("RC_PARAMS",
            fmt::format("seed={} max_success={}", settings.seed, settings.cases).c_str(), 1);
     testing::UnitTest::GetInstance()->listeners().Append(new RepeatCommand(settings));

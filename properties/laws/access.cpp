@@ -2,7 +2,7 @@
 
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::access_laws {
 namespace {
 
 void read(Script& s, Draw& draw) {
@@ -71,7 +71,7 @@ void last_write(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family access_laws() {
+Family family() {
   return {
       {"access.read", "A read changes nothing.", read, ops<op::Read>()},
       {"access.write", "A write is read back, and touches no other cell.", write, ops<op::Write>(),
@@ -89,4 +89,4 @@ Family access_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::access_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::broadcast_laws {
 namespace {
 
 void symmetric(Script& s, Draw& draw) {
@@ -26,7 +26,7 @@ void cells(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family broadcast_laws() {
+Family family() {
   return {
       {"broadcast.symmetric",
        "Either of two compatible shapes broadcasts to one that they have in common.", symmetric,
@@ -38,4 +38,4 @@ Family broadcast_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::broadcast_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::clone_laws {
 namespace {
 
 void equal(Script& s, Draw& draw) {
@@ -42,7 +42,7 @@ void refusals(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family clone_laws() {
+Family family() {
   return {
       {"clone.equal", "A clone equals its original, padding included.", equal, ops<op::Clone>(),
        SizeMix::heavy},
@@ -53,4 +53,4 @@ Family clone_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::clone_laws

@@ -1,8 +1,8 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::concat_laws {
 
-Family concat_laws() {
+Family family() {
   return {
       {"concat.cells", "The inputs lie end to end along the axis, in their order.",
        cells_of(op::Concat{}, {.min_rank = 1}), ops<op::Concat>(), SizeMix::heavy},
@@ -11,4 +11,4 @@ Family concat_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::concat_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::construct_laws {
 namespace {
 
 void filled(Script& s, Draw& draw) {
@@ -18,7 +18,7 @@ void from_values(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family construct_laws() {
+Family family() {
   return {
       {"construct.filled", "A filled tensor reads as its fill everywhere.", filled,
        ops<op::Filled>(), SizeMix::heavy},
@@ -32,4 +32,4 @@ Family construct_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::construct_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::flip_laws {
 namespace {
 
 void step(Script& s, Draw& draw) {
@@ -24,7 +24,7 @@ void twice(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family flip_laws() {
+Family family() {
   return {
       {"flip.step", "A flip equals the slice with step -1.", step, ops<op::Flip>(), SizeMix::heavy},
       {"flip.twice", "Flipping twice restores the dimensions and the cells.", twice,
@@ -34,4 +34,4 @@ Family flip_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::flip_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::gather_laws {
 namespace {
 
 /// The input is what costs, so it serves several short lists.
@@ -22,7 +22,7 @@ void long_axis(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family gather_laws() {
+Family family() {
   return {
       {"gather.cells", "A cell reads its own coordinate, with its entry in the place of the axis.",
        cells_of(op::Gather{}, {.min_rank = 1}), ops<op::Gather>(), SizeMix::heavy},
@@ -34,4 +34,4 @@ Family gather_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::gather_laws

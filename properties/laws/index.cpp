@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::index_laws {
 namespace {
 
 void row_major(Script& s, Draw& draw) {
@@ -26,7 +26,7 @@ void round_trip(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family index_laws() {
+Family family() {
   return {
       {"index.row_major", "A coordinate names the cell at its row-major offset.", row_major,
        ops<op::Read>()},
@@ -37,4 +37,4 @@ Family index_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::index_laws

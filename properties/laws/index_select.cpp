@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::index_select_laws {
 namespace {
 
 void composition(Script& s, Draw& draw) {
@@ -15,7 +15,7 @@ void composition(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family index_select_laws() {
+Family family() {
   return {
       {"index_select.cells", "Position k along the axis is the input's indices[k].",
        cells_of(op::IndexSelect{}, {.min_rank = 1}), ops<op::IndexSelect>(), SizeMix::heavy},
@@ -26,4 +26,4 @@ Family index_select_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::index_select_laws

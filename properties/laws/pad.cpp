@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::pad_laws {
 namespace {
 
 void crop(Script& s, Draw& draw) {
@@ -17,7 +17,7 @@ void crop(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family pad_laws() {
+Family family() {
   return {
       {"pad.cells", "Each new cell is the constant, or the cell that the mode reads.",
        cells_of(op::Pad{}), ops<op::Pad>(), SizeMix::heavy},
@@ -27,4 +27,4 @@ Family pad_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::pad_laws

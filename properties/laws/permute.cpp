@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::permute_laws {
 namespace {
 
 void dimensions(Script& s, Draw& draw) {
@@ -52,7 +52,7 @@ void composition(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family permute_laws() {
+Family family() {
   return {
       {"permute.dimensions", "Output axis k has the extent of input axis axes[k].", dimensions,
        ops<op::Permute>()},
@@ -70,4 +70,4 @@ Family permute_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::permute_laws

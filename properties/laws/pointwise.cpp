@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::pointwise_laws {
 namespace {
 
 void any_result(Script& s, Draw& draw) {
@@ -22,7 +22,7 @@ void any_result(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family pointwise_laws() {
+Family family() {
   return {
       {"pointwise.cells",
        "An elementwise kernel that changes no value gives a copy of any operand.",
@@ -33,4 +33,4 @@ Family pointwise_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::pointwise_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::program_laws {
 namespace {
 
 /// A random chain over several live tensors. Each chain draws from a few kinds of step only, so
@@ -201,7 +201,7 @@ void refusals(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family program_laws() {
+Family family() {
   return {
       {"program.each_step",
        "Any chain over several live tensors agrees with the reference after each step.", each_step},
@@ -217,4 +217,4 @@ Family program_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::program_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::repeat_laws {
 namespace {
 
 void indices(Script& s, Draw& draw) {
@@ -18,7 +18,7 @@ void indices(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family repeat_laws() {
+Family family() {
   return {
       {"repeat.cells", "Each position is there as many times in a row as its count says.",
        cells_of(op::Repeat{}, {.min_rank = 1}), ops<op::Repeat>(), SizeMix::heavy},
@@ -30,4 +30,4 @@ Family repeat_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::repeat_laws

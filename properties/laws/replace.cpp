@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::replace_laws {
 namespace {
 
 void written(Script& s, Draw& draw) {
@@ -19,7 +19,7 @@ void frame(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family replace_laws() {
+Family family() {
   return {
       {"replace.cells", "Each cell of the source goes where the subscript would read it.",
        cells_of(op::Replace{}), ops<op::Replace>(), SizeMix::heavy},
@@ -34,4 +34,4 @@ Family replace_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::replace_laws

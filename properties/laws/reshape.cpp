@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::reshape_laws {
 namespace {
 
 void accepted(Script& s, Draw& draw) {
@@ -40,7 +40,7 @@ void inferred(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family reshape_laws() {
+Family family() {
   return {
       {"reshape.accepted",
        "A target of equal count is always accepted, and keeps the cells in order.", accepted,
@@ -56,4 +56,4 @@ Family reshape_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::reshape_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::reshape_output_laws {
 namespace {
 
 void dimensions_exact(Script& s, Draw& draw) {
@@ -45,7 +45,7 @@ void refusals(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family reshape_output_laws() {
+Family family() {
   return {
       {"reshape_output.dimensions_exact",
        "A reshape has exactly the dimensions that were asked for.", dimensions_exact,
@@ -62,4 +62,4 @@ Family reshape_output_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::reshape_output_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::reshape_write_laws {
 namespace {
 
 struct Written {
@@ -44,7 +44,7 @@ void refusals(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family reshape_write_laws() {
+Family family() {
   return {
       {"reshape_write.written", "A write made before a reshape is read back after it.", written,
        ops<op::Write, op::Reshape>()},
@@ -56,4 +56,4 @@ Family reshape_write_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::reshape_write_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::roll_laws {
 namespace {
 
 void add(Script& s, Draw& draw) {
@@ -15,7 +15,7 @@ void add(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family roll_laws() {
+Family family() {
   return {
       {"roll.cells", "Position i reads (i - shift) mod extent, for any shift.",
        cells_of(op::Roll{}, {.min_rank = 1}), ops<op::Roll>(), SizeMix::heavy},
@@ -26,4 +26,4 @@ Family roll_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::roll_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::scatter_laws {
 namespace {
 
 void written(Script& s, Draw& draw) {
@@ -21,7 +21,7 @@ void frame(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family scatter_laws() {
+Family family() {
   return {
       {"scatter.cells", "Each cell of the source goes where a gather would read it.",
        cells_of(op::Scatter{}, {.min_rank = 1}), ops<op::Scatter>(), SizeMix::heavy},
@@ -36,4 +36,4 @@ Family scatter_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::scatter_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::shape_laws {
 namespace {
 
 void accepted(Script& s, Draw& draw) {
@@ -20,7 +20,7 @@ void count(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family shape_laws() {
+Family family() {
   return {
       {"shape.accepted", "Every list of extents within the limits is a shape.", accepted},
       {"shape.count", "A tensor has exactly the product of its extents as cells.", count},
@@ -29,4 +29,4 @@ Family shape_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::shape_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::signed_laws {
 namespace {
 
 /// `op` with each position that is in range counted from the end, or else from the front.
@@ -52,7 +52,7 @@ void positions(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family signed_laws() {
+Family family() {
   return {
       {"signed.positions", "A negative position equals its wrapped one, in every operation.",
        positions},
@@ -61,4 +61,4 @@ Family signed_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::signed_laws

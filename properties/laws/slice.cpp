@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::slice_laws {
 namespace {
 
 void cells(Script& s, Draw& draw) {
@@ -78,7 +78,7 @@ void select(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family slice_laws() {
+Family family() {
   return {
       {"slice.cells", "A slice has the length and the cells of Python's start:stop:step.", cells,
        ops<op::Slice>(), SizeMix::heavy},
@@ -97,4 +97,4 @@ Family slice_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::slice_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::split_laws {
 namespace {
 
 void restores(Script& s, Draw& draw) {
@@ -19,7 +19,7 @@ void restores(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family split_laws() {
+Family family() {
   return {
       {"split.cells", "Each piece starts where the one before it ends.",
        cells_of(op::Split{}, {.min_rank = 1}), ops<op::Split>(), SizeMix::heavy},
@@ -31,4 +31,4 @@ Family split_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::split_laws

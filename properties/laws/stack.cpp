@@ -2,7 +2,7 @@
 
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::stack_laws {
 namespace {
 
 void unsqueezed(Script& s, Draw& draw) {
@@ -21,7 +21,7 @@ void unsqueezed(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family stack_laws() {
+Family family() {
   return {
       {"stack.cells", "Position k along the new axis is input k.", cells_of(op::Stack{}),
        ops<op::Stack>(), SizeMix::heavy},
@@ -32,4 +32,4 @@ Family stack_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::stack_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::subscript_laws {
 namespace {
 
 /// The operation that does what `one` does to `axis`.
@@ -36,7 +36,7 @@ void items(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family subscript_laws() {
+Family family() {
   return {
       {"subscript.cells", "A subscript has the shape and the cells of Python's t[items].",
        cells_of(op::Subscript{}), ops<op::Subscript>(), SizeMix::heavy},
@@ -48,4 +48,4 @@ Family subscript_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::subscript_laws

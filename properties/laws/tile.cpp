@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::tile_laws {
 namespace {
 
 void copies(Script& s, Draw& draw) {
@@ -16,7 +16,7 @@ void copies(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family tile_laws() {
+Family family() {
   return {
       {"tile.cells", "Each axis is there whole, as many times as its count says.",
        cells_of(op::Tile{}), ops<op::Tile>(), SizeMix::heavy},
@@ -27,4 +27,4 @@ Family tile_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::tile_laws

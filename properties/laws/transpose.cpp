@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::transpose_laws {
 namespace {
 
 void swaps_axes(Script& s, Draw& draw) {
@@ -37,7 +37,7 @@ void twice(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family transpose_laws() {
+Family family() {
   return {
       {"transpose.swap", "A transpose equals the permutation that swaps its two axes.", swaps_axes,
        ops<op::Transpose>(), SizeMix::heavy},
@@ -51,4 +51,4 @@ Family transpose_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::transpose_laws

@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::unit_axis_laws {
 namespace {
 
 void equals_a_reshape(Script& s, Draw& draw, const Named& input, const Op& request) {
@@ -21,7 +21,7 @@ void unsqueeze(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family unit_axis_laws() {
+Family family() {
   return {
       {"unit_axis.squeeze", "A squeeze equals the reshape that drops the unit axis.", squeeze,
        ops<op::Squeeze>()},
@@ -32,4 +32,4 @@ Family unit_axis_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::unit_axis_laws

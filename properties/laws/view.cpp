@@ -1,6 +1,6 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::view_laws {
 namespace {
 
 Named view_of(Script& s, Draw& draw, const Ints& dims, Use use) {
@@ -203,7 +203,7 @@ void refusals(Script& s, Draw& draw) {
 
 }  // namespace
 
-Family view_laws() {
+Family family() {
   return {
       {"view.dense_copy", "Every operation gives the same on a view as on its dense copy.",
        dense_copy, some_view()},
@@ -239,4 +239,4 @@ Family view_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::view_laws

@@ -1,8 +1,8 @@
 #include "properties/families.hpp"
 
-namespace tensorlaws::detail {
+namespace tensorlaws::detail::where_laws {
 
-Family where_laws() {
+Family family() {
   return {
       {"where.cells", "A cell is the input's where the mask is true, and otherwise the other's.",
        cells_of(op::Where{}), ops<op::Where>(), SizeMix::heavy},
@@ -11,4 +11,4 @@ Family where_laws() {
   };
 }
 
-}  // namespace tensorlaws::detail
+}  // namespace tensorlaws::detail::where_laws

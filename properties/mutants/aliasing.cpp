@@ -113,7 +113,7 @@ struct LargeWholeAssignSharesBuffer : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool aliasing_planted =
     plant<CloneShares, LazyCloneReadsAfterAFlatWrite, CloneOfLargeSuffixShares,
           LargeAssignAdoptsSourceBuffer, LargeWholeAssignSharesBuffer>();
 

@@ -142,7 +142,7 @@ struct RowSplatAddsToZeroedOutput : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool bits_planted =
     plant<ReshapeZeroesThePadding, StridedCopyQuietsNans, TileTransposeLosesNegativeZero,
           LargeFillQuietsSignalling, ScalarSplatClearsNegativeZero, BlockedTransposeQuietsNans,
           RowSplatAddsToZeroedOutput>();

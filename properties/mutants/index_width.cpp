@@ -157,7 +157,7 @@ struct AssignTargetPitchIn16Bits : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool index_width_planted =
     plant<FlatWriteIndexIs16Bits, FlipExtentIs8Bits, PitchedCopyCapsRows, FlatDivmodMagicTooShort,
           GatherDividesByShortReciprocal, ScatterGridStopsAt65535Rows, StridedCopyImageHeightLimit,
           AssignTargetPitchIn16Bits>();

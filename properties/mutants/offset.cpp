@@ -94,7 +94,7 @@ struct PackedChannelCropRoundsStart : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool offset_planted =
     plant<SqueezeForgetsOffset, WriteTouchesItsNeighbour, VectorStoreRoundsTargetDown,
           VectorCopyAssumesEqualAlignment, PackedChannelCropRoundsStart>();
 

@@ -123,7 +123,7 @@ struct BackwardSliceCeilingWrapsInt : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool overflow_planted =
     plant<CountWrapsAt32Bits, SliceLengthOverflowsOnHugeStep, ReverseStopInt32MaxIsOpen,
           FlatBoundCheckedInBytes, SliceStepTimesStrideRefused, InferredExtentDivisorIn32Bits,
           BackwardSliceCeilingWrapsInt>();

@@ -95,7 +95,7 @@ struct SpaceToDepthBlockAxesSwapped : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool permutation_map_planted =
     plant<StridesTakeTheInversePermutation, DistantTransposeMovesTheAxis,
           PixelShuffleSwapsBlockAxes, ChannelsLast3dSwapsSquarePlane,
           SpaceToDepthBlockAxesSwapped>();

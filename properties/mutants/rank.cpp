@@ -93,7 +93,7 @@ struct RankSixCopyFoldsOuterAxes : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool rank_planted =
     plant<SelectNeverGivesAScalar, CopyHasFiveNestedLoops, SixAxisTargetFoldsBatch,
           SixUnmergedAxesLoseOutermost, RankSixCopyFoldsOuterAxes>();
 

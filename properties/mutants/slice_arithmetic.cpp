@@ -98,7 +98,7 @@ struct FusedStridedSlicesLoseFirstStep : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool slice_arithmetic_planted =
     plant<BackwardSliceIsAFlippedForwardOne, StopBelowTheStartClampsToZero,
           SteppedReversalOfReversalShifts, TwoReversalsFoldToWrongPhase,
           FusedStridedSlicesLoseFirstStep>();

@@ -216,7 +216,7 @@ struct ReshapePlanKeepsFirstWindow : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool stale_state_planted =
     plant<SecondEqualReshapeIsCached, PermutePlanIsKeyedByCount, CopyPlanKeyOmitsTargetStrides,
           PackedCopyOutlivesAssign, PackedCopySurvivesAssignToView, CopyPlanKeyOmitsStrideSigns,
           CopyPlanKeyedByPaddedShape, ReshapePlanKeepsFirstWindow>();

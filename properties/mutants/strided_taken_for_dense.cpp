@@ -175,7 +175,7 @@ struct ThreeChannelStoreClobbersAlpha : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool strided_taken_for_dense_planted =
     plant<ReshapeTakesAViewForDense, EqualStridesCopyTheWholeSpan, RepeatedHeadsMergeAsTiles,
           AssignFillSourceSpansPitch, CloneKeepsStridesWhenSpanIsCount,
           AssignMatchesStridesWithoutSign, AlignedPlaneStepTakenForDense,

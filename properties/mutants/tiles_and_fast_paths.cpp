@@ -181,7 +181,7 @@ struct BatchedTransposeCornerTileReused : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool tiles_and_fast_paths_planted =
     plant<OddTiledPermuteLosesItsLastCell, ChannelSplitDropsThePixelTail,
           RgbPlanarTailReadsFirstChannel, HeadSwapDropsOddToken, BatchedTransposeCornerOfFirstBatch,
           ParallelChunkRestartsReversedRow, MirrorRgbVectorSwapsChannels,

@@ -96,7 +96,7 @@ struct OnePixelLayoutChangeKeepsShape : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool unit_axes_planted =
     plant<SqueezeDropsEveryUnitAxis, BroadcastKeepsASlicedUnitStride, UnitMoveTestComparesExtents,
           InnerUnitAxisHidesRowGap, OnePixelLayoutChangeKeepsShape>();
 

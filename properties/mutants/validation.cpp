@@ -138,7 +138,7 @@ struct ChannelBoundIsPackedExtent : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool validation_planted =
     plant<ReadChecksOnlyTheFlatOffset, PermuteChecksOnlyTheSumOfAxes, AssignChecksThreeInnerExtents,
           BroadcastResizesBroadcastAxis, DenseAssignChecksOnlyRowSize, HighRankDuplicateCheckBySum,
           ChannelBoundIsPackedExtent>();

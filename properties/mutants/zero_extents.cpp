@@ -82,7 +82,7 @@ struct EmptyBatchFoldingDividesByZero : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool zero_extents_planted =
     plant<InferredExtentDividesByZero, EmptyPermuteKeepsItsShape, ReshapeSecondZeroKeepsExtent,
           EmptyNarrowPastReversedEndRefused, EmptyBatchFoldingDividesByZero>();
 

@@ -6,11 +6,15 @@ tensorlaws_test(function_laws
   PROPERTIES LABELS laws)
 tensorlaws_test(rapidcheck_laws SOURCES ${functions}/main.cpp ${functions}/programs.cpp
   LINK tensorlaws::laws tensorlaws_impl_subject PROPERTIES LABELS laws)
-set_source_files_properties(${functions}/main.cpp
-                            PROPERTIES COMPILE_DEFINITIONS BUILD_DIR="${PROJECT_BINARY_DIR}")
+set(build_dir BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_compile_definitions(function_laws PRIVATE ${build_dir} DEFAULT_CASES=2000)
+# The laws on tensors also get their full count below, in isolation.
+target_compile_definitions(rapidcheck_laws PRIVATE ${build_dir} DEFAULT_CASES=500)
 
 tensorlaws_test(tensor_laws SOURCES subjects_test.cpp
-  LINK tensorlaws::gtest tensorlaws_impl_subject tensorlaws_mutants hwy::hwy PROPERTIES LABELS laws)
+  LINK tensorlaws::gtest tensorlaws_impl_subject hwy::hwy PROPERTIES LABELS laws)
+tensorlaws_test(false_alarms_test SOURCES false_alarms_test.cpp
+  LINK tensorlaws::gtest tensorlaws_mutants PROPERTIES ENVIRONMENT TENSORLAWS_CASES=400)
 
 foreach(subject reference impl impl-views)
   add_test(NAME regressions.${subject} COMMAND tensorlaws_tool replay --subject ${subject}

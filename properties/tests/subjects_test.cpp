@@ -6,14 +6,8 @@
 
 #include "adapters/libraries/impl_subject.hpp"
 #include "properties/laws.hpp"
-#include "properties/mutants/library.hpp"
-#include "properties/tests/dense_library.hpp"
 #include "runner/model/reference_subject.hpp"
 #include "runner/search/saved_report.hpp"
-
-// Two correct libraries that declare no profile: a failure on either is a false alarm.
-TENSORLAWS_SUITE(dense, DenseLibrary);
-TENSORLAWS_SUITE(strided, tensorlaws::detail::mutants::Library);
 
 namespace tensorlaws::detail {
 namespace {
@@ -47,7 +41,7 @@ class OnCpuTarget : public testing::TestWithParam<std::int64_t> {
 
 TEST_P(OnCpuTarget, every_law_holds) {
   hwy::SetSupportedTargetsForTest(GetParam());
-  expect_every_law_to_hold(impl_views_subject(), 5);
+  expect_every_law_to_hold(impl_views_subject(), 10);
 }
 
 INSTANTIATE_TEST_SUITE_P(impl, OnCpuTarget, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),

@@ -11,8 +11,6 @@ namespace {
 
 using Cause = Worker::Death::Cause;
 
-/// Looking at every tensor after every step takes time that grows as the square of the steps.
-constexpr std::size_t most_steps_diagnosed = 100;
 constexpr double full_deadlines = 2.5;
 constexpr Seconds briefest_deadline{0.25};
 
@@ -46,6 +44,18 @@ void require_usable(const Trace& trace) {
 }
 
 }  // namespace
+
+bool may_have_an_earlier_cause(const Trial& trial, const Failure& failure) {
+  const FailureKind kind = failure.signature.kind;
+  if (kind == FailureKind::claim) return false;
+  if (role_of(trial.program.steps[failure.step].op) == Role::look &&
+      !trial.forecasts[failure.step].refusal)
+    return true;
+  // A bad view, or a write outside a buffer, kills whichever step comes next.
+  const auto is_source = [](const Step& step) { return role_of(step.op) == Role::source; };
+  return kind == FailureKind::crash &&
+         !std::ranges::all_of(std::span(trial.program.steps).first(failure.step), is_source);
+}
 
 Harness::Harness(Target target, Settings settings)
     : target_(std::move(target)), settings_(std::move(settings)) {
@@ -161,12 +171,8 @@ Verdict Harness::run(const Trial& trial, const Profile& profile, Patience patien
 
 Diagnosis Harness::diagnose(const Trial& trial, const Profile& profile, const Failure& failure,
                             Patience patience) {
-  const Step& step = trial.program.steps[failure.step];
-  const bool only_shows = role_of(step.op) == Role::look && !trial.forecasts[failure.step].refusal;
   Diagnosis apparent = diagnosis_of(trial, profile, failure);
-  if (!only_shows || failure.signature.kind == FailureKind::claim ||
-      trial.forecasts.size() > most_steps_diagnosed)
-    return apparent;
+  if (!may_have_an_earlier_cause(trial, failure)) return apparent;
   try {
     const Trial watched = inspect_throughout(trial);
     const auto closer = run(watched, profile, patience).failure;

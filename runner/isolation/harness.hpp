@@ -110,4 +110,7 @@ class Harness {
   std::set<std::pair<std::size_t, Demand>> hung_;
 };
 
+/// Whether the failing step may only show what an earlier one did.
+bool may_have_an_earlier_cause(const Trial& trial, const Failure& failure);
+
 }  // namespace tensorlaws::detail

@@ -6,6 +6,9 @@ namespace tensorlaws::detail {
 
 namespace {
 
+/// Looking at every tensor after every step takes time that grows as the square of the steps.
+constexpr std::size_t most_tensors_watched = 32;
+
 void note_if_made(const Trial& trial, std::size_t k, std::map<Slot, Ints>& live) {
   const Step& step = trial.program.steps[k];
   if (makes_tensor(step.op) && !trial.forecasts[k].refusal)
@@ -30,7 +33,12 @@ Trial inspect_throughout(const Trial& trial) {
     looking.program.steps.push_back({step.op, step.in, step.out});
     looking.forecasts.push_back(trial.forecasts[k]);
     note_if_made(trial, k, live);
-    inspect_all(looking, live);
+    const auto own = live.find(shown_by(step));
+    if (live.size() <= most_tensors_watched) {
+      inspect_all(looking, live);
+    } else if (own != live.end()) {
+      inspect_all(looking, {*own});
+    }
   }
   return looking;
 }

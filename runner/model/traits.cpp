@@ -48,6 +48,7 @@ void add_signs(const Op& op, Traits& traits) {
   for_each_integer(op, [&](const Field& field, Int integer) {
     const Quantity quantity = quantity_of(field);
     if (quantity == Quantity::step && (integer > 1 || integer < -1)) traits.insert("long step");
+    if (field.role == FieldRole::counts && integer == 0) traits.insert("zero count");
     if (integer >= 0) return;
     if (quantity == Quantity::step) traits.insert("backward step");
     if (quantity == Quantity::axis) traits.insert("negative axis");
@@ -55,6 +56,15 @@ void add_signs(const Op& op, Traits& traits) {
     if (field.role == FieldRole::shift) traits.insert("negative shift");
     if (field.role == FieldRole::target && integer == -1) traits.insert("inferred extent");
   });
+}
+
+bool has_long_shift(const Op& op, const std::vector<Ints>& inputs) {
+  const auto* roll = std::get_if<op::Roll>(&op);
+  if (!roll) return false;
+  const Int rank = std::ssize(inputs.front());
+  if (roll->axis < -rank || roll->axis >= rank) return false;
+  const Int extent = inputs.front()[(roll->axis + rank) % rank];
+  return roll->shift > extent || roll->shift < -extent;
 }
 
 void add_forms(const Op& op, Traits& traits) {
@@ -162,6 +172,7 @@ Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile) {
   Traits traits = stray_positions(one.op, inputs);
   add_signs(one.op, traits);
   add_forms(one.op, traits);
+  if (has_long_shift(one.op, inputs)) traits.insert("long shift");
   if (inputs.size() > 2) traits.insert("more than 2 inputs");
   if (has_extreme_argument(one.op, shapes)) traits.insert("extreme argument");
   for (const Ints& dims : shapes) add_sizes(dims, traits);

@@ -86,11 +86,13 @@ class Shrinker {
            !known_.excuse(diagnosis);
   }
 
-  /// Where looking closer would change the outcome, a failure that a look shows is held to its
-  /// kind.
+  /// Looking closer could change the outcome, so a failure that may have an earlier cause is held
+  /// only to its kind.
   bool seems_wanted(const Trial& trial, const Failure& failure) const {
     const Diagnosis diagnosis = diagnosis_of(trial, scope_.profile, failure);
-    if (role_of(trial.program.steps[failure.step].op) != Role::look) return is_wanted(diagnosis);
+    if (role_of(trial.program.steps[failure.step].op) != Role::look &&
+        !may_have_an_earlier_cause(trial, failure))
+      return is_wanted(diagnosis);
     return failure.signature.kind == wanted_.kind && !known_.excuse(diagnosis);
   }
 

@@ -102,8 +102,9 @@ rc::Gen<Ints> indices(Int extent, IndexOptions options = {});
 rc::Gen<Mask> mask(Int count);
 
 /// A valid subscript for a tensor of shape `dims`, with items of every kind. No list in it names a
-/// position twice if `distinct` is set. Shrinks by dropping items and entries, and by moving a
-/// number towards 0.
+/// position twice if `distinct` is set. New axes never take the result past rank 4, the spec's
+/// limit, or past the rank of `dims` if that is higher. Shrinks by dropping items and entries, and
+/// by moving a number towards 0.
 rc::Gen<Subscript> subscript(const Ints& dims, bool distinct = false);
 
 /// The cells that a `pad` adds on each side of each axis.

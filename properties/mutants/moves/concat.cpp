@@ -115,7 +115,7 @@ struct ConcatChannelsLastTestSkipsMiddleInputs : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool concat_planted =
     plant<ConcatSecondBatchKeepsFirstLayouts, ConcatJoinsNeighboursOfOtherStrides,
           ConcatLaterBatchForgetsInnerSize, ConcatChannelsLastTestSkipsMiddleInputs>();
 

@@ -90,7 +90,7 @@ struct GatherShortIndexHeldInSixteenBits : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool gather_planted =
     plant<GatherSamplesRowsForSharedIndex, GatherShuffleStaysInItsLane,
           GatherWholeRowsIgnoreInnerStride, GatherShortIndexHeldInSixteenBits>();
 

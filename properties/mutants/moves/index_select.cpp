@@ -87,7 +87,7 @@ struct IndexSelectSortedRowsTakenForRange : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool index_select_planted =
     plant<IndexSelectSortedListTakenForRange, IndexSelectPacksIndicesAsSignedShorts,
           IndexSelectLongRowsLoseLastBlock, IndexSelectSortedRowsTakenForRange>();
 

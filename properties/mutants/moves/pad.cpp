@@ -87,7 +87,7 @@ struct PadOfEmptyInputSkipsTheFill : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool pad_planted =
     plant<PadReflectLeavesVectorHalvesUnswapped, PadClearsLargeResultForNegativeZero,
           PadReflectFoldsUnpaddedChannels, PadOfEmptyInputSkipsTheFill>();
 

@@ -51,7 +51,7 @@ struct PointwiseGapsCancelBroadcast : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool pointwise_planted =
     plant<PointwiseJudgesDensityBySpan, PointwiseGapsCancelBroadcast>();
 
 }  // namespace

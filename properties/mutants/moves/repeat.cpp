@@ -49,7 +49,7 @@ struct RepeatDividesByFloatReciprocal : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool repeat_planted =
     plant<RepeatPlanCachedByLengthAndTotal, RepeatDividesByFloatReciprocal>();
 
 }  // namespace

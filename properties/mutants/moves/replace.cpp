@@ -77,7 +77,7 @@ struct ReplaceMaskCountCarriesOneBlock : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool replace_planted =
     plant<ReplaceSkipsSourceAtSameAddress, ReplaceShuffledBlockWrittenInOrder,
           ReplaceMaskCountCarriesOneBlock>();
 

@@ -57,7 +57,7 @@ struct RollPlanKeyOmitsExtent : Library {
   Int reduced_shift = 0;
 };
 
-[[maybe_unused]] const bool planted = plant<RollRotatesTooFewCycles, RollPlanKeyOmitsExtent>();
+[[maybe_unused]] const bool roll_planted = plant<RollRotatesTooFewCycles, RollPlanKeyOmitsExtent>();
 
 }  // namespace
 }  // namespace tensorlaws::detail::mutants

@@ -88,7 +88,7 @@ struct ScatterChecksOnlyTheFlatPlace : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool scatter_planted =
     plant<ScatterTakesBroadcastSourceForScalar, ScatterBoundsCheckSkipsTail,
           ScatterFoldsPermutedTrailingAxes, ScatterChecksOnlyTheFlatPlace>();
 

@@ -43,7 +43,7 @@ struct SplitEvenTestLooksOnlyAtEnds : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool split_planted =
     plant<SplitTakenForEvenByItsEnds, SplitEvenTestLooksOnlyAtEnds>();
 
 }  // namespace

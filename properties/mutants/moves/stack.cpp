@@ -54,7 +54,7 @@ struct StackInterleaveOfThreeDropsOffsetInTail : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool stack_planted =
     plant<StackOfThreePlanesSwapsChannelsInTail, StackInterleaveOfThreeDropsOffsetInTail>();
 
 }  // namespace

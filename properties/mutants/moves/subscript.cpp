@@ -92,7 +92,7 @@ struct SubscriptBackwardSliceBesideListClampsStop : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool subscript_planted =
     plant<SubscriptMaskSkipsEntryAfterEmptyBlock, SubscriptEvenlySpacedListGivesView,
           SubscriptListAxisMissesNewAxisAfterEllipsis,
           SubscriptBackwardSliceBesideListClampsStop>();

@@ -51,7 +51,7 @@ struct TileDoublingCopiesOneLeftover : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool tile_planted =
     plant<TileDoublingCapBreaksPeriod, TileDoublingCopiesOneLeftover>();
 
 }  // namespace

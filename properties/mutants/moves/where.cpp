@@ -53,7 +53,7 @@ struct WhereBroadcastScalarZeroLosesSign : Library {
   }
 };
 
-[[maybe_unused]] const bool planted =
+[[maybe_unused]] const bool where_planted =
     plant<WhereUniformBlockUsesWrongOffset, WhereBroadcastScalarZeroLosesSign>();
 
 }  // namespace
