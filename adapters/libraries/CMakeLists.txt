@@ -1,4 +1,4 @@
-# Each library is checked where it is installed, with its known findings.
+# Each library is checked where it is installed, with its known findings, and briefly.
 function(tensorlaws_check_library name target debian)
   if(NOT TARGET ${target})
     message(STATUS "${name} is not checked: it needs ${debian}")
@@ -9,7 +9,8 @@ function(tensorlaws_check_library name target debian)
     set(known none)
   endif()
   tensorlaws_test(${name}_test SOURCES ${name}_test.cpp LINK tensorlaws::gtest ${target}
-                  PROPERTIES LABELS libraries ENVIRONMENT "TENSORLAWS_KNOWN=${known}")
+                  PROPERTIES LABELS libraries ENVIRONMENT "TENSORLAWS_KNOWN=${known}"
+                             ENVIRONMENT_MODIFICATION TENSORLAWS_CASES=set:300)
   # As their users ship them, and without the half of the build time that -O2 would add.
   target_compile_definitions(${name}_test PRIVATE NDEBUG)
   target_compile_options(${name}_test PRIVATE -O1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from array import array
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -40,9 +41,10 @@ def index(indices: list[int], dims: Any) -> Tensor:
     return np.array(indices, np.intp).reshape(dims)
 
 
-def not_vast(t: Tensor, times: int = 1) -> Tensor:
+def not_vast(t: Tensor, counts: Sequence[int] = ()) -> Tensor:
     """Avoids a defect that would cost a deadline each time: see docs/findings.md."""
-    if t.size == 0 and math.prod(filter(None, t.shape)) * times > 1 << 24:
+    factors = [*t.shape, *counts]
+    if 0 in factors and math.prod(factor for factor in factors if factor > 0) > 1 << 24:
         raise NotImplementedError("the work on an empty array grows with its other extents")
     return t
 
@@ -174,10 +176,10 @@ class Adapter:
         return np.pad(words(t), widths, mode, **extra).view(np.float32)
 
     def tile(self, t: Tensor, counts: list[int]) -> Tensor:
-        return np.tile(t, counts)
+        return np.tile(not_vast(t, counts), counts)
 
     def repeat(self, t: Tensor, axis: int, counts: list[int]) -> Tensor:
-        return not_vast(t, max([1, *counts])).repeat(index(counts, [len(counts)]), axis)
+        return not_vast(t, [max(counts, default=1)]).repeat(index(counts, [len(counts)]), axis)
 
     def roll(self, t: Tensor, axis: int, shift: int) -> Tensor:
         return np.roll(t, shift, axis)

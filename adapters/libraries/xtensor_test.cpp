@@ -103,6 +103,9 @@ class Xtensor {
   Tensor subscript(Tensor& t, Items items) { return xt::dynamic_view(t, slices_of(t, items)); }
 
   Tensor replace(Tensor t, Items items, Tensor& source) {
+    stays_in_its_buffer(std::ranges::none_of(items, [](const auto& one) {
+      return std::holds_alternative<Int>(one) && std::get<Int>(one) < 0;
+    }));
     auto place = xt::dynamic_view(t, slices_of(t, items));
     if (!std::ranges::equal(place.shape(), source.shape()))
       throw Unsupported{"an assignment broadcasts"};
@@ -173,8 +176,10 @@ class Xtensor {
   Tensor roll(Tensor& t, Int axis, Int shift) {
     const std::size_t place = place_of(t, axis);
     not_vast(t);
-    if (shift < -most_turns * static_cast<Int>(t.shape()[place]))
+    const auto extent = static_cast<Int>(t.shape()[place]);
+    if (shift < -most_turns * extent)
       throw Unsupported{"a negative shift takes a turn of a loop for each lap"};
+    stays_in_its_buffer(shift <= extent);
     return xt::roll(t, shift, static_cast<std::ptrdiff_t>(place));
   }
 
@@ -197,6 +202,11 @@ class Xtensor {
     for (const Int count : counts) turns *= std::max(static_cast<double>(count), 1.0);
     if (t.size() == 0 && turns > most_turns)
       throw Unsupported{"the work on an empty array grows with its other extents"};
+  }
+
+  /// Such a write would spoil the other tensors of the case: see docs/findings.md.
+  static void stays_in_its_buffer(bool holds) {
+    if (!holds) throw Unsupported{"a known defect would write outside the buffer"};
   }
 
   static void precondition(bool holds) {
