@@ -15,12 +15,26 @@
 HWY_BEFORE_NAMESPACE();
 namespace tensorlaws::impl::kernel::HWY_NAMESPACE {
 
+Index count_bytes(const std::uint8_t* bytes, Index count, std::uint8_t wanted) {
+  const hn::ScalableTag<std::uint8_t> d;
+  const auto width = static_cast<Index>(hn::Lanes(d));
+  Index found = 0, i = 0;
+  for (; i + width <= count; i += width)
+    found +=
+        static_cast<Index>(hn::CountTrue(d, hn::Eq(hn::LoadU(d, bytes + i), hn::Set(d, wanted))));
+  return found + std::count(bytes + i, bytes + count, wanted);
+}
+
 Bounds find_bounds(const Index* entries, Index count) {
   const hn::ScalableTag<Index> d;
   const auto width = static_cast<Index>(hn::Lanes(d));
   auto least = hn::Zero(d), greatest = least;
   Index i = 0;
   for (; i + 4 * width <= count; i += 4 * width) {
+    if (i + lead + 4 * width <= count) {
+      for (Index k = 0; k < 4 * width; k += entries_in_a_line)
+        hwy::Prefetch(entries + i + lead + k);
+    }
     const auto a = hn::LoadU(d, entries + i), b = hn::LoadU(d, entries + i + width);
     const auto c = hn::LoadU(d, entries + i + 2 * width), e = hn::LoadU(d, entries + i + 3 * width);
     least = hn::Min(least, hn::Min(hn::Min(a, b), hn::Min(c, e)));
@@ -112,6 +126,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tensorlaws::impl::kernel {
 
+HWY_EXPORT(count_bytes);
 HWY_EXPORT(find_bounds);
 HWY_EXPORT(move_planes);
 HWY_EXPORT(blend_cells);
@@ -120,10 +135,20 @@ HWY_EXPORT(weave_cells);
 namespace {
 
 /// Calls `move(j, offset)` for each cell of `row`. Scalar loads beat a vector gather on many CPUs.
-void for_each_entry(IndexedRow row, auto move) {
+void for_each_entry(const Cell* indexed, IndexedRow row, auto move) {
   if (row.step == 0 && row.stride == 1 && row.wrap == 0) {
-#pragma GCC unroll 8
-    for (Index j = 0; j < row.count; ++j) move(j, row.entries[j]);
+    constexpr Index stretch = 2 * entries_in_a_line;
+    Index j = 0;
+    for (; j + stretch <= row.count; j += stretch) {
+      if (j < row.fetched) {
+        hwy::Prefetch(indexed + row.next + j);
+        hwy::Prefetch(row.entries + row.count + j);
+        hwy::Prefetch(row.entries + row.count + j + entries_in_a_line);
+      }
+#pragma GCC unroll 16
+      for (Index k = j; k < j + stretch; ++k) move(k, row.entries[k]);
+    }
+    for (; j < row.count; ++j) move(j, row.entries[j]);
     return;
   }
   for (Index j = 0; j < row.count; ++j) {
@@ -138,16 +163,20 @@ Bounds bounds_of(std::span<const Index> entries) {
   return HWY_DYNAMIC_DISPATCH(find_bounds)(entries.data(), std::ssize(entries));
 }
 
+Index count_of(std::span<const std::uint8_t> bytes, std::uint8_t wanted) {
+  return HWY_DYNAMIC_DISPATCH(count_bytes)(bytes.data(), std::ssize(bytes), wanted);
+}
+
 void copy_planes(Nest plane, const Stretch& offsets) {
   HWY_DYNAMIC_DISPATCH(move_planes)(plane, offsets);
 }
 
 void gather_row(const Cell* in, IndexedRow row, Cell* out) {
-  for_each_entry(row, [=](Index j, Index offset) { out[j] = in[offset]; });
+  for_each_entry(in, row, [=](Index j, Index offset) { out[j] = in[offset]; });
 }
 
 void scatter_row(const Cell* in, IndexedRow row, Cell* out) {
-  for_each_entry(row, [=](Index j, Index offset) { out[offset] = in[j]; });
+  for_each_entry(out, row, [=](Index j, Index offset) { out[offset] = in[j]; });
 }
 
 void blend(std::span<const std::uint8_t> mask, const Cell* yes, const Cell* no, Cell* out) {

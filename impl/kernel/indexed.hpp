@@ -7,12 +7,18 @@
 // The kernels that follow a list or a mask, or read several buffers. They check nothing.
 namespace tensorlaws::impl::kernel {
 
+inline constexpr Index entries_in_a_line = 8;
+/// How far ahead a long list is fetched. A CPU's own guesses stop at the end of each page.
+inline constexpr Index lead = 512;
+
 /// The least and the greatest of some entries and 0.
 struct Bounds {
   Index least = 0;
   Index greatest = 0;
 };
 Bounds bounds_of(std::span<const Index> entries);
+
+Index count_of(std::span<const std::uint8_t> bytes, std::uint8_t wanted);
 
 /// Makes the copy `plane` once for each pair of `offsets`.
 void copy_planes(Nest plane, const Stretch& offsets);
@@ -26,6 +32,10 @@ struct IndexedRow {
   Index stride;
   /// 0 promises that no entry is negative.
   Index wrap;
+  /// The next row's `fetched` cells start at `next`. A CPU cannot guess reads that are out of
+  /// order.
+  Index next = 0;
+  Index fetched = 0;
 };
 void gather_row(const Cell* in, IndexedRow row, Cell* out);
 void scatter_row(const Cell* in, IndexedRow row, Cell* out);

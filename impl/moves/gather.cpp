@@ -13,13 +13,13 @@ struct CheckedIndex {
 };
 
 Result<CheckedIndex> check_index(const Shape& indexed, Int axis, const Shape& index,
-                                 const Ints& indices) {
+                                 const Ints& indices, auto check_entries) {
   if (indices.size() != index.numel()) return refuse(Error::value_count_mismatch);
   const auto k = axis_among(axis, indexed.rank());
   if (!k) return refuse(k.error());
   if (index.rank() != indexed.rank()) return refuse(Error::index_rank_mismatch);
   if (!equal_off_axis(index, indexed, *k)) return refuse(Error::index_shape_mismatch);
-  return check_indices(indices, indexed[*k]).map([&](Int wrap) { return CheckedIndex{*k, wrap}; });
+  return check_entries(*k).map([&](Int wrap) { return CheckedIndex{*k, wrap}; });
 }
 
 /// Calls `move(offset, row, place)` for each row of an index of shape `dense`. The row starts at
@@ -39,13 +39,17 @@ void for_each_row(Axes indexed, const Axes& dense, const Ints& indices, CheckedI
   std::array<Int, max_rank> at{};
   Int offset = 0;
   for (Int place = 0; place < std::ssize(indices); place += count) {
-    move(offset, kernel::IndexedRow{indices.data() + place, count, step, stride, checked.wrap},
-         place);
+    const Int here = offset;
     for (std::size_t k = outer; k-- > 0; at[k] = 0) {
       offset += indexed.strides[k];
       if (++at[k] < dense.extents[k]) break;
       offset -= at[k] * indexed.strides[k];
     }
+    const Int fetched = place + count < std::ssize(indices) ? indexed.extents[checked.axis] : 0;
+    move(here,
+         kernel::IndexedRow{indices.data() + place, count, step, stride, checked.wrap,
+                            offset - here, fetched},
+         place);
   }
 }
 
@@ -53,7 +57,9 @@ Result<Shape> write_gather(Output& output, const View& v, Int axis, const Ints& 
                            const Ints& indices) {
   const auto shape = Shape::make(dims, v.limits());
   if (!shape) return shape;
-  const auto checked = check_index(v.shape(), axis, *shape, indices);
+  const auto checked = check_index(v.shape(), axis, *shape, indices, [&](std::size_t k) {
+    return check_indices(indices, v.shape()[k]);
+  });
   if (!checked) return refuse(checked.error());
   return output.write(dims, v.limits(), [&](F32* out, const Axes& axes) {
     for_each_row(axes_of(v), axes, indices, *checked,
@@ -65,12 +71,11 @@ Result<Shape> write_gather(Output& output, const View& v, Int axis, const Ints& 
 
 Result<Shape> write_scatter(Output& output, const View& v, Int axis, const Ints& indices,
                             const View& source) {
-  const auto checked = check_index(v.shape(), axis, source.shape(), indices);
-  if (!checked) return refuse(checked.error());
   const Axes index = dense_axes(source.shape());
-  const std::size_t k = checked->axis;
-  if (has_duplicate(indices, index.extents[k], index.strides[k], v.shape()[k]))
-    return refuse(Error::duplicate_index);
+  const auto checked = check_index(v.shape(), axis, source.shape(), indices, [&](std::size_t k) {
+    return check_distinct(indices, index.extents[k], index.strides[k], v.shape()[k]);
+  });
+  if (!checked) return refuse(checked.error());
 
   return output.write(axes_of(v).dims(), v.limits(), [&](F32* out, const Axes& axes) {
     // With no duplicate, as many cells as there are places leave none of the old ones.

@@ -38,6 +38,26 @@ class Stamps {
     return twice;
   }
 
+  /// Whether a line is long enough, beside its axis, for `count` to beat `repeats`.
+  bool suit_a_count(Int length) const {
+    return length >= 64 && extent_ <= std::min(16 * length, std::ssize(table_));
+  }
+
+  /// How many positions `line` names. It has no negative entry. The entries `ahead` of it are
+  /// fetched.
+  Int count(std::span<const Int> line, Int ahead) {
+    const std::uint8_t stamp = fresh_stamp();
+    std::uint8_t* const table = table_.data();
+    const Int* entry = line.data();
+    for (Int left = std::ssize(line) / kernel::entries_in_a_line; left > 0; --left) {
+      __builtin_prefetch(entry + ahead);
+#pragma GCC unroll 8
+      for (Int k = 0; k < kernel::entries_in_a_line; ++k) table[*entry++] = stamp;
+    }
+    while (entry != line.data() + line.size()) table[*entry++] = stamp;
+    return kernel::count_of(table_, stamp);
+  }
+
  private:
   std::uint8_t fresh_stamp() {
     if (stamp_ == 255) {
@@ -63,15 +83,33 @@ Result<Int> check_indices(std::span<const Int> indices, Int extent) {
   return least < 0 ? extent : 0;
 }
 
-bool has_duplicate(std::span<const Int> indices, Int length, Int stride, Int extent) {
-  if (length < 2 || indices.empty()) return false;
+Result<Int> check_distinct(std::span<const Int> indices, Int length, Int stride, Int extent) {
+  if (length < 2 || indices.empty()) return check_indices(indices, extent);
   Stamps stamps(extent);
-  for (Int block = 0; block < std::ssize(indices); block += length * stride) {
-    for (Int line = block; line < block + stride; ++line) {
-      if (stamps.repeats(indices.data() + line, length, stride)) return true;
+  Int wrap = 0;
+  bool twice = false;
+  // Both checks take one part at a time, so that the second finds it in the cache.
+  const Int block = length * stride;
+  const auto part_size = static_cast<std::size_t>(std::max<Int>(kernel::lead / block, 1) * block);
+  while (!indices.empty()) {
+    const auto part = indices.first(std::min(part_size, indices.size()));
+    indices = indices.subspan(part.size());
+    const auto its_wrap = check_indices(part, extent);
+    if (!its_wrap) return its_wrap;
+    wrap = std::max(wrap, *its_wrap);
+    const bool fills_its_axis = stride == 1 && *its_wrap == 0 && stamps.suit_a_count(length);
+    for (Int first = 0; first < std::ssize(part) && !twice; first += block) {
+      if (fills_its_axis) {
+        const bool is_last = std::ssize(indices) < std::ssize(part);
+        twice = stamps.count(part.subspan(first, length), is_last ? 0 : std::ssize(part)) < length;
+        continue;
+      }
+      for (Int line = first; line < first + stride; ++line)
+        twice |= stamps.repeats(part.data() + line, length, stride);
     }
   }
-  return false;
+  if (twice) return refuse(Error::duplicate_index);
+  return wrap;
 }
 
 PlaneCopier::PlaneCopier(const F32* in, const Axes& in_axes, F32* out, const Axes& out_axes,

@@ -12,9 +12,9 @@ namespace tensorlaws::impl::detail {
 /// What a negative entry of `indices` must be raised by: `extent`, or 0 if none is negative.
 Result<Int> check_indices(std::span<const Int> indices, Int extent);
 
-/// Whether a position comes twice in some line of `indices`, all of which are in range. A line has
+/// As `check_indices`, and then refuses a position that comes twice in some line. A line has
 /// `length` entries that lie `stride` apart, as along one axis of a dense tensor.
-bool has_duplicate(std::span<const Int> indices, Int length, Int stride, Int extent);
+Result<Int> check_distinct(std::span<const Int> indices, Int length, Int stride, Int extent);
 
 /// Copies whole planes across `axis`, from any positions of one tensor to any of another. The two
 /// have the same other extents, and none of those is 0.

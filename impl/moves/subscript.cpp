@@ -51,7 +51,8 @@ class Selection {
   bool is_strided() const { return list_ == nullptr && mask_ == nullptr; }
 
   bool names_a_cell_twice() const {
-    return list_ != nullptr && shape.numel() > 0 && has_duplicate(*list_, picked_, 1, picked_from_);
+    return list_ != nullptr && shape.numel() > 0 &&
+           !check_distinct(*list_, picked_, 1, picked_from_);
   }
 
   /// Calls `use(position in the input, position in the selection)` along `picked_axis`.
