@@ -18,7 +18,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace tensorlaws::impl::kernel::HWY_NAMESPACE {
 
-Mover choose_mover(const Plan& plan) {
+Mover choose_mover(const Plan& plan, Index cells) {
+  const Axis run = plan.run;
+  if (plan.path == Path::runs && run.in == 1 && run.out == 1 && run.extent >= 4 * long_run &&
+      run.extent < cells && cells >= uncached_cells)
+    return at_each_position<copy_uncached>;
 #if HWY_TARGET != HWY_SCALAR
   const bool pair = plan.channels.extent == 2;
   switch (plan.path) {
@@ -44,7 +48,7 @@ Mover choose_mover(const Plan& plan) {
 
 void copy_nest(const Nest& nest) {
   const Plan plan = make_plan(nest, lanes > 1);
-  walk(plan, choose_mover(plan));
+  walk(plan, choose_mover(plan, nest.axes.positions()));
   if (plan.streamed) hwy::FlushStream();
 }
 

@@ -56,8 +56,16 @@ void copy_far_runs(const Plan& plan, const Block& block, const Block&) {
   const Axis run = plan.run;
   const Stretch down = block.down;
   for (Index i = 0; i < down.count; ++i) {
-    if (i + ahead < down.count) prefetch(block.in + down.in[i + ahead], run.extent);
-    copy_vectors<1>(block.in + down.in[i], block.out + down.out[i], run, {});
+    const Index next = std::min(i + ahead, down.count - 1);
+    const Cell *const in = block.in + down.in[i], *const next_in = block.in + down.in[next];
+    Cell *const out = block.out + down.out[i], *const next_out = block.out + down.out[next];
+    Index k = 0;
+    for (; k + line <= run.extent; k += line) {
+      hwy::Prefetch(next_in + k);
+      hwy::Prefetch(next_out + k);
+      copy_line(in + k, out + k);
+    }
+    if (k < run.extent) copy_line(in + run.extent - line, out + run.extent - line);
   }
 }
 

@@ -28,6 +28,8 @@ using Wide = Tag<lanes>;
 
 /// From this length the C library's copy, which knows the caches, is worth its call.
 inline constexpr Index long_run = 1024;
+/// From this many cells, a copy and its source outgrow a core's own cache.
+inline constexpr Index uncached_cells = Index{1} << 19;
 
 using Job = void(const Cell* in, Cell* out, Axis run, Axis channels);
 
@@ -59,6 +61,25 @@ HWY_INLINE void copy_two_quads(const Cell* in, Cell* out, Axis run, Axis) {
 
 HWY_INLINE void copy_long(const Cell* in, Cell* out, Axis run, Axis) {
   std::memcpy(out, in, static_cast<std::size_t>(run.extent) * sizeof(Cell));
+}
+
+HWY_INLINE void copy_line(const Cell* in, Cell* out) {
+  const Wide d;
+#pragma GCC unroll 4
+  for (Index k = 0; k < line; k += lanes) hn::StoreU(hn::LoadU(d, in + k), d, out + k);
+}
+
+/// One long run among many. The C library would take it for a copy that fits the cache.
+HWY_INLINE void copy_uncached(const Cell* in, Cell* out, Axis run, Axis) {
+  constexpr Index ahead = long_run / 2;
+  Index k = 0;
+  for (; k + line <= run.extent; k += line) {
+    const Index fetched = std::min(k + ahead, run.extent - 1);
+    hwy::Prefetch(in + fetched);
+    hwy::Prefetch(out + fetched);
+    copy_line(in + k, out + k);
+  }
+  std::copy(in + k, in + run.extent, out + k);
 }
 
 HWY_INLINE void copy_gappy(const Cell* in, Cell* out, Axis run, Axis) {

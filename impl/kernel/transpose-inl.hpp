@@ -179,12 +179,6 @@ void sweep_down(const Plan& plan, const Block& block, const Block& next) {
   move_strips<streamed>({corner, plan.down.last.in}, block, next);
 }
 
-HWY_INLINE void copy_line(const Cell* in, Cell* out) {
-  const Wide d;
-#pragma GCC unroll 4
-  for (Index k = 0; k < line; k += lanes) hn::StoreU(hn::LoadU(d, in + k), d, out + k);
-}
-
 template <bool streamed>
 void sweep_staged(const Plan&, const Block& block, const Block& next) {
   // An odd number of cache lines, so that the buffer's rows spread over every set.

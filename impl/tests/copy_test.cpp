@@ -206,6 +206,11 @@ TEST_P(StridedCopy, CopiesForwardReversedBroadcastAndSteppedRunsOfEveryLength) {
   EXPECT_TRUE(copies({{3, 5000}, {6000, 1}, {5001, 1}}));
 }
 
+TEST_P(StridedCopy, CopiesLongRunsThatOutgrowTheCache) {
+  for (const Index length : {4096, 4111})
+    EXPECT_TRUE(copies({{130, length}, {5000, 1}, {length + 1, 1}}));
+}
+
 TEST_P(StridedCopy, TransposesEverySmallMatrix) {
   for (Index rows = 1; rows <= 26; ++rows) {
     for (Index columns = 1; columns <= 26; ++columns) {
