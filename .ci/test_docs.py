@@ -9,7 +9,8 @@ from support import ROOT, TOOL, ScratchTest
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 LIBRARY_HEADERS = """iostream vector unsupported/Eigen/CXX11/Tensor xtensor/xadapt.hpp
-    xtensor/xarray.hpp xtensor/xbuilder.hpp xtensor/xio.hpp xtensor/xstrided_view.hpp"""
+    xtensor/xarray.hpp xtensor/xbuilder.hpp xtensor/xio.hpp xtensor/xmanipulation.hpp
+    xtensor/xpad.hpp xtensor/xstrided_view.hpp"""
 
 
 def squeezed(text):
