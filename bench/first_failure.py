@@ -16,26 +16,27 @@ from pathlib import Path
 LIBRARY = Path(__file__).with_name("faulty_library.py").resolve()
 
 
-def timed(tool: str, subject: list[str], status: int) -> tuple[float, float]:
-    """The seconds until the first line that reports a failure, and until the run ends."""
-    with tempfile.TemporaryDirectory() as folder:
+def timed(tool: str, subject: list[str], fails: bool) -> float:
+    """The seconds until the first line that reports a failure, or until a healthy run ends."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         start = time.monotonic()
         command = [tool, "check", "--fail-fast", "--save", folder, *subject]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as run:
-            failures = [time.monotonic() for line in run.stdout or () if line.startswith("FAILED")]
-        end = time.monotonic()
-    if run.returncode != status:
-        raise SystemExit(f"{' '.join(command)} exited with {run.returncode}, not {status}")
-    return min(failures, default=end) - start, end - start
+            failed = any(line.startswith("FAILED") for line in run.stdout or ())
+            seconds = time.monotonic() - start
+            if failed:
+                run.kill()
+    if failed != fails or not (failed or run.returncode == 0):
+        raise SystemExit(f"{' '.join(command)} should {'fail' if fails else 'pass'}, and did not")
+    return seconds
 
 
 def report(title: str, tool: str, healthy: list[str], faulty: list[list[str]]) -> None:
-    _, whole = timed(tool, healthy, 0)
-    found, shrunk = map(statistics.mean, zip(*(timed(tool, one, 1) for one in faulty), strict=True))
+    whole = timed(tool, healthy, fails=False)
+    found = statistics.mean(timed(tool, one, fails=True) for one in faulty)
     print(
-        f"first failure/healthy run, {len(faulty)} {title}: {found / whole:.1%}, "
-        f"and {shrunk / whole:.1%} with shrinking "
-        f"({found:.2f} s and {shrunk:.2f} s of {whole:.1f} s)",
+        f"first failure/healthy run, {len(faulty)} {title}: {found / whole:.1%} "
+        f"({found:.2f} s of {whole:.1f} s)",
         flush=True,
     )
 

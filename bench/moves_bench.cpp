@@ -103,7 +103,7 @@ std::vector<Turn> checked_turns(const Move& move, const SharedBuffers& buffers,
   const std::span<F32> out = buffers.out().first(expected.size());
   const std::string prefix = "moves/" + move.name + "/";
   const Int cells = std::ssize(expected);
-  const auto native = [&](const char* name, auto call) {
+  const auto native = [&](const char* name, const auto& call) {
     return Turn{prefix + name, cells, [call](Int repeats) { return seconds_of(repeats, call); }};
   };
   const auto views = inputs_of<impl::View>(move, buffers.in(), [&](const auto& values) {

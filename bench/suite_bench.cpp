@@ -164,6 +164,6 @@ int main(int argc, char** argv) try {
   if (argc != 2) throw UsageError("usage: suite_bench HYPOTHESIS_CASES_A_SECOND");
   report(std::stod(argv[1]));
 } catch (const std::exception& error) {
-  fmt::print(stderr, "{}\n", error.what());
+  std::fprintf(stderr, "%s\n", error.what());
   return 2;
 }

@@ -59,7 +59,8 @@ double weight_of(const Law& law, const Scope& scope, const Trial& witness, std::
 
 /// Runs the very cases that `check` would, until one fails. Only their order differs: the likeliest
 /// laws go furthest first, which makes the table several times quicker.
-Json hunt(const Fault& fault, Settings settings) {
+Json hunt(const Fault& fault, const Settings& given) {
+  Settings settings = given;
   settings.fail_fast = true;
   Harness harness(target_of({"mutant:" + std::string(fault.about.name)}), settings);
   const auto [witness, profile, verdict] = replay(harness, mutants::witness_of(fault));

@@ -23,7 +23,8 @@ using namespace detail;
 /// Requests that `build` draws for a tensor of shape `dims`. They shrink as a step of a program
 /// does, to those that are still valid and that `suit`.
 template <class One>
-rc::Gen<One> requests(const Ints& dims, const Profile& profile, auto build, auto suit) {
+rc::Gen<One> requests(const Ints& dims, const Profile& profile, const auto& build,
+                      const auto& suit) {
   if (std::ranges::any_of(dims, [](Int extent) { return extent < 0; }))
     throw std::invalid_argument("an extent is negative");
   const Int cells = std::min(cell_count(dims), Scope{}.max_cells);

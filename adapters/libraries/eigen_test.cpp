@@ -19,6 +19,13 @@ using Ranked = Eigen::Tensor<float, Rank, Eigen::RowMajor>;
 template <int Rank>
 using Indices = Eigen::array<Eigen::Index, static_cast<std::size_t>(Rank)>;
 
+template <int Rank>
+Indices<Rank> indices(std::span<const Int> list) {
+  Indices<Rank> result{};
+  std::ranges::copy(list, result.begin());
+  return result;
+}
+
 class EigenTensor {
  public:
   static constexpr int edition = 2;
@@ -160,13 +167,6 @@ class EigenTensor {
   }
 
  private:
-  template <int Rank>
-  static Indices<Rank> indices(List list) {
-    Indices<Rank> result{};
-    std::ranges::copy(list, result.begin());
-    return result;
-  }
-
   template <int Rank = 0>
   static Tensor of_rank(std::size_t rank, auto expression) {
     if constexpr (Rank < highest_rank) {

@@ -17,6 +17,7 @@ struct Suite {
   std::shared_ptr<Subject> subject;
   const char* file;
   int line;
+  Settings defaults;
   RunMemory memory = {};
   bool has_replayed = false;
 };
@@ -37,7 +38,7 @@ class LawTest : public testing::Test {
       GTEST_SKIP() << "the file was replayed, and no law runs";
     const TestOutcome outcome =
         run_in_test(target_in_this_test(suite.name, suite.subject, "", suite.name + ".replay"),
-                    all_laws(), law_, suite.memory);
+                    all_laws(), law_, suite.memory, suite.defaults);
     if (!outcome.failures.empty()) GTEST_FAIL_AT(suite.file, suite.line) << outcome.failures;
     if (outcome.skipped && outcome.failures.empty()) GTEST_SKIP() << *outcome.skipped;
   }
@@ -49,9 +50,10 @@ class LawTest : public testing::Test {
 
 }  // namespace
 
-bool register_suite(const char* name, std::shared_ptr<Subject> subject, const char* file,
-                    int line) {
-  const auto suite = std::make_shared<Suite>(Suite{name, std::move(subject), file, line});
+bool register_suite(const char* name, std::shared_ptr<Subject> subject, const char* file, int line,
+                    std::optional<Int> default_cases) {
+  const Settings defaults{.cases = default_cases.value_or(Settings().cases)};
+  const auto suite = std::make_shared<Suite>(Suite{name, std::move(subject), file, line, defaults});
   const auto add = [&](const std::string& test, std::size_t law) {
     // As a plain `Test`, so that a `TEST` of the user's may have the same suite name.
     testing::RegisterTest(name, test.c_str(), nullptr, nullptr, file, line,

@@ -12,14 +12,15 @@
 namespace tensorlaws::detail {
 namespace {
 
+// The views get fewer cases here, since each CPU target below adds more.
 [[maybe_unused]] const bool ours =
     register_suite("impl", impl_subject(), __FILE__, __LINE__) &&
-    register_suite("impl_views", impl_views_subject(), __FILE__, __LINE__);
+    register_suite("impl_views", impl_views_subject(), __FILE__, __LINE__, 500);
 
-void expect_every_law_to_hold(std::shared_ptr<Subject> subject, Int share_of_cases) {
+void expect_every_law_to_hold(const std::shared_ptr<Subject>& subject, Int share_of_cases) {
   Settings settings = settings_from_environment();
   settings.cases = std::max<Int>(settings.cases / share_of_cases, 20);
-  Harness harness({"in this process", std::move(subject)}, settings);
+  Harness harness({"in this process", subject}, settings);
   const Known none;
   Search search(harness, all_laws(), none);
   for (std::size_t law = 0; law < all_laws().size(); ++law) {

@@ -82,7 +82,6 @@ void Worker::send(std::span<const Trial> trials, const Profile& profile, bool ca
 
 Worker::Reply Worker::receive(const std::function<Seconds(std::size_t, std::size_t)>& deadline,
                               const std::function<Stop()>& stop) {
-  using Cause = Death::Cause;
   Reply reply;
   // A subject with a wild pointer may have written anything to the header.
   const auto place = [&] {
@@ -104,15 +103,15 @@ Worker::Reply Worker::receive(const std::function<Seconds(std::size_t, std::size
     }
     if (finished) break;
     if (ending) {
-      reply.death = {Cause::crash, at.second, *ending};
+      reply.death = {Death::Cause::crash, at.second, *ending};
     } else if (const Stop wanted = stop(); wanted == Stop::now || (wanted == Stop::soon && moved)) {
       break;
     } else if (process_.resident_bytes() - resident_at_start_ > memory_bytes_) {
-      reply.death = {Cause::memory, at.second,
+      reply.death = {Death::Cause::memory, at.second,
                      fmt::format("it ran out of memory: it used more than TENSORLAWS_MEMORY_MIB={}",
                                  memory_bytes_ >> 20)};
     } else if (const Seconds allowed = deadline(at.first, at.second); !moved && taken > allowed) {
-      reply.death = {Cause::hang, at.second,
+      reply.death = {Death::Cause::hang, at.second,
                      fmt::format("it was still running after {:.3g} s (see TENSORLAWS_DEADLINE)",
                                  allowed.count())};
     }
@@ -128,7 +127,7 @@ Worker::Reply Worker::receive(const std::function<Seconds(std::size_t, std::size
     wire::Cursor cursor = words_;
     while (reply.traces.size() < done) reply.traces.push_back(wire::take_trace(cursor));
   } catch (const std::exception&) {
-    reply.death = {Cause::crash, 0, "it corrupted its own results"};
+    reply.death = {Death::Cause::crash, 0, "it corrupted its own results"};
   }
   return reply;
 }

@@ -14,6 +14,7 @@
 
 namespace tensorlaws::detail {
 
-bool register_suite(const char* name, std::shared_ptr<Subject> subject, const char* file, int line);
+bool register_suite(const char* name, std::shared_ptr<Subject> subject, const char* file, int line,
+                    std::optional<Int> default_cases = {});
 
 }  // namespace tensorlaws::detail
