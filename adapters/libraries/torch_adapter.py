@@ -160,6 +160,8 @@ class Adapter:
         return result
 
     def split(self, t: Tensor, axis: int, sizes: list[int]) -> list[Tensor]:
+        if not sizes and t.numel() == 0:
+            raise NotImplementedError("an empty axis splits into no pieces")
         return list(t.split_with_sizes(sizes, axis))
 
     def concat(self, tensors: list[Tensor], axis: int) -> Tensor:
@@ -192,6 +194,8 @@ class Adapter:
     def repeat(self, t: Tensor, axis: int, counts: list[int]) -> Tensor:
         if len(counts) == 1:
             return t.repeat_interleave(counts[0], axis)
+        if t.numel() == 0 and 1 << 24 < sum(counts) < 1 << 40:
+            raise NotImplementedError("a list of counts becomes an index, even for an empty tensor")
         return t.repeat_interleave(self.index(counts, [len(counts)]), axis)
 
     def roll(self, t: Tensor, axis: int, shift: int) -> Tensor:
