@@ -22,7 +22,7 @@ using Indices = Eigen::array<Eigen::Index, static_cast<std::size_t>(Rank)>;
 template <int Rank>
 Indices<Rank> indices(std::span<const Int> list) {
   Indices<Rank> result{};
-  std::ranges::copy(list, result.begin());
+  if constexpr (Rank > 0) std::copy_n(list.begin(), Rank, result.begin());
   return result;
 }
 
