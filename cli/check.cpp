@@ -28,7 +28,7 @@ using Clock = std::chrono::steady_clock;
 Int end_of_round(Int first, bool timed) {
   // A slow subject may have time for little more than that.
   if (timed && first == 0) return 2;
-  for (const Int end : {20, 100, 400, 2'000}) {
+  for (const Int end : {20, 50, 100, 200, 400, 800, 1'300, 2'000}) {
     if (first < end) return end;
   }
   return first + (timed ? 2'000 : 8'000);

@@ -18,10 +18,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace tensorlaws::impl::kernel::HWY_NAMESPACE {
 
-Mover choose_mover(const Plan& plan, Index cells) {
+Mover choose_mover(const Plan& plan, const Axes& axes) {
   const Axis run = plan.run;
+  const Index cells = axes.positions();
+  // A source that is read again and again stays in the cache.
+  const bool rereads = std::ranges::any_of(axes, [](const Axis& axis) { return axis.in == 0; });
   if (plan.path == Path::runs && run.in == 1 && run.out == 1 && run.extent >= 4 * long_run &&
-      run.extent < cells && cells >= uncached_cells)
+      run.extent < cells && cells >= uncached_cells && !rereads)
     return at_each_position<copy_uncached>;
 #if HWY_TARGET != HWY_SCALAR
   const bool pair = plan.channels.extent == 2;
@@ -48,7 +51,7 @@ Mover choose_mover(const Plan& plan, Index cells) {
 
 void copy_nest(const Nest& nest) {
   const Plan plan = make_plan(nest, lanes > 1);
-  walk(plan, choose_mover(plan, nest.axes.positions()));
+  walk(plan, choose_mover(plan, nest.axes));
   if (plan.streamed) hwy::FlushStream();
 }
 
