@@ -1,11 +1,16 @@
 #include "cli/commands.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <iostream>
+#include <sstream>
 
 #include <fmt/format.h>
 
 #include "properties/laws.hpp"
+#include "runner/cases/json_stream.hpp"
+#include "runner/cases/profile_json.hpp"
+#include "runner/isolation/pins.hpp"
 #include "runner/model/expectations.hpp"
 #include "runner/model/reference_subject.hpp"
 #include "runner/search/replay.hpp"
@@ -14,6 +19,23 @@
 
 namespace tensorlaws::detail {
 namespace {
+
+Profile profile_given(const std::string& text, Variety& variety) {
+  try {
+    if (text == "spec" || text == "wide" || text == "views") return profile_from_json(text);
+    std::istringstream object(text);
+    std::ifstream file(text, std::ios::binary);
+    const bool is_object = text.find('{') != std::string::npos && !file;
+    if (!is_object && !file)
+      throw BadValue(in_quotes(text) + " is not spec, wide, views, a JSON object or a file");
+    JsonStream stream(is_object ? static_cast<std::istream&>(object) : file, {100'000, 0, {}});
+    const auto document = stream.next();
+    if (!document || stream.next()) throw BadValue("a profile is one JSON object");
+    return profile_from_json(document->json, variety);
+  } catch (const std::runtime_error& error) {
+    throw UsageError(std::string("--profile: ") + error.what());
+  }
+}
 
 void print_case(const Case& one) {
   if (!(std::cout << to_json(one, JsonStyle::json_line)))
@@ -68,7 +90,11 @@ int eval_command(const Options& options) {
 
 int export_command(const Options& options) {
   const Settings& settings = options.settings;
-  const Scope scope{.profile = options.profile, .max_cells = settings.max_cells};
+  Scope scope{.max_cells = settings.max_cells};
+  scope.profile = profile_given(options.profile, scope.variety);
+  // There is no subject here that could lack a type.
+  if (!settings.dtypes.empty()) scope.variety.dtypes = all_dtypes();
+  scope.variety = pinned(scope.variety, settings);
   bool any = false;
   for (const Law& law : chosen_laws(options)) {
     const rc::Gen<Program> programs = law.programs(scope);

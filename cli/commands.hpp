@@ -26,7 +26,7 @@ struct Options {
   std::optional<Seconds> time = {};
   std::optional<std::filesystem::path> json = {};
   std::vector<std::filesystem::path> files = {};
-  Profile profile = Profile::spec();
+  std::string profile = "spec";
   bool list = false;
   bool verbose = false;
 };

@@ -81,7 +81,7 @@ void write_json_report(const std::filesystem::path& path, const RunRecord& recor
                        const Harness& harness, const Known& known) {
   Json json = run_report(record, laws, harness.settings(), known);
   json["subject"] = harness.target().name;
-  json["profile"] = profile_to_json(harness.declaration().profile);
+  json["profile"] = profile_to_json(harness.declaration().profile, harness.declaration().variety);
   json["notes"] = harness.declaration().notes;
   write(path, json);
 }

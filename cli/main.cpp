@@ -10,7 +10,6 @@
 #include "cli/commands.hpp"
 #include "cli/jobs.hpp"
 #include "cli/terminal.hpp"
-#include "runner/cases/profile_json.hpp"
 #include "runner/isolation/serve.hpp"
 #include "runner/support/text.hpp"
 
@@ -71,6 +70,19 @@ class Flags {
     return *this;
   }
 
+  Flags& pins() {
+    Settings& settings = options_.settings;
+    command_->add_option("--dtype", settings.dtypes, "Only this element type; may be repeated")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    command_
+        ->add_option("--option", settings.options,
+                     "Only this value of an option of the subject's; may be repeated")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+    return *this;
+  }
+
   Flags& jobs() {
     text("-j,--jobs", "N", "Subjects to run at once (one for each core)",
          [&o = options_](const auto& jobs) { o.jobs = parse_count(jobs, "--jobs", 1024); });
@@ -84,7 +96,7 @@ class Flags {
 
 void declare_check(CLI::App* command, Options& options) {
   Flags flags(command, options);
-  flags.subject().law().seed_and_cases("Cases for each law (2000)");
+  flags.subject().law().pins().seed_and_cases("Cases for each law (2000)");
   flags
       .text("--time", "TIME", "Run for this long in all, such as 60s or 5m",
             [&](const auto& time) { options.time = parse_duration(time, "--time"); })
@@ -112,12 +124,12 @@ void declare_export(CLI::App* command, Options& options) {
   });
   Flags flags(command, options);
   flags.law()
+      .pins()
       .seed_and_cases("Cases for each law (100)")
       .max_cells("The most cells in a tensor (4096)", &Settings::max_cells);
-  flags
-      .text("--profile", "NAME", "spec (the default), wide or views",
-            [&](const auto& name) { options.profile = profile_from_json(name); })
-      ->check(CLI::IsMember({"spec", "wide", "views"}).description(""));
+  flags.text("--profile", "PROFILE",
+             "spec (the default), wide, views, a JSON object, or a file that holds one",
+             [&](const auto& profile) { options.profile = profile; });
 }
 
 /// Last first, as CLI11 wants them. It would take the file name "[a,b]" for a list of two.

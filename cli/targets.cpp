@@ -44,7 +44,7 @@ Target python_target(const std::string& adapter, const SubjectChoice& choice) {
 
   Target target{.name = adapter};
   target.command = Command{interpreter,
-                           {interpreter, "-u", "-B", python_side() / "tensorlaws_worker.py", file,
+                           {interpreter, "-u", "-B", python_side() / "tensorlaws/_start.py", file,
                             name, operation_table()}};
   target.replay_before =
       fmt::format("{} replay --python {} ", own_name(),

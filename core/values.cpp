@@ -30,7 +30,7 @@ struct Special {
   std::uint32_t payload = 0;
 };
 
-constexpr std::array<Special, 12> specials{{
+constexpr std::array<Special, 12> special_table{{
     {0},
     {exponent_mask},                                 // infinity
     {exponent_mask | quiet_bit},                     // the usual NaN
@@ -46,7 +46,7 @@ constexpr std::array<Special, 12> specials{{
 }};
 
 std::uint32_t special_bits(std::uint64_t noise) {
-  const auto [bits, payload] = specials[(noise >> 32) % specials.size()];
+  const auto [bits, payload] = special_table[(noise >> 32) % special_table.size()];
   return bits | low_bits(noise, sign_mask | payload);
 }
 
@@ -66,6 +66,11 @@ bool is_special(F32 value) {
   return value.bits() != 0 && (exponent == 0 || exponent == exponent_mask);
 }
 
+F32 avoiding(Specials unwanted, F32 value) {
+  if (unwanted == 0 || (specials_of(Dtype::f32, {value.bits()}) & unwanted) == 0) return value;
+  return value.bits() == sign_mask ? F32{} : normal_value(scramble(value.bits()));
+}
+
 F32 cell_of(const Recipe& recipe, Int index) {
   const std::uint64_t noise =
       scramble((std::uint64_t{recipe.seed} << 32) + static_cast<std::uint64_t>(index));
@@ -77,11 +82,11 @@ F32 cell_of(const Recipe& recipe, Int index) {
     case Recipe::Pattern::normal:
       return normal_value(noise);
     case Recipe::Pattern::mixed:
-      return F32::from_bits(mixed_bits(noise));
+      return avoiding(recipe.without, F32::from_bits(mixed_bits(noise)));
     case Recipe::Pattern::special:
-      return special_value(noise);
+      return avoiding(recipe.without, special_value(noise));
     case Recipe::Pattern::zeros:
-      return F32::from_bits(low_bits(noise, sign_mask));
+      return avoiding(recipe.without, F32::from_bits(low_bits(noise, sign_mask)));
   }
   return {};
 }

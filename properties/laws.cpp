@@ -1,6 +1,9 @@
 #include "properties/laws.hpp"
 
+#include <tensorlaws/core/special_values.hpp>
+
 #include "generators/as_gen.hpp"
+#include "generators/draw/setups.hpp"
 #include "generators/shrink/smaller_programs.hpp"
 #include "properties/families.hpp"
 
@@ -31,7 +34,11 @@ Program program_of(const Clause& clause, const Scope& scope, std::uint64_t seed,
       Draw draw(seed, size, scope, clause.sizes);
       Script script(scope);
       clause.write(script, draw);
-      return std::move(script).finish();
+      Program program = std::move(script).finish();
+      // With dice of its own, so that the steps are the same for any types and options.
+      program.setup = some_setup(Dice(scramble(~seed)), scope.variety);
+      suit_values(program, scope.profile);
+      return program;
     } catch (const OutsideScope&) {
       if (attempt == attempts) throw;
     }
@@ -46,9 +53,7 @@ Law law_of(const Clause& clause) {
         [clause, &scope](std::uint64_t seed, int size) {
           return program_of(clause, scope, seed, size);
         },
-        [&scope](const Program& program) {
-          return smaller_programs(program, scope.profile.limits);
-        });
+        [&scope](const Program& program) { return smaller_programs(program, scope); });
   };
   return {std::string(clause.name), std::string(clause.statement),
           [clause](const Scope& scope) { return obstacle_to(clause, scope); }, programs};

@@ -11,6 +11,9 @@
 #include <array>
 #include <fstream>
 
+#include "runner/cases/setup_json.hpp"
+#include "runner/support/settings.hpp"
+
 namespace tensorlaws::detail {
 
 Misbehaved wrong_piece_count(std::size_t pieces, std::size_t sizes) {
@@ -42,8 +45,13 @@ bool can_go_on(const Observation& seen, const Forecast& forecast) {
   return seen.outcome == Outcome::done && (!seen.dims || *seen.dims == forecast.dims);
 }
 
-std::vector<std::string> notes_on(const OpSet& named, const OpSet& unseen) {
+std::vector<std::string> notes_on(const OpSet& named, const OpSet& unseen, bool setup_passed_over) {
   std::vector<std::string> notes;
+  if (setup_passed_over) {
+    notes.emplace_back(
+        "The adapter's Element, options and begin are not used. If they are meant for "
+        "tensorlaws, declare: static constexpr int edition = 2;");
+  }
   std::vector<std::string_view> unseen_names;
   for (const Op& op : blank_ops()) {
     if (unseen[op.index()]) unseen_names.push_back(name_of(op));
@@ -82,22 +90,39 @@ AllocationCap::~AllocationCap() {
   setrlimit(RLIMIT_DATA, &limit);
 }
 
-std::vector<float> floats_of(const Values& values) {
-  const std::vector<F32> cells = expand(values);
-  std::vector<float> floats(cells.size());
-  std::ranges::transform(cells, floats.begin(), &F32::value);
-  return floats;
-}
-
-std::vector<F32> read_each(const Ints& dims, const std::function<F32(const op::Read&)>& read) {
-  std::vector<F32> cells;
-  if (std::ranges::count(dims, 0) > 0) return cells;
+void for_each_read(const Ints& dims, const std::function<void(const op::Read&)>& use) {
+  if (std::ranges::count(dims, 0) > 0) return;
   op::Read request{Ints(dims.size(), 0)};
   while (true) {
-    cells.push_back(read(request));
+    use(request);
     std::size_t k = dims.size();
     for (; k > 0 && ++request.at[k - 1] == dims[k - 1]; --k) request.at[k - 1] = 0;
-    if (k == 0) return cells;
+    if (k == 0) return;
+  }
+}
+
+Choices choices_of(const Setup& setup) {
+  Choices choices;
+  for (const Choice& choice : setup.options) {
+    const Json json = Json::parse(choice.value);
+    choices.values[choice.name] = json.is_string()    ? OptionValue(to_text(json))
+                                  : json.is_boolean() ? OptionValue(to_flag(json))
+                                                      : OptionValue(to_integer(json));
+  }
+  return choices;
+}
+
+Variety variety_of(Dtype dtype, const std::vector<Option>& options) {
+  Json lists = Json::object();
+  for (const auto& [name, values] : options) {
+    Json& list = lists[name] = Json::array();
+    for (const OptionValue& value : values)
+      std::visit([&](const auto& one) { list.push_back(one); }, value);
+  }
+  try {
+    return {{dtype}, to_option_lists(lists)};
+  } catch (const BadValue& error) {
+    throw UsageError(std::string("the adapter's options: ") + error.what());
   }
 }
 

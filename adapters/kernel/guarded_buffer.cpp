@@ -8,6 +8,10 @@
 #include <cstring>
 #include <new>
 
+#include <fmt/format.h>
+
+#include <tensorlaws/adapter/subject.hpp>
+
 namespace tensorlaws::detail {
 namespace {
 
@@ -54,9 +58,41 @@ std::byte* GuardedBuffer::place(Placement placement, std::size_t alignment, unsi
 
 void GuardedBuffer::seal() { sealed_.assign(start_, start_ + usable_); }
 
-std::optional<std::ptrdiff_t> GuardedBuffer::first_change() const {
-  if (std::memcmp(sealed_.data(), start_, usable_) == 0) return std::nullopt;
-  return std::mismatch(sealed_.begin(), sealed_.end(), start_).second - (start_ + pointer_);
+void GuardedBuffer::require_untouched(std::string_view name, std::size_t size,
+                                      std::string_view inside) const {
+  if (std::memcmp(sealed_.data(), start_, usable_) == 0) return;
+  const Int byte =
+      std::mismatch(sealed_.begin(), sealed_.end(), start_).second - (start_ + pointer_);
+  const auto width = static_cast<Int>(size);
+  const Int in_span = byte + static_cast<Int>(origin_);
+  throw Misbehaved{fmt::format("the kernel wrote to {}[{}], {}", name,
+                               (byte - (byte < 0 ? width - 1 : 0)) / width,
+                               in_span < 0                           ? "before the first element"
+                               : in_span >= static_cast<Int>(bytes_) ? "past the last element"
+                                                                     : inside)};
+}
+
+std::vector<Placements> placements_for(std::size_t step, std::size_t cells) {
+  using enum Placement::Anchor;
+  const Placement aligned;
+  const Placement skewed{middle, step * (1 + cells % 3) < boundary ? step * (1 + cells % 3) : 0};
+  const Placement first{after_guard};
+  const Placement last{before_guard};
+  // Large cases are there for their counts, and would take most of the time.
+  if (cells > 4'096)
+    return {cells % 3 == 0   ? std::array{aligned, aligned}
+            : cells % 3 == 1 ? std::array{skewed, last}
+                             : std::array{last, skewed}};
+  return {{aligned, aligned}, {skewed, aligned}, {aligned, skewed}, {last, last}, {first, first}};
+}
+
+std::string describe(const Placements& placements) {
+  const auto words = [](Placement one) -> std::string {
+    if (one.anchor == Placement::Anchor::after_guard) return "just after unreadable memory";
+    if (one.anchor == Placement::Anchor::before_guard) return "just before unreadable memory";
+    return one.skew == 0 ? "aligned" : fmt::format("{} bytes past alignment", one.skew);
+  };
+  return fmt::format("with in {}, and out {}", words(placements[0]), words(placements[1]));
 }
 
 }  // namespace tensorlaws::detail

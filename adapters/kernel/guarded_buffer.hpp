@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
-#include <optional>
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace tensorlaws::detail {
@@ -13,6 +15,16 @@ struct Placement {
   /// For the middle: how many bytes past a page boundary the kernel's pointer is.
   std::size_t skew = 0;
 };
+
+/// Of the inputs, and of the outputs.
+using Placements = std::array<Placement, 2>;
+
+/// The placements at which a call on so many cells is repeated. Each pointer is a multiple of
+/// `step`.
+std::vector<Placements> placements_for(std::size_t step, std::size_t cells);
+
+/// "with in aligned, and out just before unreadable memory"
+std::string describe(const Placements& placements);
 
 /// Memory between two unreadable regions, in which any stray write shows.
 class GuardedBuffer {
@@ -30,10 +42,11 @@ class GuardedBuffer {
   void seal();
 
   /// The copy that `seal` made, at the kernel's pointer. Change in it what may change.
-  std::byte* sealed() { return &sealed_[pointer_]; }
+  std::byte* sealed() { return sealed_.data() + pointer_; }
 
-  /// The first byte that differs from the sealed copy, counted from the kernel's pointer.
-  std::optional<std::ptrdiff_t> first_change() const;
+  /// Throws `Misbehaved` at a change, in the words of a buffer `name` of elements of that size.
+  /// `inside` says what it is to write among the elements.
+  void require_untouched(std::string_view name, std::size_t size, std::string_view inside) const;
 
  private:
   std::size_t bytes_;

@@ -11,13 +11,12 @@
 #include <tensorlaws/adapter/subject.hpp>
 #include <tensorlaws/reference/steps.hpp>
 
+#include "adapters/kernel/element_values.hpp"
 #include "adapters/kernel/guarded_buffer.hpp"
 #include "runner/explain/difference.hpp"
 
 namespace tensorlaws::detail {
 namespace {
-
-using Anchor = Placement::Anchor;
 
 /// Puts a share of a cell's 32 bits into an element. A wide element's other bytes are a hash of
 /// them, so that one which is copied in part shows.
@@ -70,24 +69,13 @@ struct Side {
         highest(std::ranges::max(offsets)),
         buffer((highest - lowest + 1) * size, -lowest * size) {}
 
-  std::byte* lay_out(Placement placement, std::size_t alignment, unsigned noise, const Codec& codec,
-                     std::size_t shift) {
+  std::byte* lay_out(Placement placement, std::size_t alignment, unsigned noise, auto put) {
     std::byte* pointer = buffer.place(placement, alignment, noise);
     for (const Int offset : offsets) {
-      codec.put(pointer + offset * size, (*tensor.storage)[tensor.offset + offset], shift);
+      put(pointer + offset * size, (*tensor.storage)[tensor.offset + offset]);
     }
     buffer.seal();
     return pointer;
-  }
-
-  void require_untouched(std::string_view name, std::string_view inside) const {
-    const auto byte = buffer.first_change();
-    if (!byte) return;
-    const Int index = (*byte - (*byte < 0 ? size - 1 : 0)) / size;
-    throw Misbehaved{fmt::format("the kernel wrote to {}[{}], {}", name, index,
-                                 index < lowest    ? "before the first element"
-                                 : index > highest ? "past the last element"
-                                                   : inside)};
   }
 
   const Strided& tensor;
@@ -98,37 +86,39 @@ struct Side {
   GuardedBuffer buffer;
 };
 
-std::string describe(Placement placement) {
-  if (placement.anchor == Anchor::after_guard) return "just after unreadable memory";
-  if (placement.anchor == Anchor::before_guard) return "just before unreadable memory";
-  return placement.skew == 0 ? "aligned" : fmt::format("{} bytes past alignment", placement.skew);
-}
-
 void note_call(const Kernel& kernel, const Strided& in, const Strided& out,
-               const std::array<Placement, 2>& placements, Progress& progress) {
+               const Placements& placements, Progress& progress) {
   const auto strides = [&](const Strided& t) {
     return kernel.axes ? "" : fmt::format(", {{{}}}", fmt::join(t.strides, ", "));
   };
   *fmt::format_to_n(progress.note.data(), progress.note.size() - 1,
-                    "kernel(in{}, out{}, {{{}}}) on {}-byte elements\nwith in {}, and out {}",
-                    strides(in), strides(out), fmt::join(in.dims, ", "), kernel.element.size,
-                    describe(placements[0]), describe(placements[1]))
+                    "kernel(in{}, out{}, {{{}}}) on {}-byte elements\n{}", strides(in),
+                    strides(out), fmt::join(in.dims, ", "), kernel.element.size,
+                    describe(placements))
        .out = '\0';
 }
 
-std::vector<std::array<Placement, 2>> placements_for(const Kernel& kernel, std::size_t cells) {
-  const std::size_t step = std::lcm(kernel.element.size, kernel.options.alignment);
-  const Placement aligned;
-  const Placement skewed{Anchor::middle,
-                         step * (1 + cells % 3) < 4096 ? step * (1 + cells % 3) : 0};
-  const Placement first{Anchor::after_guard};
-  const Placement last{Anchor::before_guard};
-  // Large cases are there for their counts, and would take most of the time.
-  if (cells > 4'096)
-    return {cells % 3 == 0   ? std::array{aligned, aligned}
-            : cells % 3 == 1 ? std::array{skewed, last}
-                             : std::array{last, skewed}};
-  return {{aligned, aligned}, {skewed, aligned}, {aligned, skewed}, {last, last}, {first, first}};
+/// The codec keeps cells apart, but gives a wide type few of its hard values, such as 0 or -0.0.
+void require_hard_values_kept(const Kernel& kernel, Side& source, Side& target,
+                              const std::vector<F32>& expected) {
+  const Element& element = kernel.element;
+  const auto put = [&](std::byte* place, F32 cell) { put_value(element, cell, place); };
+  const std::byte* from = source.lay_out({}, kernel.options.alignment, 0, put);
+  std::byte* to = target.lay_out({}, kernel.options.alignment, 1, put);
+  std::vector<std::byte> wanted(element.size);
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    put(wanted.data(), expected[i]);
+    put_unlike(element, wanted.data(), to + target.offsets[i] * target.size);
+  }
+  kernel.call(from, source.tensor.strides, to, target.tensor.strides, source.tensor.dims);
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    put(wanted.data(), expected[i]);
+    const std::byte* got = to + target.offsets[i] * target.size;
+    if (same_value(element, wanted.data(), got)) continue;
+    throw Misbehaved{fmt::format("at {} of the output, expected {}, got {}",
+                                 bracketed(coordinate_of(target.tensor.dims, static_cast<Int>(i))),
+                                 value_text(element, wanted.data()), value_text(element, got))};
+  }
 }
 
 }  // namespace
@@ -146,18 +136,20 @@ Ints offsets_of(const Strided& t) {
   return offsets;
 }
 
-void call_kernel(const Kernel& kernel, const Strided& in, Strided& out, Progress& progress) {
+void call_kernel(const Kernel& kernel, const Strided& in, Strided& out,
+                 const std::vector<F32>& expected, Progress& progress) {
   const Codec codec(kernel.element);
   Side source(in, kernel.element.size);
   Side target(out, kernel.element.size);
   std::vector<F32> result;
-  for (const auto& placements : placements_for(kernel, target.offsets.size())) {
+  for (const auto& placements : placements_for(
+           std::lcm(kernel.element.size, kernel.options.alignment), target.offsets.size())) {
     note_call(kernel, in, out, placements, progress);
     std::vector<F32> cells(target.offsets.size());
     for (const std::size_t shift : codec.shifts()) {
-      const std::byte* from =
-          source.lay_out(placements[0], kernel.options.alignment, 0, codec, shift);
-      std::byte* to = target.lay_out(placements[1], kernel.options.alignment, 1, codec, shift);
+      const auto put = [&](std::byte* place, F32 cell) { codec.put(place, cell, shift); };
+      const std::byte* from = source.lay_out(placements[0], kernel.options.alignment, 0, put);
+      std::byte* to = target.lay_out(placements[1], kernel.options.alignment, 1, put);
       kernel.call(from, in.strides, to, out.strides, in.dims);
 
       std::optional<Int> torn;
@@ -166,8 +158,8 @@ void call_kernel(const Kernel& kernel, const Strided& in, Strided& out, Progress
         std::copy_n(to + at, target.size, target.buffer.sealed() + at);
         if (!codec.take(to + at, cells[i], shift) && !torn) torn = static_cast<Int>(i);
       }
-      source.require_untouched("in", "which is its input");
-      target.require_untouched("out", "in a gap between the elements");
+      source.buffer.require_untouched("in", kernel.element.size, "which is its input");
+      target.buffer.require_untouched("out", kernel.element.size, "in a gap between the elements");
       if (torn) {
         throw Misbehaved{
             fmt::format("the element at {} of the output is no whole element of the input",
@@ -176,7 +168,8 @@ void call_kernel(const Kernel& kernel, const Strided& in, Strided& out, Progress
     }
     if (!result.empty() && cells != result) {
       throw Misbehaved{"the result changed with the buffers' alignment: " +
-                       first_difference(out.dims, result, cells)};
+                       first_difference(Dtype::f32, out.dims, Encoding().elements(result),
+                                        Encoding().elements(cells))};
     }
     result = std::move(cells);
   }
@@ -186,6 +179,8 @@ void call_kernel(const Kernel& kernel, const Strided& in, Strided& out, Progress
   *fmt::format_to_n(rest, progress.note.end() - 1 - rest, "{}",
                     gaps ? "\n0x7fdeadad marks an element that was never written" : "")
        .out = '\0';
+  if (result == expected && kernel.element.dtype != Dtype::f32)
+    require_hard_values_kept(kernel, source, target, expected);
   for (std::size_t i = 0; i < result.size(); ++i)
     (*out.storage)[out.offset + target.offsets[i]] = result[i];
 }

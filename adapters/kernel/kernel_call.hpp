@@ -26,7 +26,9 @@ Ints offsets_of(const Strided& t);
 ///
 /// An element too narrow for a cell carries a part of it in each of several calls, so every cell
 /// stays distinct. The whole is repeated at several placements in memory. Throws `Misbehaved` if
-/// the kernel touches anything else, or if the placement changes its result.
-void call_kernel(const Kernel& kernel, const Strided& in, Strided& out, Progress& progress);
+/// the kernel touches anything else, or if the placement changes its result. A kernel that gives
+/// the `expected` cells runs once more, on the hard values of its own type.
+void call_kernel(const Kernel& kernel, const Strided& in, Strided& out,
+                 const std::vector<F32>& expected, Progress& progress);
 
 }  // namespace tensorlaws::detail

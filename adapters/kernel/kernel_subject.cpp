@@ -81,7 +81,7 @@ class KernelAdapter {
     require(std::ranges::equal(axes, *kernel_.axes), "the kernel has other axes");
     require_extents(t.dims);
     Tensor out = dense(permuted.dims, std::vector(cell_count(t.dims), unwritten));
-    call_kernel(kernel_, dense(t.dims, values(t)), out, progress_);
+    call_kernel(kernel_, dense(t.dims, values(t)), out, values(permuted), progress_);
     return out;
   }
 
@@ -98,7 +98,7 @@ class KernelAdapter {
       require(!options.dense_last_axis || strides.back() == 1,
               "the kernel takes only a dense last axis");
     }
-    call_kernel(kernel_, source, target, progress_);
+    call_kernel(kernel_, source, target, values(source), progress_);
   }
 
  private:

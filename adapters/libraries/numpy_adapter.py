@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import math
-from array import array
 from collections.abc import Sequence
 from typing import Any
 
@@ -25,8 +24,14 @@ VIEWS = (
 )
 
 
-def words(t: Tensor) -> Tensor:
-    return t.view(np.uint32)
+DTYPES = {
+    "bool": "?", "i8": "i1", "u8": "u1", "i16": "i2", "i32": "i4", "i64": "i8",
+    "f16": "f2", "f32": "f4", "f64": "f8", "c64": "c8", "c128": "c16",
+}  # fmt: skip
+
+
+def bits(scalar: Any) -> int:
+    return int.from_bytes(scalar.tobytes(), "little")
 
 
 def whole(t: Tensor, at: list[int]) -> tuple[int, ...]:
@@ -56,6 +61,8 @@ def keeping_an_array(items: tuple[Any, ...]) -> tuple[Any, ...]:
 
 class Adapter:
     edition = 2
+    dtype = np.dtype("f4")
+    order: Any = "C"
 
     @staticmethod
     def profile() -> dict[str, Any]:
@@ -63,15 +70,25 @@ class Adapter:
             "aliasing": dict.fromkeys(VIEWS, "always"),
             "overlapping_assign": True,
             "wide_pads": True,
+            "dtypes": list(DTYPES),
+            "options": {"order": ["C", "F"]},
         }
 
-    def filled(self, dims: list[int], fill: int) -> Tensor:
-        return np.full(dims, np.array(fill, np.uint32).view(np.float32))
+    def begin(self, dtype: str, options: dict[str, Any]) -> None:
+        self.dtype = np.dtype(DTYPES[dtype])
+        self.order = options.get("order", "C")
 
-    def from_values(self, dims: list[int], values: array[int]) -> Tensor:
+    def cell(self, value: int) -> Tensor:
+        """As an array, since a Python number would quiet a NaN."""
+        return np.frombuffer(value.to_bytes(self.dtype.itemsize, "little"), self.dtype).reshape(())
+
+    def filled(self, dims: list[int], fill: int) -> Tensor:
+        return np.full(dims, self.cell(fill), order=self.order)
+
+    def from_values(self, dims: list[int], values: Any) -> Tensor:
         if min(dims, default=0) < 0:
             raise NotImplementedError("reshape reads any negative extent as -1")
-        return np.array(values, np.uint32).view(np.float32).reshape(dims)
+        return np.frombuffer(values, self.dtype).reshape(dims).copy(self.order)
 
     def dims(self, t: Tensor) -> list[int]:
         return list(t.shape)
@@ -83,16 +100,16 @@ class Adapter:
         return bytes(t.tobytes())
 
     def read(self, t: Tensor, at: list[int]) -> int:
-        return int(words(t)[whole(t, at)])
+        return bits(t[whole(t, at)])
 
     def read_flat(self, t: Tensor, index: int) -> int:
-        return int(words(t).flat[index])
+        return bits(t.flat[index])
 
     def write(self, t: Tensor, at: list[int], value: int) -> None:
-        words(t)[whole(t, at)] = value
+        t[whole(t, at)] = self.cell(value)
 
     def write_flat(self, t: Tensor, index: int, value: int) -> None:
-        words(t).flat[index] = value
+        t.flat[index] = self.cell(value)
 
     def assign(self, target: Tensor, source: Tensor) -> None:
         np.copyto(target, source)
@@ -100,7 +117,7 @@ class Adapter:
             raise NotImplementedError("an assignment broadcasts its source")
 
     def clone(self, t: Tensor) -> Tensor:
-        return t.copy()
+        return t.copy(self.order)
 
     def reshape(self, t: Tensor, dims: list[int]) -> Tensor:
         if min(dims, default=0) < -1:
@@ -171,9 +188,8 @@ class Adapter:
         if len(before) == len(after) == 1 != t.ndim or len(before) == len(after) == t.ndim == 0:
             raise NotImplementedError("one pair of widths serves every axis, and none is an error")
         widths = list(zip(before, after, strict=True))
-        # As integers, since the constant would pass through a Python float.
-        extra: dict[str, Any] = {"constant_values": value} if mode == "constant" else {}
-        return np.pad(words(t), widths, mode, **extra).view(np.float32)
+        extra: dict[str, Any] = {"constant_values": self.cell(value)} if mode == "constant" else {}
+        return np.pad(t, widths, mode, **extra)
 
     def tile(self, t: Tensor, counts: list[int]) -> Tensor:
         return np.tile(not_vast(t, counts), counts)
@@ -188,4 +204,4 @@ class Adapter:
         return np.where(np.array(mask, bool).reshape(t.shape), t, other)
 
     def pointwise(self, t: Tensor) -> Tensor:
-        return np.asarray(t * np.float32(1))
+        return np.asarray(t * self.dtype.type(1))

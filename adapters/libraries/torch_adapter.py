@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from array import array
 from typing import Any
 
 import numpy  # noqa: F401  `values` needs it, and PyTorch would say so only then.
@@ -25,12 +24,13 @@ VIEWS = (
 PAD_MODES = {"edge": "replicate", "reflect": "reflect", "wrap": "circular"}
 
 
-def words(t: Tensor) -> Tensor:
-    return t.view(torch.int32)
-
-
-def signed(bits: int) -> int:
-    return bits - (bits >> 31 << 32)
+DTYPES = {
+    "bool": torch.bool, "i8": torch.int8, "u8": torch.uint8, "i16": torch.int16,
+    "i32": torch.int32, "i64": torch.int64, "f16": torch.float16, "bf16": torch.bfloat16,
+    "f32": torch.float32, "f64": torch.float64, "c64": torch.complex64, "c128": torch.complex128,
+}  # fmt: skip
+INTEGERS = {1: torch.int8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
+CHANNELS_LAST = {4: torch.channels_last, 5: torch.channels_last_3d}
 
 
 def whole(t: Tensor, at: list[int]) -> tuple[int, ...]:
@@ -47,6 +47,8 @@ def not_of_a_scalar(t: Tensor, axis: int) -> int:
 
 class Adapter:
     edition = 2
+    dtype = torch.float32
+    channels_last = False
 
     def __init__(self, device: str = "cpu") -> None:
         self.device = torch.device(device)
@@ -56,17 +58,53 @@ class Adapter:
     @staticmethod
     def profile() -> dict[str, Any]:
         aliasing = {**dict.fromkeys(VIEWS, "always"), "flip": "never"}
-        return {"aliasing": aliasing, "negative_steps": False, "negative_indices": False}
+        return {
+            "aliasing": aliasing,
+            "negative_steps": False,
+            "negative_indices": False,
+            "dtypes": list(DTYPES),
+            "options": {"memory_format": ["contiguous", "channels_last"], "threads": [1, 2, 3]},
+        }
+
+    def begin(self, dtype: str, options: dict[str, Any]) -> None:
+        self.dtype = DTYPES[dtype]
+        self.channels_last = options.get("memory_format") == "channels_last"
+        torch.set_num_threads(options.get("threads", 1))
+
+    def laid_out(self, t: Tensor) -> Tensor:
+        """Only images and volumes have a second memory format."""
+        if not self.channels_last or t.ndim not in CHANNELS_LAST:
+            return t
+        return t.contiguous(memory_format=CHANNELS_LAST[t.ndim])
+
+    def flat(self, values: Any) -> Tensor:
+        flat = torch.frombuffer(values, dtype=self.dtype) if values else torch.empty(0)
+        return flat.to(self.device, self.dtype, copy=True)
+
+    def cell(self, value: int) -> Tensor:
+        """As a tensor, since a Python number would quiet a NaN."""
+        return self.flat(bytearray(value.to_bytes(self.dtype.itemsize, "little")))[0]
+
+    def as_number(self, value: int) -> tuple[torch.dtype, Any]:
+        """For a function that takes only a number: a type in which that keeps every bit."""
+        number = self.cell(value).item()
+        if number == number:
+            return self.dtype, number
+        if self.dtype.itemsize not in INTEGERS:
+            raise NotImplementedError("a constant is a Python number, which may quiet a NaN")
+        integers = INTEGERS[self.dtype.itemsize]
+        return integers, self.cell(value).view(integers).item()
 
     def filled(self, dims: list[int], fill: int) -> Tensor:
-        filled = torch.full(dims, signed(fill), dtype=torch.int32, device=self.device)
-        return filled.view(torch.float32)
+        dtype, number = self.as_number(fill)
+        return self.laid_out(
+            torch.full(dims, number, dtype=dtype, device=self.device).view(self.dtype)
+        )
 
-    def from_values(self, dims: list[int], values: array[int]) -> Tensor:
+    def from_values(self, dims: list[int], values: Any) -> Tensor:
         if -1 in dims:
             raise NotImplementedError("a tensor gets its shape from reshape, which infers -1")
-        flat = torch.frombuffer(values, dtype=torch.float32) if values else torch.empty(0)
-        return flat.to(self.device, copy=True).reshape(dims)
+        return self.laid_out(self.flat(values).reshape(dims))
 
     def dims(self, t: Tensor) -> list[int]:
         return list(t.shape)
@@ -75,14 +113,15 @@ class Adapter:
         return t.numel()
 
     def values(self, t: Tensor) -> bytes:
-        # NumPy cannot hold every empty shape that PyTorch can.
-        return t.contiguous().cpu().numpy().tobytes() if t.numel() else b""
+        # NumPy has no bfloat16, and cannot hold every empty shape that PyTorch can.
+        held = t.view(torch.int16) if t.dtype == torch.bfloat16 else t
+        return held.contiguous().cpu().numpy().tobytes() if t.numel() else b""
 
     def read(self, t: Tensor, at: list[int]) -> int:
-        return int(words(t)[whole(t, at)]) & 0xFFFFFFFF
+        return int.from_bytes(self.values(t[whole(t, at)]), "little")
 
     def write(self, t: Tensor, at: list[int], value: int) -> None:
-        words(t)[whole(t, at)] = signed(value)
+        t[whole(t, at)].copy_(self.cell(value))
 
     def assign(self, target: Tensor, source: Tensor) -> None:
         target.copy_(source)
@@ -175,9 +214,9 @@ class Adapter:
         if len(pairs) < t.ndim:
             raise NotImplementedError("fewer widths pad the last axes")
         if mode == "constant":
-            # As integers, since the constant would pass through a double.
+            dtype, number = self.as_number(value)
             widths = [width for pair in reversed(pairs) for width in pair]
-            return torch.constant_pad_nd(words(t), widths, signed(value)).view(torch.float32)
+            return torch.constant_pad_nd(t.view(dtype), widths, number).view(self.dtype)
         # The other modes pad up to three last axes of a tensor with a batch and channels.
         spatial = t.ndim - next((k for k, pair in enumerate(pairs) if any(pair)), t.ndim - 1)
         if not 1 <= len(pairs) == t.ndim <= 5 or spatial > 3 or t.numel() == 0:
@@ -206,4 +245,4 @@ class Adapter:
         return torch.where(chosen, t, other)
 
     def pointwise(self, t: Tensor) -> Tensor:
-        return t * 1
+        return t * True

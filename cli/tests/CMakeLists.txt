@@ -8,6 +8,7 @@ if(TENSORLAWS_PYTHON)
     message(STATUS "NumPy is not checked: it needs python3-numpy")
   else()
     tensorlaws_python_test(test_verdicts)
+    tensorlaws_python_test(test_types)
     add_test(NAME numpy COMMAND tensorlaws_tool check --python numpy --cases 300
                                 --interpreter "${TENSORLAWS_PYTHON}")
     set_tests_properties(numpy PROPERTIES LABELS libraries COST 100 PROCESSORS 2)

@@ -1,28 +1,42 @@
 #include <tensorlaws/gtest.hpp>
 #include <tensorlaws/reference.hpp>
 
-namespace {
+#include "kernels.hpp"
 
-using Int = std::int64_t;
+namespace ref = tensorlaws::reference;
+using tensorlaws::PadMode;
 using List = std::span<const Int>;
 
-// The code under test.
-
-void nhwc_to_nchw(const std::uint8_t* in, std::uint8_t* out, Int n, Int h, Int w, Int c) {
-  for (Int image = 0; image < n; ++image) {
-    for (Int channel = 0; channel < c; ++channel) {
-      for (Int pixel = 0; pixel < h * w; ++pixel)
-        *out++ = in[(image * h * w + pixel) * c + channel];
-    }
-  }
+TEST(Concat, Rows) {
+  EXPECT_TRUE(tensorlaws::check_kernel<double>([](tensorlaws::KernelCase<double>& k) {
+    const auto rows = k.extent("rows"), left = k.extent("left"), right = k.extent("right");
+    const auto a = k.input({rows, left}), b = k.input({rows, right});
+    double* out = k.output(ref::concat({a.model, b.model}, 1).value());
+    concat_rows(a.data, b.data, out, rows, left, right);
+  }));
 }
 
-void copy_rows(const float* in, Int in_pitch, float* out, Int out_pitch, Int rows, Int columns) {
-  for (Int row = 0; row < rows; ++row)
-    std::copy_n(in + row * in_pitch, columns, out + row * out_pitch);
+TEST(Pad, ReflectsAnImage) {
+  EXPECT_TRUE(tensorlaws::check_kernel<std::uint8_t>([](tensorlaws::KernelCase<std::uint8_t>& k) {
+    const auto h = k.extent("h"), w = k.extent("w");
+    const auto border = k.integer("border", 0, std::min(h, w) - 1);
+    const auto in = k.input({h, w});
+    const auto padded = ref::pad(in.model, {border, border}, {border, border}, PadMode::reflect);
+    reflect_pad(in.data, k.output(padded.value()), h, w, border);
+  }));
 }
 
-}  // namespace
+TEST(Pack, NchwToNc4hw4) {
+  EXPECT_TRUE(tensorlaws::check_kernel<float>([](tensorlaws::KernelCase<float>& k) {
+    const auto n = k.extent("n"), c = k.extent("c"), pixels = k.extent("pixels");
+    const auto in = k.input({n, c, pixels});
+    const auto spare = (4 - c % 4) % 4;
+    const auto full =
+        ref::pad(in.model, {0, 0, 0}, {0, spare, 0}, PadMode::constant, k.constant(0.f));
+    const auto blocks = ref::reshape(full.value(), {n, -1, 4, pixels}).value();
+    pack_c4(in.data, k.output(ref::permute(blocks, {0, 1, 3, 2}).value()), n, c, pixels);
+  }));
+}
 
 TEST(Image, NhwcToNchw) {
   EXPECT_TRUE(tensorlaws::check_permute<std::uint8_t>(
@@ -44,7 +58,6 @@ TEST(Image, OnePixelRow) {
   std::vector<std::uint8_t> out(6);
   nhwc_to_nchw(in.data(), out.data(), 1, 1, 2, 3);
 
-  namespace ref = tensorlaws::reference;
   const auto sources = ref::permute(ref::numbered({1, 1, 2, 3}).value(), {0, 3, 1, 2}).value();
   EXPECT_TRUE(tensorlaws::is_gathered_from(out, in, sources));
 }

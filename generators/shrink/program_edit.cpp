@@ -186,9 +186,7 @@ Program ProgramEdit::refitted(std::size_t way) const {
     for_each_input(step, [&](Slot& slot) { slot = renumbered[index_of(slot)]; });
     if (makes_tensor(step.op)) step.out = renumbered[index_of(step.out)] = Slot{made++};
   }
-  Program program{std::move(best.steps)};
-  suit_to_arithmetic(program);
-  return program;
+  return {std::move(best.steps)};
 }
 
 }  // namespace tensorlaws::detail

@@ -5,6 +5,10 @@
 #include <limits>
 #include <utility>
 
+#include <rapidcheck/seq/Create.h>
+#include <rapidcheck/seq/Transform.h>
+
+#include <tensorlaws/core/special_values.hpp>
 #include <tensorlaws/reference/steps.hpp>
 
 #include "generators/shrink/plainer_requests.hpp"
@@ -70,8 +74,11 @@ void make_cells_distinct(ProgramEdit& edit) {
 
 class Moves {
  public:
-  Moves(const Program& program, const Limits& limits)
-      : limits_(limits), base_(program, limits), weight_(weight_of(base_)) {}
+  Moves(const Program& program, const Profile& profile)
+      : profile_(profile),
+        setup_(program.setup),
+        base_(program, profile.limits),
+        weight_(weight_of(base_)) {}
 
   /// The next few programs, boldest first, and none when all have been given. Where lists are long,
   /// making them all at once would take minutes and gigabytes.
@@ -106,7 +113,9 @@ class Moves {
     change(edit);
     for (std::size_t way = 0; way < ways; ++way) {
       Program program = edit.refitted(way);
-      if (!program.steps.empty() && weight_of(ProgramEdit(program, limits_)) < weight_) {
+      program.setup = setup_;
+      suit_values(program, profile_);
+      if (!program.steps.empty() && weight_of(ProgramEdit(program, profile_.limits)) < weight_) {
         programs_.push_back(std::move(program));
       }
     }
@@ -299,7 +308,8 @@ class Moves {
     });
   }
 
-  const Limits& limits_;
+  const Profile& profile_;
+  Setup setup_;
   ProgramEdit base_;
   Weight weight_;
   std::vector<Program> programs_;
@@ -307,10 +317,32 @@ class Moves {
   std::size_t page_start_ = 0;
 };
 
+/// `program` in `f32`, and with each earlier value of each option.
+std::vector<Program> plainer_setups(const Program& program, const Scope& scope) {
+  std::vector<Program> programs;
+  const Variety& variety = scope.variety;
+  const auto unclaimed = [&]() -> Program& {
+    Program& copy = programs.emplace_back(Program{.steps = program.steps, .setup = program.setup});
+    for (Step& step : copy.steps) step.expect.reset();
+    return copy;
+  };
+  if (program.setup.dtype() != Dtype::f32 && std::ranges::count(variety.dtypes, Dtype::f32) > 0) {
+    unclaimed().setup.encoding = {};
+    suit_values(programs.back(), scope.profile);
+  }
+  for (std::size_t k = 0; k < variety.options.size(); ++k) {
+    for (const Choice& choice : variety.options[k].choices) {
+      if (choice.value == program.setup.options.at(k).value) break;
+      unclaimed().setup.options[k] = choice;
+    }
+  }
+  return programs;
+}
+
 /// The pages of `Moves`, one program at a time.
 class Pages {
  public:
-  Pages(const Program& program, const Limits& limits) : moves_(program, limits) {}
+  Pages(const Program& program, const Profile& profile) : moves_(program, profile) {}
 
   rc::Maybe<Program> operator()() {
     if (next_ == page_.size()) {
@@ -329,8 +361,9 @@ class Pages {
 
 }  // namespace
 
-rc::Seq<Program> smaller_programs(const Program& program, const Limits& limits) {
-  return rc::makeSeq<Pages>(program, limits);
+rc::Seq<Program> smaller_programs(const Program& program, const Scope& scope) {
+  return rc::seq::concat(rc::seq::fromContainer(plainer_setups(program, scope)),
+                         rc::makeSeq<Pages>(program, scope.profile));
 }
 
 }  // namespace tensorlaws::detail

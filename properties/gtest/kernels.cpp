@@ -5,7 +5,9 @@
 #include "adapters/kernel/kernel_subject.hpp"
 #include "properties/gtest/test_run.hpp"
 #include "properties/gtest/test_worker.hpp"
-#include "properties/kernel_laws.hpp"
+#include "properties/kernels/body_check.hpp"
+#include "properties/kernels/body_subject.hpp"
+#include "properties/kernels/kernel_laws.hpp"
 #include "runner/isolation/serve.hpp"
 
 namespace tensorlaws::detail {
@@ -27,27 +29,47 @@ std::string& earlier_checks() {
 
 void mark_skipped(const std::string& reason) { GTEST_SKIP() << reason; }
 
-}  // namespace
-
-testing::AssertionResult check_kernel(const Kernel& kernel) {
-  if (const auto mistake = mistake_in(kernel))
-    return testing::AssertionFailure() << "tensorlaws: " << *mistake;
+testing::AssertionResult check_in_child(const std::shared_ptr<Subject>& subject,
+                                        const std::function<TestOutcome(Harness&)>& check) {
   std::string& checks = earlier_checks();
   const std::string test = current_test_name();
   if (worker_brief() && !test.empty()) {
-    if (checks.size() == worker_brief()->size()) serve_in_test(*kernel_subject(kernel));
+    if (checks.size() == worker_brief()->size()) serve_in_test(*subject);
     checks += worker_brief()->at(checks.size());
     return testing::AssertionResult(checks.back() == 'P');
   }
 
-  RunMemory memory;
   const TestOutcome outcome =
-      run_in_test(target_in_this_test(test, kernel_subject(kernel), checks, test),
-                  {law_for(kernel)}, 0, memory, {.cases = kernel_cases});
+      run_in_test(target_in_this_test(test, subject, checks, test), {.cases = kernel_cases}, check);
   checks += outcome.failures.empty() ? 'P' : 'F';
   if (!outcome.failures.empty()) return testing::AssertionFailure() << '\n' << outcome.failures;
   if (outcome.skipped) mark_skipped(*outcome.skipped);
   return testing::AssertionSuccess();
+}
+
+testing::AssertionResult mistaken(const std::string& mistake) {
+  return testing::AssertionFailure() << "tensorlaws: " << mistake;
+}
+
+}  // namespace
+
+testing::AssertionResult check_kernel(const Kernel& kernel) {
+  if (const auto mistake = mistake_in(kernel)) return mistaken(*mistake);
+  return check_in_child(kernel_subject(kernel), [&](Harness& harness) {
+    RunMemory memory;
+    return check_or_replay(harness, {law_for(kernel)}, 0, memory);
+  });
+}
+
+testing::AssertionResult check_kernel(const KernelBody& body) {
+  const KernelOptions& options = body.options;
+  if (options.rank || !options.extents.empty() || options.positive_strides ||
+      options.dense_last_axis)
+    return mistaken("of the options, check_kernel takes only the alignment");
+  if (const auto mistake = mistake_in({body.element, options, {}, {}})) return mistaken(*mistake);
+  return check_in_child(body_subject(body), [](Harness& harness) {
+    return check_body(harness, std::ssize(earlier_checks()) + 1);
+  });
 }
 
 }  // namespace tensorlaws::detail

@@ -15,9 +15,12 @@ testing::AssertionResult matches(const Ints& dims, const Cells& cells,
            << "expected the shape " << bracketed(expected.dims) << ", got " << bracketed(dims);
   }
   if (cells.list == expected.cells) return testing::AssertionSuccess();
+  const detail::Encoding f32;
+  const detail::Elements wanted = f32.elements(expected.cells);
+  const detail::Elements got = f32.elements(cells.list);
   return testing::AssertionFailure()
-         << detail::first_difference(dims, expected.cells, cells.list) << '\n'
-         << detail::grids(dims, expected.cells, cells.list);
+         << detail::first_difference(f32.dtype(), dims, wanted, got) << '\n'
+         << detail::grids(f32.dtype(), dims, wanted, got);
 }
 
 bool HasCellsOf::MatchAndExplain(const Cells& cells, std::ostream* out) const {

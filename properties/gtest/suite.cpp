@@ -36,9 +36,9 @@ class LawTest : public testing::Test {
     if (worker_brief()) serve_in_test(*suite.subject);
     if (is_replay() && std::exchange(suite.has_replayed, true))
       GTEST_SKIP() << "the file was replayed, and no law runs";
-    const TestOutcome outcome =
-        run_in_test(target_in_this_test(suite.name, suite.subject, "", suite.name + ".replay"),
-                    all_laws(), law_, suite.memory, suite.defaults);
+    const TestOutcome outcome = run_in_test(
+        target_in_this_test(suite.name, suite.subject, "", suite.name + ".replay"), suite.defaults,
+        [&](Harness& harness) { return check_or_replay(harness, all_laws(), law_, suite.memory); });
     if (!outcome.failures.empty()) GTEST_FAIL_AT(suite.file, suite.line) << outcome.failures;
     if (outcome.skipped && outcome.failures.empty()) GTEST_SKIP() << *outcome.skipped;
   }

@@ -1,4 +1,4 @@
-#include "properties/kernel_laws.hpp"
+#include "properties/kernels/kernel_laws.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -20,27 +20,6 @@ Int pinned_cells(const KernelOptions& options) {
 
 Int lowest_rank(const KernelOptions& options) {
   return options.extents.empty() ? 1 : options.extents.rbegin()->first + 1;
-}
-
-/// The free extents are drawn as a shape of their own, so that pinning one costs no coverage.
-Ints shape_for(Draw& outer, Int rank, const KernelOptions& options) {
-  const Int free = rank - std::ssize(options.extents);
-  const Int pinned = pinned_cells(options);
-  const Int most = std::max<Int>(outer.scope().max_cells / 2 / pinned, 1);
-  Ints dims(free, 1);
-  if (free > 0 && outer.one_in(30 * pinned)) {
-    // A loop counter wraps only on its own axis, so each axis needs its turn at being long.
-    dims[outer.index(free)] = outer.between(1, 2);
-    dims[outer.index(free)] = std::min(most, 65'536 + outer.between(1, 300));
-  } else if (free > 0) {
-    const Scope scope{.profile = {.min_rank = free, .max_rank = free, .empty_tensors = false},
-                      .max_cells = most};
-    dims = Draw(outer.bits(), 100, scope, SizeMix::heavy).shape();
-    const Int affordable = std::max(cell_count(dims) / pinned, std::max<Int>(4'096 / pinned, 2));
-    while (cell_count(dims) > 2 * affordable) (*std::ranges::max_element(dims) += 1) /= 2;
-  }
-  for (const auto& [axis, extent] : options.extents) dims.insert(dims.begin() + axis, extent);
-  return dims;
 }
 
 ViewChain chain_for(Draw& outer, Ints dims, Use use, const KernelOptions& options) {
@@ -67,13 +46,13 @@ ViewChain chain_for(Draw& outer, Ints dims, Use use, const KernelOptions& option
 }
 
 void permute(Script& s, Draw& draw, const Ints& axes, const KernelOptions& options) {
-  s.apply(dense(s, draw, shape_for(draw, std::ssize(axes), options)), op::Permute{axes});
+  s.apply(dense(s, draw, kernel_shape(draw, std::ssize(axes), options)), op::Permute{axes});
 }
 
 void strided_copy(Script& s, Draw& draw, const KernelOptions& options) {
   const Int rank =
       options.rank ? *options.rank : draw.between(lowest_rank(options), highest_unpinned_rank);
-  const Ints dims = shape_for(draw, rank, options);
+  const Ints dims = kernel_shape(draw, rank, options);
   const ViewChain target =
       draw.one_in(3) ? ViewChain{dims} : chain_for(draw, dims, Use::write, options);
   const ViewChain source = draw.one_in(5) ? target : chain_for(draw, dims, Use::read, options);
@@ -82,6 +61,27 @@ void strided_copy(Script& s, Draw& draw, const KernelOptions& options) {
 }
 
 }  // namespace
+
+// The free extents are drawn as a shape of their own, so that pinning one costs no coverage.
+Ints kernel_shape(Draw& outer, Int rank, const KernelOptions& options) {
+  const Int free = rank - std::ssize(options.extents);
+  const Int pinned = pinned_cells(options);
+  const Int most = std::max<Int>(outer.scope().max_cells / 2 / pinned, 1);
+  Ints dims(free, 1);
+  if (free > 0 && outer.one_in(30 * pinned)) {
+    // A loop counter wraps only on its own axis, so each axis needs its turn at being long.
+    dims[outer.index(free)] = outer.between(1, 2);
+    dims[outer.index(free)] = std::min(most, 65'536 + outer.between(1, 300));
+  } else if (free > 0) {
+    const Scope scope{.profile = {.min_rank = free, .max_rank = free, .empty_tensors = false},
+                      .max_cells = most};
+    dims = Draw(outer.bits(), 100, scope, SizeMix::heavy).shape();
+    const Int affordable = std::max(cell_count(dims) / pinned, std::max<Int>(4'096 / pinned, 2));
+    while (cell_count(dims) > 2 * affordable) (*std::ranges::max_element(dims) += 1) /= 2;
+  }
+  for (const auto& [axis, extent] : options.extents) dims.insert(dims.begin() + axis, extent);
+  return dims;
+}
 
 std::optional<std::string> mistake_in(const Kernel& kernel) {
   const KernelOptions& options = kernel.options;

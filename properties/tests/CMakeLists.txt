@@ -17,14 +17,19 @@ tensorlaws_test(false_alarms_test SOURCES false_alarms_test.cpp
   LINK tensorlaws::gtest tensorlaws_mutants PROPERTIES ENVIRONMENT TENSORLAWS_CASES=400)
 
 foreach(subject reference impl impl-views)
-  add_test(NAME regressions.${subject} COMMAND tensorlaws_tool replay --subject ${subject}
-           "${PROJECT_SOURCE_DIR}/properties/regressions")
+  # The files in types/ have element types that only the reference takes.
+  file(GLOB cases CONFIGURE_DEPENDS ../regressions/*.json*)
+  if(subject STREQUAL reference)
+    list(APPEND cases "${PROJECT_SOURCE_DIR}/properties/regressions/types")
+  endif()
+  add_test(NAME regressions.${subject} COMMAND tensorlaws_tool replay --subject ${subject} ${cases})
   set_tests_properties(regressions.${subject} PROPERTIES LABELS laws
                        FAIL_REGULAR_EXPRESSION "failed, [1-9][0-9]* skipped")
 endforeach()
 
 tensorlaws_test(properties_test 
   SOURCES editions_test.cpp huge_test.cpp kernels_test.cpp laws_test.cpp operations_test.cpp
+          types_test.cpp
   LINK tensorlaws::gtest tensorlaws_impl_subject tensorlaws_mutants)
 target_compile_definitions(properties_test PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -35,6 +40,11 @@ find_package(OpenMP QUIET COMPONENTS CXX)
 if(TARGET OpenMP::OpenMP_CXX)
   target_link_libraries(faulty_suite PRIVATE OpenMP::OpenMP_CXX)
 endif()
+add_executable(faulty_kernels faulty_kernels.cpp)
+tensorlaws_configure(faulty_kernels)
+target_link_libraries(faulty_kernels PRIVATE tensorlaws::gtest tensorlaws_internals GTest::gtest_main)
+tensorlaws_python_test(test_kernels "FAULTY_KERNELS=$<TARGET_FILE:faulty_kernels>")
+
 add_executable(awkward_suite awkward_suite.cpp)
 tensorlaws_configure(awkward_suite)
 target_link_libraries(awkward_suite PRIVATE tensorlaws::gtest tensorlaws_internals GTest::gtest_main)

@@ -110,6 +110,19 @@ TEST(faulty_kernel, an_overrun_is_caught_at_either_end) {
               HasSubstr("out[-1], before the first"));
 }
 
+TEST(faulty_kernel, wide_elements_get_their_hard_values) {
+  const auto skips_zeros = [](const auto* in, auto* out, List dims) {
+    for (Int i = 0; i < dims[0]; ++i) {
+      if (in[i] != 0) out[i] = in[i];
+    }
+  };
+  EXPECT_THAT(report_of(check_permute<std::int64_t>({0}, skips_zeros)),
+              HasSubstr("expected 0 (0x0000000000000000)"));
+  EXPECT_THAT(
+      transpose_then<double>([](auto*, double* out, Int) { out[0] = out[0] == 0 ? 0 : out[0]; }),
+      HasSubstr("expected -0 (0x8000000000000000), got 0"));
+}
+
 TEST(faulty_kernel, a_read_past_the_end_is_caught) {
   EXPECT_THAT(transpose_then<std::uint8_t>([](const volatile std::uint8_t* in, auto*, Int count) {
                 [[maybe_unused]] const int past = in[count];

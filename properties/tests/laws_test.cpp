@@ -83,7 +83,7 @@ TEST(coverage, no_class_that_a_law_needs_is_starved) {
   for (const Law& law : all_laws()) {
     const auto programs = law.programs(scope);
     for (Int index = 0; index < 1000; ++index) {
-      count_classes(admit(case_of(law, programs, 0, index).value(), scope).value(), scope.profile,
+      count_classes(admit(case_of(law, programs, 0, index).value(), scope).value(), scope,
                     coverage[law.name]);
     }
   }

@@ -1,12 +1,38 @@
 #include "runner/cases/argument_reader.hpp"
 
 #include <charconv>
+#include <cmath>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <tensorlaws/core/special_values.hpp>
+
 namespace tensorlaws::detail {
 namespace {
+
+Bits number_as_element(const Json& json, Dtype dtype) {
+  if (dtype == Dtype::f32) return {F32(static_cast<float>(json.get<double>())).bits()};
+  // The parser has made an integer of every whole number that fits one, except -0.
+  const bool has_fraction =
+      json.is_number_float() && !(json == 0 && std::signbit(json.get<double>()));
+  const auto element = element_equal_to(dtype, json.get<long double>());
+  if (element && (facts_of(dtype).is_floating() || !has_fraction)) return *element;
+  if (dtype == Dtype::boolean) throw BadValue(excerpt(json) + " is not a bool, which is 0 or 1");
+  throw BadValue(
+      fmt::format("{} is not a number that {} holds exactly", excerpt(json), name_of(dtype)));
+}
+
+Specials to_specials(const Json& json) {
+  Specials named = 0;
+  for (const Json& name : to_array(json, longest_list)) {
+    const auto* field = std::ranges::find(value_fields, to_text(name), &ValueField::name);
+    if (field == value_fields.end())
+      throw BadValue(excerpt(name) + " is not nans, negative_zero or subnormals");
+    named |= field->values;
+  }
+  return named;
+}
 
 SubscriptItem to_item(const Json& json, std::size_t longest) {
   if (json.is_number()) return to_integer(json);
@@ -35,15 +61,33 @@ SubscriptItem to_item(const Json& json, std::size_t longest) {
 
 }  // namespace
 
-F32 to_value(const Json& json) {
-  if (json.is_number()) return static_cast<float>(json.get<double>());
+Bits to_element(const Json& json, Dtype dtype) {
+  if (json.is_number()) return number_as_element(json, dtype);
+  if (json.is_boolean() && dtype == Dtype::boolean) return {json == true ? 1U : 0U};
   const std::string_view text = json.is_string() ? std::string_view(to_text(json)) : "";
-  if (text.size() > 2 && text.size() <= 10 && (text.starts_with("0x") || text.starts_with("0X"))) {
-    std::uint32_t bits = 0;
-    const char* end = text.data() + text.size();
-    if (std::from_chars(text.data() + 2, end, bits, 16).ptr == end) return F32::from_bits(bits);
+  const bool is_hex = text.size() > 2 && (text.starts_with("0x") || text.starts_with("0X")) &&
+                      text.find_first_not_of("0123456789abcdefABCDEF", 2) == text.npos;
+  if (!is_hex) {
+    throw BadValue(fmt::format(R"({} is not a number, or {} bits such as "{}")", excerpt(json),
+                               8 * width_of(dtype), hex_of(dtype, element_for(dtype, 1.f))));
   }
-  throw BadValue(excerpt(json) + " is not a number, or 32 bits such as \"0x7fc00000\"");
+  if (text.size() - 2 > 2 * width_of(dtype)) {
+    throw BadValue(fmt::format("{} is too wide for {}, which has {} bits", excerpt(json),
+                               name_of(dtype), 8 * width_of(dtype)));
+  }
+  Bits bits;
+  const char* const end = text.data() + text.size();
+  const char* const middle = end - std::min<std::size_t>(text.size() - 2, 16);
+  std::from_chars(middle, end, bits.low, 16);
+  std::from_chars(text.data() + 2, middle, bits.high, 16);
+  if (!is_element(dtype, bits)) throw BadValue(excerpt(json) + " is not a bool, which is 0 or 1");
+  return bits;
+}
+
+F32 to_value(const Json& json, Encoding& encoding) {
+  if (const auto cell = encoding.list(to_element(json, encoding.dtype()))) return *cell;
+  throw BadValue(fmt::format("a case of {} is past the limit of {} listed values",
+                             name_of(encoding.dtype()), Encoding::most_listed));
 }
 
 Ints to_integers(const Json& json, std::size_t longest) {
@@ -52,10 +96,10 @@ Ints to_integers(const Json& json, std::size_t longest) {
   return integers;
 }
 
-Values to_values(const Json& json, Int max_cells) {
+Values to_values(const Json& json, Int max_cells, Encoding& encoding) {
   if (!json.is_object()) {
     std::vector<F32> cells;
-    for (const Json& entry : to_array(json, max_cells)) cells.push_back(to_value(entry));
+    for (const Json& entry : to_array(json, max_cells)) cells.push_back(to_value(entry, encoding));
     return cells;
   }
   Recipe recipe;
@@ -74,9 +118,15 @@ Values to_values(const Json& json, Int max_cells) {
       throw BadValue(fmt::format("{} is past the cell budget of {}", recipe.count, max_cells));
     }
   });
+  const bool is_constant = recipe.pattern == Recipe::Pattern::constant;
   fields.optional("seed", [&](const Json& j) {
-    recipe.seed = static_cast<std::uint32_t>(to_integer(j, 0, u32_max));
+    // A constant's seed is its bits, of which there may be more than a number holds.
+    const Json bits =
+        j.is_string() && is_constant ? j : Json(fmt::format("{:#x}", to_integer(j, 0, u32_max)));
+    Encoding plain;
+    recipe.seed = to_value(bits, is_constant ? encoding : plain).bits();
   });
+  fields.optional("without", [&](const Json& j) { recipe.without = to_specials(j); });
   fields.finish();
   return recipe;
 }

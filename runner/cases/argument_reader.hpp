@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tensorlaws/core/arguments.hpp>
+#include <tensorlaws/core/encoding.hpp>
 #include <tensorlaws/core/values.hpp>
 
 #include "runner/support/json.hpp"
@@ -12,8 +13,11 @@ namespace tensorlaws::detail {
 inline constexpr std::size_t longest_list = 1'024;
 inline constexpr Int u32_max = 0xffff'ffff;
 
-F32 to_value(const Json& json);
-Values to_values(const Json& json, Int max_cells);
+Bits to_element(const Json& json, Dtype dtype);
+/// These two list their elements in `encoding`.
+F32 to_value(const Json& json, Encoding& encoding);
+Values to_values(const Json& json, Int max_cells, Encoding& encoding);
+
 Ints to_integers(const Json& json, std::size_t longest = longest_list);
 Mask to_mask(const Json& json, std::size_t longest);
 Subscript to_subscript(const Json& json, std::size_t longest);

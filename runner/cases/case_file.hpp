@@ -29,6 +29,16 @@ struct Finding {
   Int repeats = 1;
 };
 
+/// One call of the body of a `check_kernel`.
+struct KernelDraw {
+  /// "Suite.Test", and which of its checks, from 1.
+  std::string test;
+  Int check = 1;
+  /// For the values, and for any integer that is not named here.
+  std::uint32_t seed = 0;
+  std::vector<std::pair<std::string, Int>> integers = {};
+};
+
 struct Case {
   Program program;
   Profile profile = Profile::spec();
@@ -38,6 +48,8 @@ struct Case {
   std::optional<Finding> failure = {};
   /// "file:line", safe to print. It is not saved.
   std::string place = {};
+  /// In place of the program.
+  std::optional<KernelDraw> kernel = {};
 };
 
 /// Calls `use` on each case in turn, and holds only one. Throws a `UsageError` that names the

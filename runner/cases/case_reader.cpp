@@ -13,6 +13,7 @@
 #include "runner/cases/case_file.hpp"
 #include "runner/cases/json_stream.hpp"
 #include "runner/cases/profile_json.hpp"
+#include "runner/cases/setup_json.hpp"
 #include "runner/support/settings.hpp"
 #include "runner/support/text.hpp"
 
@@ -30,16 +31,17 @@ int to_refusal(const Json& json) {
   return static_cast<int>(to_integer(json, 1, std::numeric_limits<int>::max()));
 }
 
-Expect to_expect(const Json& json, const Op& op, Int max_cells) {
+Expect to_expect(const Json& json, const Op& op, Int max_cells, Encoding& encoding) {
   Expect expect;
   Fields fields(json);
   if (gives_value(op)) {
     fields.optional("value", [&](const Json& j) {
-      expect.value.emplace(j.is_null() ? std::nullopt : std::optional(to_value(j)));
+      expect.value.emplace(j.is_null() ? std::nullopt : std::optional(to_value(j, encoding)));
     });
   } else {
     fields.optional("dims", [&](const Json& j) { expect.dims = to_integers(j); });
-    fields.optional("values", [&](const Json& j) { expect.values = to_values(j, max_cells); });
+    fields.optional("values",
+                    [&](const Json& j) { expect.values = to_values(j, max_cells, encoding); });
   }
   fields.optional("refused", [&](const Json& j) { expect.refused = to_refusal(j); });
   fields.finish();
@@ -98,8 +100,10 @@ class StepReader {
           if (both.size() != 2) throw BadValue("a transpose takes two axes");
           axes = {both[0], both[1]};
         },
-        [&](F32& value) { value = to_value(json); },
-        [&](Values& values) { values = to_values(json, scope_.max_cells); },
+        [&](F32& value) { value = to_value(json, program_.setup.encoding); },
+        [&](Values& values) {
+          values = to_values(json, scope_.max_cells, program_.setup.encoding);
+        },
         [&](Slot& slot) { slot = slot_named(json); },
         [&](Slots& slots) {
           for (const Json& name : to_array(json, most_steps)) slots.push_back(slot_named(name));
@@ -131,8 +135,9 @@ class StepReader {
         fields.required(field.name, read_it);
       }
     });
-    fields.optional("expect",
-                    [&](const Json& j) { step.expect = to_expect(j, step.op, scope_.max_cells); });
+    fields.optional("expect", [&](const Json& j) {
+      step.expect = to_expect(j, step.op, scope_.max_cells, program_.setup.encoding);
+    });
     fields.finish();
     if (const auto* split = std::get_if<op::Split>(&step.op);
         split && !split->sizes.empty() &&
@@ -221,6 +226,22 @@ Finding to_finding(const Json& json) {
   return finding;
 }
 
+KernelDraw to_kernel_draw(const Json& json) {
+  KernelDraw draw;
+  Fields fields(json);
+  fields.required("test", [&](const Json& j) { draw.test = to_text(j); });
+  fields.optional("check", [&](const Json& j) { draw.check = to_integer(j, 1); });
+  fields.optional("seed", [&](const Json& j) {
+    draw.seed = static_cast<std::uint32_t>(to_integer(j, 0, u32_max));
+  });
+  fields.required("integers", [&](const Json& j) {
+    for (const Choice& named : to_choices(j))
+      draw.integers.emplace_back(named.name, to_integer(j[named.name]));
+  });
+  fields.finish();
+  return draw;
+}
+
 /// Everything but the steps.
 Case to_heading(const Json& json) {
   Case one;
@@ -232,9 +253,14 @@ Case to_heading(const Json& json) {
   fields.optional("subject", [&](const Json& j) { one.subject = to_note(j); });
   fields.optional("failure", [&](const Json& j) { one.failure = to_finding(j); });
   fields.optional("profile", [&](const Json& j) { one.profile = profile_from_json(j); });
-  fields.required("steps", [&](const Json& j) {
-    if (to_array(j, most_steps).empty()) throw BadValue("a case needs at least one step");
-  });
+  Setup& setup = one.program.setup;
+  fields.optional("dtype", [&](const Json& j) { setup.encoding = Encoding(to_dtype(j)); });
+  fields.optional("options", [&](const Json& j) { setup.options = to_choices(j); });
+  if (!fields.optional("kernel", [&](const Json& j) { one.kernel = to_kernel_draw(j); })) {
+    fields.required("steps", [&](const Json& j) {
+      if (to_array(j, most_steps).empty()) throw BadValue("a case needs at least one step");
+    });
+  }
   fields.finish();
   return one;
 }
@@ -256,6 +282,7 @@ Case to_case(const JsonStream::Document& document, const std::string& name, Int 
   try {
     Case one = to_heading(document.json);
     one.place = place;
+    if (one.kernel) return one;
     StepReader reader(one, max_cells);
     for (const Json& json : document.json["steps"]) {
       step = one.program.steps.size();

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <tensorlaws/core/special_values.hpp>
+
 #include "runner/cases/case_file.hpp"
 #include "runner/cases/profile_json.hpp"
+#include "runner/cases/setup_json.hpp"
 #include "runner/support/json.hpp"
 
 // Steps are printed directly, since building a JSON value for each cell would take most of an
@@ -22,8 +25,8 @@ std::string dumped(const Json& json) {
 /// The fields of one object, in the order that they are added.
 class Object {
  public:
-  explicit Object(JsonStyle style)
-      : style_(style), space_(style == JsonStyle::readable ? " " : "") {}
+  Object(JsonStyle style, const Encoding& encoding)
+      : encoding_(encoding), style_(style), space_(style == JsonStyle::readable ? " " : "") {}
 
   void add_json(std::string_view name, std::string_view json, std::string_view lead = {}) {
     if (text_.size() > 1) text_.append(",").append(lead.empty() ? space_ : lead);
@@ -43,14 +46,23 @@ class Object {
   void add(std::string_view name, const Values& values) {
     const auto* recipe = std::get_if<Recipe>(&values);
     if (recipe && style_ == JsonStyle::readable && recipe->count > longest_readable_list) {
-      Object pattern(style_);
+      Object pattern(style_, encoding_);
       pattern.add("pattern",
                   std::string(Recipe::pattern_names.at(static_cast<std::size_t>(recipe->pattern))));
       pattern.add("count", recipe->count);
-      pattern.add("seed", recipe->seed);
+      if (recipe->pattern == Recipe::Pattern::constant && encoding_.dtype() != Dtype::f32) {
+        pattern.add("seed", F32::from_bits(recipe->seed));
+      } else {
+        pattern.add("seed", recipe->seed);
+      }
+      Json without;
+      for (const ValueField& field : value_fields) {
+        if ((recipe->without & field.values) != 0) without.push_back(field.name);
+      }
+      if (!without.empty()) pattern.add_json("without", dumped(without));
       return add_json(name, pattern.text());
     }
-    add_list(name, expand(values), bits_of);
+    add_list(name, expand(values), [&](F32 cell) { return bits_of(cell); });
   }
 
   void add(std::string_view name, Piece piece) { add(name, static_cast<Int>(piece)); }
@@ -82,7 +94,7 @@ class Object {
   std::string item_text(const SubscriptItem& one) const {
     if (const auto* index = std::get_if<Int>(&one)) return fmt::to_string(*index);
     if (!takes_an_axis(one)) return is_ellipsis(one) ? R"("...")" : R"("new")";
-    Object object(style_);
+    Object object(style_, encoding_);
     if (const auto* list = std::get_if<item::List>(&one)) object.add("indices", list->indices);
     if (const auto* masked = std::get_if<item::Masked>(&one)) object.add("mask", masked->mask);
     if (const auto* slice = std::get_if<item::Slice>(&one)) {
@@ -93,15 +105,18 @@ class Object {
     return object.text();
   }
 
-  static std::string bits_of(F32 value) { return fmt::format("\"0x{:08x}\"", value.bits()); }
+  std::string bits_of(F32 cell) const {
+    return '"' + hex_of(encoding_.dtype(), encoding_.element(cell)) + '"';
+  }
 
+  const Encoding& encoding_;
   JsonStyle style_;
   std::string space_;
   std::string text_ = "{";
 };
 
-std::string to_json(const Expect& expect, JsonStyle style) {
-  Object object(style);
+std::string to_json(const Expect& expect, const Encoding& encoding, JsonStyle style) {
+  Object object(style, encoding);
   object.add("dims", expect.dims);
   object.add("values", expect.values);
   if (expect.value && !*expect.value) object.add_json("value", "null");
@@ -114,7 +129,7 @@ std::string to_json(const Expect& expect, JsonStyle style) {
 }
 
 std::string to_json(const Step& step, const Program& program, JsonStyle style) {
-  Object object(style);
+  Object object(style, program.setup.encoding);
   object.add("op", std::string(name_of(step.op)));
   if (role_of(step.op) != Role::source) object.add("in", name_of(program, step.in));
   if (makes_tensor(step.op)) object.add("out", name_of(program, step.out));
@@ -128,7 +143,7 @@ std::string to_json(const Step& step, const Program& program, JsonStyle style) {
           },
           [&](const Field& field, const auto& argument) { object.add(field.name, argument); },
       });
-  if (step.expect) object.add_json("expect", to_json(*step.expect, style));
+  if (step.expect) object.add_json("expect", to_json(*step.expect, program.setup.encoding, style));
   return object.text();
 }
 
@@ -136,7 +151,8 @@ std::string to_json(const Step& step, const Program& program, JsonStyle style) {
 
 std::string to_json(const Case& one, JsonStyle style) {
   const std::string line = style == JsonStyle::readable ? "\n " : "";
-  Object object(style);
+  const Setup& setup = one.program.setup;
+  Object object(style, setup.encoding);
   object.add("format", std::string(case_format));
   if (!one.title.empty()) object.add("title", one.title);
   if (!one.law.empty()) object.add_json("law", dumped(one.law), line);
@@ -151,7 +167,18 @@ std::string to_json(const Case& one, JsonStyle style) {
     if (one.failure->repeats > 1) finding["repeats"] = one.failure->repeats;
     object.add_json("failure", dumped(finding), line);
   }
+  if (const auto& draw = one.kernel) {
+    Json integers = Json::object();
+    for (const auto& [name, integer] : draw->integers) integers[name] = integer;
+    const Json kernel{
+        {"test", draw->test}, {"check", draw->check}, {"seed", draw->seed}, {"integers", integers}};
+    object.add_json("kernel", dumped(kernel), line);
+    return object.text() + '\n';
+  }
   object.add_json("profile", dumped(profile_to_json(one.profile)), line);
+  if (setup.dtype() != Dtype::f32) object.add_json("dtype", dumped(name_of(setup.dtype())), line);
+  if (!setup.options.empty())
+    object.add_json("options", dumped(choices_to_json(setup.options)), line);
 
   std::string steps;
   for (const Step& step : one.program.steps) {

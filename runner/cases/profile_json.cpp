@@ -4,7 +4,9 @@
 #include <array>
 #include <utility>
 
-#include <tensorlaws/core/operations.hpp>
+#include <tensorlaws/core/special_values.hpp>
+
+#include "runner/cases/setup_json.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -33,6 +35,8 @@ void for_each_flag(auto& profile, auto field) {
   field("error_codes", profile.error_codes);
   field("negative_indices", profile.negative_indices);
   field("wide_pads", profile.wide_pads);
+  for (const ValueField& values : value_fields) field(values.name, profile.*values.allowed);
+  field("huge_empty_shapes", profile.huge_empty_shapes);
 }
 
 void for_each_limit(auto& limits, auto field) {
@@ -73,6 +77,11 @@ Limits limits_from_json(const Json& json) {
 }  // namespace
 
 Profile profile_from_json(const Json& json) {
+  Variety unused;
+  return profile_from_json(json, unused);
+}
+
+Profile profile_from_json(const Json& json, Variety& variety) {
   if (json.is_string()) {
     for (const auto& [name, profile] : named_profiles()) {
       if (json == name) return profile;
@@ -89,6 +98,8 @@ Profile profile_from_json(const Json& json) {
   });
   fields.optional("limits", [&](const Json& j) { profile.limits = limits_from_json(j); });
   fields.optional("aliasing", [&](const Json& j) { profile.aliasing = aliasing_from_json(j); });
+  fields.optional("dtypes", [&](const Json& j) { variety.dtypes = to_dtypes(j); });
+  fields.optional("options", [&](const Json& j) { variety.options = to_option_lists(j); });
   fields.finish();
   if (profile.min_rank < 0 || profile.min_rank > profile.max_rank ||
       profile.max_rank > highest_rank) {
@@ -100,13 +111,14 @@ Profile profile_from_json(const Json& json) {
   return profile;
 }
 
-Json profile_to_json(const Profile& profile) {
+Json profile_to_json(const Profile& profile, const Variety& variety) {
+  const bool varies = variety.dtypes != Variety().dtypes || !variety.options.empty();
   for (const auto& [name, named] : named_profiles()) {
-    if (profile == named) return name;
+    if (profile == named && !varies) return name;
   }
   // Every field is written, so that a file means the same whatever the defaults become.
   Json json;
-  const auto put = [&](const char* name, auto value) { json[name] = value; };
+  const auto put = [&](std::string_view name, auto value) { json[std::string(name)] = value; };
   for_each_number(profile, put);
   for_each_flag(profile, put);
   for_each_limit(profile.limits, [&](const char* name, std::optional<Int> limit) {
@@ -117,6 +129,11 @@ Json profile_to_json(const Profile& profile) {
       json["aliasing"][std::string(name_of(op))] =
           alias_names.at(static_cast<std::size_t>(profile.aliasing.*entry));
     }
+  }
+  if (!varies) return json;
+  for (const Dtype dtype : variety.dtypes) json["dtypes"].push_back(name_of(dtype));
+  for (const auto& [name, choices] : variety.options) {
+    for (const Choice& choice : choices) json["options"][name].push_back(Json::parse(choice.value));
   }
   return json;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tensorlaws/core/profile.hpp>
+#include <tensorlaws/core/setup.hpp>
 
 #include "runner/support/json.hpp"
 
@@ -8,6 +9,9 @@ namespace tensorlaws::detail {
 
 /// A name, or an object whose absent fields have their defaults.
 Profile profile_from_json(const Json& json);
-Json profile_to_json(const Profile& profile);
+/// As above, and `variety` gets the `dtypes` and `options` that an adapter lists there.
+Profile profile_from_json(const Json& json, Variety& variety);
+
+Json profile_to_json(const Profile& profile, const Variety& variety = {});
 
 }  // namespace tensorlaws::detail

@@ -8,11 +8,46 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "runner/cases/setup_json.hpp"
+
 namespace tensorlaws::detail {
 namespace {
 
 constexpr Int most_cells_listed = 32;
 constexpr std::size_t most_entries_listed = 64;
+
+std::string double_literal(std::uint64_t bits) {
+  if (specials_of(Dtype::f64, {bits}) != 0)
+    return fmt::format("std::bit_cast<double>({:#x}ULL)", bits);
+  return fmt::format("{:#}", std::bit_cast<double>(bits));
+}
+
+std::string cpp_literal(Dtype dtype, Bits element) {
+  const DtypeFacts& facts = facts_of(dtype);
+  if (dtype == Dtype::i64 && element.low == std::uint64_t{1} << 63) return "INT64_MIN";
+  if (!facts.is_floating()) return decimal_of(dtype, element);
+  if (facts.size == 2) return fmt::format("{}{{{}}}", facts.cpp_name, hex_of(dtype, element));
+  std::vector<std::string> parts;
+  for (const std::uint64_t part : parts_of(dtype, element)) {
+    parts.push_back(facts.exponent_bits == 8
+                        ? float_literal(F32::from_bits(static_cast<std::uint32_t>(part)))
+                        : double_literal(part));
+  }
+  return parts.size() == 1 ? parts[0]
+                           : fmt::format("{}({})", facts.cpp_name, fmt::join(parts, ", "));
+}
+
+std::string python_literal(const Json& json) {
+  if (json.is_null()) return "None";
+  if (json.is_boolean()) return json == true ? "True" : "False";
+  if (json.is_primitive()) return json.dump();
+  std::vector<std::string> entries;
+  for (const auto& entry : json.items())
+    entries.push_back((json.is_object() ? Json(entry.key()).dump() + ": " : "") +
+                      python_literal(entry.value()));
+  const std::string text = fmt::format("{}", fmt::join(entries, ", "));
+  return json.is_object() ? '{' + text + '}' : '[' + text + ']';
+}
 
 /// Writes each kind of argument in one language.
 struct Argument {
@@ -38,7 +73,9 @@ struct Argument {
   }
 
   std::string operator()(F32 value) const {
-    return python ? fmt::format("0x{:08x}", value.bits()) : float_literal(value);
+    const Encoding& encoding = program.setup.encoding;
+    const Bits element = encoding.element(value);
+    return python ? hex_of(encoding.dtype(), element) : cpp_literal(encoding.dtype(), element);
   }
 
   std::string operator()(PadMode mode) const {
@@ -99,6 +136,7 @@ struct Argument {
   }
 
   std::string operator()(const Values& values) const {
+    if (program.setup.dtype() != Dtype::f32) return in_another_type(values);
     const auto* recipe = count_of(values) > 0 ? std::get_if<Recipe>(&values) : nullptr;
     if (python && recipe && recipe->pattern == Recipe::Pattern::counting) {
       return fmt::format(R"(array("I", array("f", range({}, {})).tobytes()))",
@@ -108,13 +146,27 @@ struct Argument {
       return fmt::format(R"(array("I", [0x{:08x}] * {}))", recipe->seed, recipe->count);
     }
     if (count_of(values) > most_cells_listed) {
-      if (python || !recipe) return fmt::format("the_{}_cells_in_the_file", count_of(values));
+      if (python || !recipe || recipe->without != 0)
+        return fmt::format("the_{}_cells_in_the_file", count_of(values));
       return fmt::format("tensorlaws::pattern_cells(\"{}\", {}, {})",
                          Recipe::pattern_names.at(static_cast<std::size_t>(recipe->pattern)),
                          recipe->count, recipe->seed);
     }
     const std::string cells = listed(expand(values));
     return python ? "array(\"I\", [" + cells + "])" : "std::vector<float>{" + cells + '}';
+  }
+
+  std::string in_another_type(const Values& values) const {
+    const Encoding& encoding = program.setup.encoding;
+    if (count_of(values) > most_cells_listed)
+      return fmt::format("the_{}_cells_in_the_file", count_of(values));
+    const std::vector<F32> cells = expand(values);
+    const DtypeFacts& facts = facts_of(encoding.dtype());
+    if (!python)
+      return fmt::format("std::array<{}, {}>{{{{{}}}}}", facts.cpp_name, cells.size(),
+                         listed(cells));
+    return fmt::format(R"(b"".join(n.to_bytes({}, "little") for n in [{}]))", facts.size,
+                       listed(cells));
   }
 
   std::string listed(const auto& items) const {
@@ -133,6 +185,21 @@ std::string float_literal(F32 value) {
   std::string digits = fmt::format("{}", number);
   if (whole) return digits;
   return digits + (digits.find_first_of(".e") == std::string::npos ? ".f" : "f");
+}
+
+std::string opening_of(const Setup& setup, Language language) {
+  if (setup.dtype() == Dtype::f32 && setup.options.empty()) return {};
+  if (language == Language::python) {
+    return fmt::format("lib.begin(\"{}\", {})\n", name_of(setup.dtype()),
+                       python_literal(choices_to_json(setup.options)));
+  }
+  std::vector<std::string> options;
+  for (const Choice& choice : setup.options)
+    options.push_back(fmt::format("{{{}, {}}}", Json(choice.name).dump(), choice.value));
+  const std::string element = fmt::format("// Element is {}\n", facts_of(setup.dtype()).cpp_name);
+  return options.empty()
+             ? element
+             : fmt::format("{}lib.begin({{{{{}}}}});\n", element, fmt::join(options, ", "));
 }
 
 std::string variable_of(const Program& program, Slot slot) {

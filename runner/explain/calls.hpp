@@ -12,6 +12,9 @@ std::string call_of(const Step& step, const Program& program, Language language)
 /// The tensor's name, if it is an identifier, and otherwise one made for it.
 std::string variable_of(const Program& program, Slot slot);
 
+/// The lines that come before the steps, for any setup but the plain one.
+std::string opening_of(const Setup& setup, Language language);
+
 /// A C++ expression of type `float` with exactly these bits.
 std::string float_literal(F32 value);
 

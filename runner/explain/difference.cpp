@@ -1,7 +1,6 @@
 #include "runner/explain/difference.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
 #include <fmt/format.h>
@@ -16,10 +15,15 @@ constexpr std::size_t most_rows = 16;
 constexpr std::size_t most_columns = 16;
 constexpr std::size_t widest_line = 96;
 
-std::string short_form(F32 value) {
-  const std::string both = to_string(value);
-  return std::isnan(value.value()) ? fmt::format("0x{:08x}", value.bits())
-                                   : both.substr(0, both.find(' '));
+std::string short_form(Dtype dtype, Bits element) {
+  const bool is_nan = (specials_of(dtype, element) & specials::nans) != 0;
+  return is_nan ? hex_of(dtype, element) : decimal_of(dtype, element);
+}
+
+std::vector<Bits> one_by_one(Dtype dtype, const Elements& elements) {
+  std::vector<Bits> list(elements.size() / width_of(dtype));
+  for (std::size_t i = 0; i < list.size(); ++i) list[i] = element_at(dtype, elements, i);
+  return list;
 }
 
 }  // namespace
@@ -28,8 +32,14 @@ std::string bracketed(const Ints& integers) {
   return fmt::format("[{}]", fmt::join(integers, ", "));
 }
 
-std::string first_difference(const Ints& dims, std::span<const F32> expected,
-                             std::span<const F32> seen) {
+std::string element_text(Dtype dtype, Bits element) {
+  return fmt::format("{} ({})", decimal_of(dtype, element), hex_of(dtype, element));
+}
+
+std::string first_difference(Dtype dtype, const Ints& dims, const Elements& expected_bytes,
+                             const Elements& seen_bytes) {
+  const std::vector<Bits> expected = one_by_one(dtype, expected_bytes);
+  const std::vector<Bits> seen = one_by_one(dtype, seen_bytes);
   if (seen.size() != expected.size() || std::ssize(seen) != cell_count(dims)) {
     return fmt::format("expected {} cells, got {}", expected.size(), seen.size());
   }
@@ -38,19 +48,23 @@ std::string first_difference(const Ints& dims, std::span<const F32> expected,
   std::size_t wrong = 0;
   for (std::size_t i = 0; i < seen.size(); ++i) wrong += seen[i] != expected[i] ? 1 : 0;
   return fmt::format("at {} expected {}, got {}; {} of {} cells differ{}",
-                     bracketed(coordinate_of(dims, wanted - expected.begin())), to_string(*wanted),
-                     to_string(*got), wrong, seen.size(), wrong == 1 ? "s" : "");
+                     bracketed(coordinate_of(dims, wanted - expected.begin())),
+                     element_text(dtype, *wanted), element_text(dtype, *got), wrong, seen.size(),
+                     wrong == 1 ? "s" : "");
 }
 
-std::string grids(const Ints& dims, std::span<const F32> expected, std::span<const F32> seen) {
+std::string grids(Dtype dtype, const Ints& dims, const Elements& expected_bytes,
+                  const Elements& seen_bytes) {
+  const std::vector<Bits> expected = one_by_one(dtype, expected_bytes);
+  const std::vector<Bits> seen = one_by_one(dtype, seen_bytes);
   if (seen.size() < 2 || seen.size() != expected.size() || std::ssize(seen) != cell_count(dims))
     return {};
   const auto columns = static_cast<std::size_t>(dims.back());
   if (columns > most_columns || seen.size() / columns > most_rows) return {};
 
   std::size_t width = 0;
-  for (const auto cells : {expected, seen}) {
-    for (const F32 cell : cells) width = std::max(width, short_form(cell).size());
+  for (const auto& cells : {expected, seen}) {
+    for (const Bits cell : cells) width = std::max(width, short_form(dtype, cell).size());
   }
   std::vector<std::string> left{"expected"};
   std::vector<std::string> right{"got (* is wrong)"};
@@ -59,9 +73,9 @@ std::string grids(const Ints& dims, std::span<const F32> expected, std::span<con
     const std::size_t new_rows = (i % columns == 0 ? 1 : 0) + (i > 0 && i % plane == 0 ? 1 : 0);
     left.resize(left.size() + new_rows);
     right.resize(left.size());
-    left.back() += fmt::format(" {:>{}} ", short_form(expected[i]), width);
-    right.back() +=
-        fmt::format(" {:>{}}{}", short_form(seen[i]), width, seen[i] == expected[i] ? ' ' : '*');
+    left.back() += fmt::format(" {:>{}} ", short_form(dtype, expected[i]), width);
+    right.back() += fmt::format(" {:>{}}{}", short_form(dtype, seen[i]), width,
+                                seen[i] == expected[i] ? ' ' : '*');
   }
 
   const std::size_t half = std::max(left.front().size(), left.back().size()) + 4;

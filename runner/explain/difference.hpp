@@ -1,22 +1,26 @@
 #pragma once
 
-#include <span>
 #include <string>
 
-#include <tensorlaws/core/f32.hpp>
+#include <tensorlaws/core/dtype.hpp>
 #include <tensorlaws/core/limits.hpp>
 
-// Words for how two lists of cells of one shape differ.
+// Words for how two lists of elements of one shape differ.
+
 namespace tensorlaws::detail {
 
 /// "[2, 3]"
 std::string bracketed(const Ints& integers);
 
+/// The decimal and the bits: "1.5 (0x3fc00000)".
+std::string element_text(Dtype dtype, Bits element);
+
 /// The first differing coordinate with both values, and how many cells differ.
-std::string first_difference(const Ints& dims, std::span<const F32> expected,
-                             std::span<const F32> seen);
+std::string first_difference(Dtype dtype, const Ints& dims, const Elements& expected_bytes,
+                             const Elements& seen_bytes);
 
 /// Both as grids, with the wrong cells marked. Empty for a tensor too large to take in.
-std::string grids(const Ints& dims, std::span<const F32> expected, std::span<const F32> seen);
+std::string grids(Dtype dtype, const Ints& dims, const Elements& expected_bytes,
+                  const Elements& seen_bytes);
 
 }  // namespace tensorlaws::detail

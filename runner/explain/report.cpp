@@ -26,7 +26,9 @@ std::string refusal_of(const Observation& seen) {
          (seen.message.empty() ? "" : ": \"" + printable(abridged_message(seen.message)) + '"');
 }
 
-std::string value_text(std::optional<F32> value) { return value ? to_string(*value) : "nothing"; }
+std::string value_text(Dtype dtype, std::optional<Bits> value) {
+  return value ? element_text(dtype, *value) : "nothing";
+}
 
 }  // namespace
 
@@ -43,6 +45,7 @@ std::string to_string(const Signature& signature) {
 std::string summary_of(const Program& program, const Failure& failure) {
   const Step& step = program.steps[failure.step];
   const auto& [signature, at, expected, seen, culprit] = failure;
+  const Dtype dtype = program.setup.dtype();
   const std::string tensor = variable_of(program, shown_by(step));
   const std::string call = std::holds_alternative<op::Inspect>(step.op)
                                ? "reading " + tensor
@@ -62,8 +65,8 @@ std::string summary_of(const Program& program, const Failure& failure) {
   if (seen.outcome != Outcome::done)
     return fmt::format("{} must succeed, but {}", call, refusal_of(seen));
   if (gives_value(step.op)) {
-    return fmt::format("{} of {}: expected {}, got {}", call, tensor, value_text(expected.value),
-                       value_text(seen.value));
+    return fmt::format("{} of {}: expected {}, got {}", call, tensor,
+                       value_text(dtype, expected.value), value_text(dtype, seen.value));
   }
   const Ints dims = expected.dims.value_or(Ints{});
   if (seen.dims != expected.dims) {
@@ -75,14 +78,15 @@ std::string summary_of(const Program& program, const Failure& failure) {
                        *seen.numel);
   }
   if (!expected.cells || !seen.cells) return tensor + ": it gave no cells";
-  return fmt::format("{}: {}", tensor, first_difference(dims, *expected.cells, *seen.cells));
+  return fmt::format("{}: {}", tensor, first_difference(dtype, dims, *expected.cells, *seen.cells));
 }
 
 std::string listing(const Program& program, std::optional<std::size_t> marked, Language language) {
   const std::string_view comment = language == Language::python ? "#" : "//";
   const std::size_t centre = marked.value_or(program.steps.size() - 1);
   const std::size_t first = centre < most_steps_shown ? 0 : centre + 1 - most_steps_shown;
-  std::string text = first == 0 ? "" : fmt::format("    {} {} earlier steps\n", comment, first);
+  std::string text = indented(opening_of(program.setup, language), "    ");
+  if (first > 0) text += fmt::format("    {} {} earlier steps\n", comment, first);
   for (std::size_t k = first;
        k < std::min(program.steps.size(), centre + 1 + most_later_steps_shown); ++k) {
     if (k > centre && role_of(program.steps[k].op) == Role::look) continue;
@@ -102,7 +106,8 @@ std::string explanation(const Trial& trial, const Failure& failure, Language lan
     text += "  The subject agrees with the reference: it is the expectation that differs.\n";
   }
   if (expected.cells && seen.cells && seen.dims && seen.dims == expected.dims) {
-    const std::string both = grids(*seen.dims, *expected.cells, *seen.cells);
+    const std::string both =
+        grids(trial.program.setup.dtype(), *seen.dims, *expected.cells, *seen.cells);
     if (!both.empty()) text += '\n' + indented(both, "    ");
   }
   return text + from_the_subject(last_words);

@@ -16,7 +16,7 @@ std::string handshake_of(const Declaration& declaration) {
     if (declaration.operations[op.index()]) operations.push_back(name_of(op));
   }
   return Json{{"wire", wire::version},
-              {"profile", profile_to_json(declaration.profile)},
+              {"profile", profile_to_json(declaration.profile, declaration.variety)},
               {"operations", operations},
               {"slow_to_start", declaration.slow_to_start},
               {"language", declaration.language == Language::python ? "python" : "cpp"},
@@ -38,7 +38,7 @@ Declaration read_handshake(const std::string& line) {
       .language = handshake.at("language") == "python" ? Language::python : Language::cpp,
       .notes = handshake.at("notes")};
   try {
-    declaration.profile = profile_from_json(handshake.at("profile"));
+    declaration.profile = profile_from_json(handshake.at("profile"), declaration.variety);
   } catch (const BadValue& error) {
     throw UsageError(std::string("the adapter's profile: ") + error.what());
   }

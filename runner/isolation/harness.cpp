@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runner/isolation/handshake.hpp"
+#include "runner/isolation/pins.hpp"
 #include "runner/model/inspection.hpp"
 #include "runner/support/text.hpp"
 
@@ -20,6 +21,7 @@ std::pair<std::size_t, Demand> likeness(const Trial& trial, std::size_t step) {
 
 Scope drawing_scope(const Declaration& declaration, const Settings& settings) {
   Scope scope = scope_of(declaration, settings.max_cells);
+  scope.variety = pinned(scope.variety, settings);
   scope.everyday = settings.everyday;
   if (!settings.everyday) return scope;
   // The draws follow the profile, so few of them are then wasted.

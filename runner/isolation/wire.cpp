@@ -9,13 +9,27 @@
 #include <system_error>
 
 #include "runner/cases/profile_json.hpp"
+#include "runner/cases/setup_json.hpp"
 #include "runner/support/descriptor.hpp"
 
 namespace tensorlaws::detail::wire {
 namespace {
 
 /// An argument says what it is, so that the Python side needs no table of operations.
-enum Tag : Int { number, none, list, cells, tensor, pair, tensors, mask, items, text, piece };
+enum Tag : Int {
+  number,
+  none,
+  list,
+  cells,
+  tensor,
+  pair,
+  tensors,
+  mask,
+  items,
+  text,
+  piece,
+  element
+};
 
 constexpr Int absent = -1;
 constexpr std::size_t word_size = sizeof(Int);
@@ -43,10 +57,12 @@ Int take(Cursor& cursor) {
   return word;
 }
 
+/// An item counts as `units`, if the list was put as one of smaller items.
 template <class Item>
-std::optional<std::vector<Item>> take_optional(Cursor& cursor) {
-  const Int count = take(cursor);
+std::optional<std::vector<Item>> take_optional(Cursor& cursor, Int units = 1) {
+  Int count = take(cursor);
   if (count == absent) return std::nullopt;
+  count /= units;
   if (static_cast<std::size_t>(count) > cursor.size_bytes() / sizeof(Item)) {
     throw std::out_of_range("a list is cut short");
   }
@@ -58,9 +74,31 @@ std::optional<std::vector<Item>> take_optional(Cursor& cursor) {
 }
 
 template <class Item>
-std::vector<Item> take_list(Cursor& cursor) {
-  auto items = take_optional<Item>(cursor);
+std::vector<Item> take_list(Cursor& cursor, Int units = 1) {
+  auto items = take_optional<Item>(cursor, units);
   return items ? std::move(*items) : std::vector<Item>();
+}
+
+void put_bits(Words& words, Bits bits) {
+  words.insert(words.end(), {static_cast<Int>(bits.low), static_cast<Int>(bits.high)});
+}
+
+Bits take_bits(Cursor& cursor) {
+  return {static_cast<std::uint64_t>(take(cursor)), static_cast<std::uint64_t>(take(cursor))};
+}
+
+void put_setup(Words& words, const Setup& setup) {
+  words.push_back(static_cast<Int>(setup.dtype()));
+  put_list<Bits>(words, setup.encoding.listed());
+  put_list<char>(words, setup.options.empty() ? "" : choices_to_json(setup.options).dump());
+}
+
+Setup take_setup(Cursor& cursor) {
+  const auto dtype = static_cast<Dtype>(take(cursor));
+  Setup setup{Encoding(dtype, take_list<Bits>(cursor))};
+  if (const auto options = take_list<char>(cursor); !options.empty())
+    setup.options = to_choices(Json::parse(options));
+  return setup;
 }
 
 /// The index of its type, and then what it holds.
@@ -100,7 +138,7 @@ SubscriptItem take_item(Cursor& cursor) {
   return one;
 }
 
-void put_arguments(Words& words, const Op& op) {
+void put_arguments(Words& words, const Op& op, const Encoding& encoding) {
   const std::size_t count_at = words.size();
   words.push_back(0);
   const auto tagged = [&](Tag tag, Int word) { words.insert(words.end(), {tag, word}); };
@@ -109,7 +147,10 @@ void put_arguments(Words& words, const Op& op) {
     Overloaded{
         [&](Int integer) { tagged(number, integer); },
         [&](std::uint32_t index) { tagged(number, index); },
-        [&](F32 value) { tagged(number, value.bits()); },
+        [&](F32 value) {
+          words.push_back(element);
+          put_bits(words, encoding.element(value));
+        },
         [&](Slot slot) { tagged(tensor, static_cast<Int>(slot)); },
         [&](const std::optional<Int>& bound) { tagged(bound ? number : none, bound.value_or(0)); },
         [&](const AxisPair& axes) { words.insert(words.end(), {pair, axes[0], axes[1]}); },
@@ -119,7 +160,7 @@ void put_arguments(Words& words, const Op& op) {
         },
         [&](const Values& values) {
           words.push_back(cells);
-          put_list<F32>(words, expand(values));
+          put_list<std::uint8_t>(words, encoding.elements(expand(values)));
         },
         [&](Piece kept) { tagged(piece, static_cast<Int>(kept)); },
         [&](const Slots& slots) {
@@ -149,14 +190,16 @@ void take_arguments(Cursor& cursor, Op& op) {
     Overloaded{
         [&](Int& integer) { integer = take(cursor); },
         [&](std::uint32_t& index) { index = static_cast<std::uint32_t>(take(cursor)); },
-        [&](F32& value) { value = F32::from_bits(static_cast<std::uint32_t>(take(cursor))); },
+        [&](F32& value) {
+          value = F32::from_bits(static_cast<std::uint32_t>(take_bits(cursor).low));
+        },
         [&](Slot& slot) { slot = static_cast<Slot>(take(cursor)); },
         [&](std::optional<Int>& bound) {
           if (const Int word = take(cursor); tag == number) bound = word;
         },
         [&](AxisPair& axes) { axes = {take(cursor), take(cursor)}; },
         [&](Ints& integers) { integers = take_list<Int>(cursor); },
-        [&](Values& values) { values = take_list<F32>(cursor); },
+        [&](Values& values) { values = take_list<F32>(cursor, sizeof(F32)); },
         [&](Piece& kept) { kept = static_cast<Piece>(take(cursor)); },
         [&](Slots& slots) { slots = take_list<Slot>(cursor); },
         [&](Mask& entries) { entries = take_list<std::uint8_t>(cursor); },
@@ -191,7 +234,10 @@ Profile take_profile(Cursor& cursor) {
   return profile_from_json(Json::parse(take_list<char>(cursor)));
 }
 
-void put(Words& words, const Trial& trial, Int allowance) {
+void put(Words& words, const Trial& trial, Language reader, Int allowance) {
+  const Encoding as_cells;
+  const Encoding& encoding = reader == Language::cpp ? as_cells : trial.program.setup.encoding;
+  put_setup(words, trial.program.setup);
   words.push_back(std::ssize(trial.forecasts));
   for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
     const Step& step = trial.program.steps[k];
@@ -201,12 +247,13 @@ void put(Words& words, const Trial& trial, Int allowance) {
                                refusal ? static_cast<Int>(*refusal) : 0,
                                trial.forecasts[k].oversized ? allowance : 0});
     put_list<Int>(words, trial.forecasts[k].dims);
-    put_arguments(words, step.op);
+    put_arguments(words, step.op, encoding);
   }
 }
 
 Trial take_trial(Cursor& cursor) {
   Trial trial;
+  trial.program.setup = take_setup(cursor);
   trial.forecasts.resize(take(cursor));
   trial.program.steps.reserve(trial.forecasts.size());
   for (Forecast& forecast : trial.forecasts) {
@@ -226,7 +273,8 @@ void put(Words& words, const Trace& trace) {
   words.push_back(std::ssize(trace));
   for (const Observation& seen : trace) {
     words.insert(words.end(), {static_cast<Int>(seen.outcome), seen.code, seen.numel ? 1 : 0,
-                               seen.numel.value_or(0), seen.value ? seen.value->bits() : absent});
+                               seen.numel.value_or(0), seen.value ? 1 : 0});
+    if (seen.value) put_bits(words, *seen.value);
     put_optional(words, seen.dims);
     put_optional(words, seen.cells);
     put_list<char>(words, seen.message);
@@ -243,11 +291,9 @@ Trace take_trace(Cursor& cursor) {
     seen.code = static_cast<int>(take(cursor));
     const bool has_numel = take(cursor) != 0;
     if (const Int numel = take(cursor); has_numel) seen.numel = numel;
-    if (const Int bits = take(cursor); bits != absent) {
-      seen.value = F32::from_bits(static_cast<std::uint32_t>(bits));
-    }
+    if (take(cursor) != 0) seen.value = take_bits(cursor);
     seen.dims = take_optional<Int>(cursor);
-    seen.cells = take_optional<F32>(cursor);
+    seen.cells = take_optional<std::uint8_t>(cursor);
     const auto message = take_list<char>(cursor);
     seen.message.assign(message.begin(), message.end());
   }

@@ -9,7 +9,7 @@
 
 #include "runner/model/forecaster.hpp"
 
-// How the runner talks to a worker process. It is private, and adapters/python/tensorlaws_worker.py
+// How the runner talks to a worker process. It is private, and adapters/python/tensorlaws/_wire.py
 // speaks it too.
 //
 // The worker writes one line of JSON to the control socket: its declaration, or an error. Then, for
@@ -19,7 +19,7 @@
 namespace tensorlaws::detail::wire {
 
 /// It goes up with any change here, since the Python side is a file that can go astray.
-inline constexpr int version = 4;
+inline constexpr int version = 5;
 
 inline constexpr int control_fd = 3;
 inline constexpr int shared_fd = 4;
@@ -37,6 +37,8 @@ struct Header {
 
 inline constexpr std::size_t batch_offset = 4096;
 
+static_assert(sizeof(Header) <= batch_offset);
+
 std::shared_ptr<Header> map_header(int fd);
 
 using Words = std::vector<std::int64_t>;
@@ -45,8 +47,9 @@ using Words = std::vector<std::int64_t>;
 using Cursor = std::span<const std::int64_t>;
 
 void put(Words& words, const Profile& profile);
-/// `allowance` goes with each oversized step: see `Forecast`.
-void put(Words& words, const Trial& trial, Int allowance = 0);
+/// `allowance` goes with each oversized step: see `Forecast`. A C++ reader gets cells and their
+/// encoding, and any other gets elements.
+void put(Words& words, const Trial& trial, Language reader = Language::cpp, Int allowance = 0);
 void put(Words& words, const Trace& trace);
 Profile take_profile(Cursor& cursor);
 Trial take_trial(Cursor& cursor);

@@ -70,7 +70,8 @@ Worker::Worker(const Command& command, Int memory_mib)
 void Worker::send(std::span<const Trial> trials, const Profile& profile, bool capped) {
   words_.clear();
   wire::put(words_, profile);
-  for (const Trial& trial : trials) wire::put(words_, trial, capped ? memory_bytes_ : 0);
+  for (const Trial& trial : trials)
+    wire::put(words_, trial, declaration_.language, capped ? memory_bytes_ : 0);
   require_file_size(wire::batch_offset + std::span(words_).size_bytes());
   wire::write_at(file_.get(), wire::batch_offset, words_);
   header_->cases_done = 0;

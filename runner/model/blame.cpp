@@ -66,7 +66,7 @@ std::size_t culprit_of(const Program& program, std::size_t step, FailureKind kin
 std::optional<std::size_t> wrong_sharer(const Trial& trial, const Profile& profile,
                                         const Trace& seen, std::size_t failed) {
   const std::vector<std::size_t> behind = steps_behind(trial.program.steps, failed, seen.size());
-  Trial doubted;
+  Trial doubted{{.steps = {}, .setup = trial.program.setup}};
   std::vector<Step>& steps = doubted.program.steps;
   for (const std::size_t k : behind) steps.push_back(trial.program.steps[k]);
   const auto is_explained = [&] {

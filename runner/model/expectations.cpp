@@ -1,5 +1,6 @@
 #include "runner/model/expectations.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "runner/model/oracle.hpp"
@@ -7,7 +8,15 @@
 namespace tensorlaws::detail {
 namespace {
 
-constexpr std::size_t brief_cells = 256;
+constexpr Int brief_cells = 256;
+
+F32 cell_with(Bits bits) { return F32::from_bits(static_cast<std::uint32_t>(bits.low)); }
+
+std::vector<F32> cells_in(const Elements& elements) {
+  std::vector<F32> cells(elements.size() / sizeof(F32));
+  std::ranges::copy(elements, reinterpret_cast<std::uint8_t*>(cells.data()));
+  return cells;
+}
 
 /// The trace of the first choice, less whatever another choice gives differently.
 Trace common_to_all_choices(const Trial& trial, const Profile& profile,
@@ -30,6 +39,7 @@ Program with_expectations(Program program, const Profile& profile, Detail detail
   // The cells are known up to the first write whose effect is not.
   const Scope scope{profile};
   Forecaster forecaster(scope, replayed_undecided_limit);
+  // It has no setup, so the elements of its trace are the cells themselves.
   Trial known;
   for (Step& step : program.steps) {
     const bool look = reads_cells(step) || (detail == Detail::everything && makes_tensor(step.op));
@@ -59,12 +69,13 @@ Program with_expectations(Program program, const Profile& profile, Detail detail
     } else if (forecast.may_refuse) {
       step.expect.reset();
     } else if (gives_value(step.op)) {
-      if (settled[k]) expect.value.emplace(trace[k].value);
+      if (settled[k]) expect.value.emplace();
+      if (settled[k] && trace[k].value) expect.value->emplace(cell_with(trace[k].value.value()));
     } else if (role_of(step.op) != Role::change) {
       expect.dims = forecast.dims;
       if (!settled[k] || !trace[k].cells) continue;
-      if (detail == Detail::brief && trace[k].cells->size() > brief_cells) continue;
-      expect.values = std::move(*trace[k].cells);
+      if (detail == Detail::brief && cell_count(forecast.dims) > brief_cells) continue;
+      expect.values = cells_in(trace[k].cells.value());
     }
   }
   program.agreements.clear();

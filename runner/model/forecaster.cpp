@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <tensorlaws/core/special_values.hpp>
 #include <tensorlaws/reference/steps.hpp>
 #include "runner/model/disputed.hpp"
 #include "runner/model/traits.hpp"
@@ -59,6 +60,8 @@ const char* objection_to_shape(const Step& step, const Forecast& forecast, const
   const auto* split = std::get_if<op::Split>(&step.op);
   if (!profile.empty_tensors && (is_empty(*dims) || (split && is_empty(split->sizes))))
     return "the profile has no empty tensors";
+  if (!profile.huge_empty_shapes && is_empty(*dims) && nonzero_product(*dims) > scope.max_cells)
+    return "the profile has no huge empty shapes";
   if (edition_of(step.op.index()) > 1 &&
       std::ranges::any_of(*dims, [&](Int extent) { return extent > profile.max_argument; }))
     return "an extent is outside the profile's range";
@@ -85,6 +88,20 @@ Int cells_asked_for(const Op& op, const Ints& input) {
   // A pad or an index would give cells to an empty axis.
   factors.push_back(nonzero_product(input));
   return nonzero_product(factors);
+}
+
+std::optional<std::string> objection_to_values(const Program& program, const Scope& scope) {
+  const Dtype dtype = program.setup.dtype();
+  if (std::ranges::count(scope.variety.dtypes, dtype) == 0)
+    return "the subject has no type " + std::string(name_of(dtype));
+  if (ruled_out_by(scope.profile) == 0) return std::nullopt;
+  Specials held = 0;
+  for (const Step& step : program.steps) held |= specials_in(step.op, program.setup.encoding);
+  for (const auto& [name, allowed, values] : value_fields) {
+    if (!(scope.profile.*allowed) && (held & values) != 0)
+      return "the profile has " + std::string(name) + " = false";
+  }
+  return std::nullopt;
 }
 
 bool has_empty_mask_item(const Op& op) {
@@ -183,11 +200,13 @@ Scope scope_of(const Declaration& declaration, Int max_cells) {
   return {.profile = declaration.profile,
           .operations = declaration.operations,
           .max_cells = max_cells,
-          .empty_mask_items = declaration.language != Language::python};
+          .empty_mask_items = declaration.language != Language::python,
+          .variety = declaration.variety};
 }
 
 tl::expected<Trial, std::string> admit(Program program, const Scope& scope,
                                        std::size_t undecided_limit) {
+  if (auto reason = objection_to_values(program, scope)) return tl::unexpected(std::move(*reason));
   Forecaster forecaster(scope, undecided_limit);
   for (const Step& step : program.steps) {
     if (forecaster.shapes().missing_input(step)) {

@@ -25,7 +25,7 @@ void inspect_all(Trial& trial, const std::map<Slot, Ints>& live) {
 }  // namespace
 
 Trial inspect_throughout(const Trial& trial) {
-  Trial looking;
+  Trial looking{{.steps = {}, .setup = trial.program.setup}};
   std::map<Slot, Ints> live;
   for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
     const Step& step = trial.program.steps[k];

@@ -148,6 +148,7 @@ Oracle::Oracle(const Trial& trial, const Profile& profile)
 Trace Oracle::trace(std::size_t choice) const {
   // Most libraries copy at every undecided step or at none, so those two come first.
   std::size_t copies = choice == 1 ? choices() - 1 : choice - (choice > 1 ? 1 : 0);
+  const Encoding& encoding = trial_.program.setup.encoding;
   Memory memory;
   std::vector<Memory::Tensor> tensors(slot_count(trial_.program) + 1);
   Trace trace(effects_.size());
@@ -185,13 +186,14 @@ Trace Oracle::trace(std::size_t choice) const {
         }
         break;
       case Role::look:
-        if (!effect.sources.empty()) seen.value = inputs.value(effect.sources.front(), memory);
+        if (!effect.sources.empty())
+          seen.value = encoding.element(inputs.value(effect.sources.front(), memory));
         break;
     }
     if (gives_value(step.op)) continue;
     seen.dims = forecast.dims;
     seen.numel = std::ssize(out.addresses);
-    if (reads_cells(step)) seen.cells = memory.load(out);
+    if (reads_cells(step)) seen.cells = encoding.elements(memory.load(out));
   }
   return trace;
 }

@@ -13,12 +13,13 @@ namespace ref = reference;
 
 /// One step as the call that a user of the oracle would make. A write replaces its tensor.
 Result<Observation> perform(const Step& step, std::vector<ref::Tensor>& tensors,
-                            const Limits& limits) {
+                            const Limits& limits, const Encoding& encoding) {
   ref::Tensor& shown = tensors[index_of(shown_by(step))];
   if (names_one_cell(step.op)) {
     const auto cell = cell_named(step.op, shown);
     if (!cell) return refuse(cell.error());
-    if (gives_value(step.op)) return Observation{.value = *cell};
+    if (gives_value(step.op))
+      return *cell ? Observation{.value = encoding.element(**cell)} : Observation{};
   }
   // A case may have 100,000 writes, so each takes over its tensor and copies nothing.
   if (const auto* write = std::get_if<op::Write>(&step.op)) {
@@ -33,7 +34,7 @@ Result<Observation> perform(const Step& step, std::vector<ref::Tensor>& tensors,
     shown = std::move(*result);
   }
   Observation seen{.dims = shown.dims};
-  if (reads_cells(step)) seen.cells = shown.cells;
+  if (reads_cells(step)) seen.cells = encoding.elements(shown.cells);
   return seen;
 }
 
@@ -46,14 +47,16 @@ class ReferenceSubject final : public Subject {
     std::vector<ref::Tensor> tensors(slot_count(program) + 1);
     Trace trace;
     for (const Step& step : program.steps) {
-      auto seen = perform(step, tensors, profile.limits);
+      auto seen = perform(step, tensors, profile.limits, program.setup.encoding);
       trace.push_back(seen ? std::move(*seen)
                            : Observation{Outcome::refused, static_cast<int>(seen.error())});
     }
     return trace;
   }
 
-  Declaration declaration() const override { return {Profile::spec()}; }
+  Declaration declaration() const override {
+    return {.profile = Profile::spec(), .variety = {all_dtypes()}};
+  }
 
  private:
   /// Where the profile leaves a choice, the reference takes one that meets the expectations.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <tensorlaws/core/special_values.hpp>
+
 namespace tensorlaws::detail {
 namespace {
 
@@ -58,15 +60,6 @@ void add_signs(const Op& op, Traits& traits) {
   });
 }
 
-bool has_long_shift(const Op& op, const std::vector<Ints>& inputs) {
-  const auto* roll = std::get_if<op::Roll>(&op);
-  if (!roll) return false;
-  const Int rank = std::ssize(inputs.front());
-  if (roll->axis < -rank || roll->axis >= rank) return false;
-  const Int extent = inputs.front()[(roll->axis + rank) % rank];
-  return roll->shift > extent || roll->shift < -extent;
-}
-
 void add_forms(const Op& op, Traits& traits) {
   constexpr std::array<std::string_view, std::variant_size_v<SubscriptItem>> item_names{
       "integer", "slice", "list", "mask", "new axis", "ellipsis"};
@@ -107,16 +100,6 @@ void add_layout(const Trial& trial, std::size_t step, Slot slot, const Aliasing&
   }
 }
 
-bool has_special(const Values& values) {
-  const auto* recipe = std::get_if<Recipe>(&values);
-  if (!recipe) return std::ranges::any_of(std::get<std::vector<F32>>(values), is_special);
-  // Every pattern that has special values at all has one this early.
-  for (Int i = 0; i < std::min<Int>(recipe->count, 64); ++i) {
-    if (is_special(cell_of(*recipe, i))) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 bool is_past_a_tile(const Ints& dims) {
@@ -126,12 +109,30 @@ bool is_past_a_tile(const Ints& dims) {
   return past(8) > 1 || past(64) > 0;
 }
 
-bool has_special_value(const Op& op) {
-  bool special = false;
-  for_each_field_of_type<F32>(op, [&](const Field&, F32 value) { special |= is_special(value); });
-  for_each_field_of_type<Values>(
-      op, [&](const Field&, const Values& values) { special |= has_special(values); });
-  return special;
+std::string trait_of(Dtype dtype) { return "type " + std::string(name_of(dtype)); }
+
+std::string trait_of(const Choice& choice) {
+  const std::string& value = choice.value;
+  return "option " + choice.name + '=' +
+         (value.starts_with('"') ? value.substr(1, value.size() - 2) : value);
+}
+
+Traits traits_of(const Setup& setup) {
+  Traits traits;
+  if (setup.dtype() != Dtype::f32) traits.insert(trait_of(setup.dtype()));
+  for (const Choice& choice : setup.options) {
+    if (!choice.is_plainest) traits.insert(trait_of(choice));
+  }
+  return traits;
+}
+
+bool has_all(const Traits& held, const Traits& wanted) {
+  const auto joined = [](const std::string& trait) { return " or " + trait + " or "; };
+  return std::ranges::all_of(wanted, [&](const std::string& any) {
+    return std::ranges::any_of(held, [&](const std::string& one) {
+      return joined(any).find(joined(one)) != std::string::npos;
+    });
+  });
 }
 
 Demand demand_of(const Step& step, const Forecast& forecast, const std::vector<Ints>& inputs) {
@@ -172,7 +173,7 @@ Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile) {
   Traits traits = stray_positions(one.op, inputs);
   add_signs(one.op, traits);
   add_forms(one.op, traits);
-  if (has_long_shift(one.op, inputs)) traits.insert("long shift");
+  traits.merge(traits_of(trial.program.setup));
   if (inputs.size() > 2) traits.insert("more than 2 inputs");
   if (has_extreme_argument(one.op, shapes)) traits.insert("extreme argument");
   for (const Ints& dims : shapes) add_sizes(dims, traits);
@@ -182,7 +183,8 @@ Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile) {
   if (!forecast.refusal && cell_count(forecast.dims) == 0) traits.insert("empty result");
   for_each_input(one, [&](Slot slot) { add_layout(trial, step, slot, profile.aliasing, traits); });
   for (std::size_t k = 0; k <= step; ++k) {
-    if (has_special_value(trial.program.steps[k].op)) traits.insert("special values");
+    if (specials_in(trial.program.steps[k].op, trial.program.setup.encoding) != 0)
+      traits.insert("special values");
   }
   return traits;
 }

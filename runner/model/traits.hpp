@@ -32,10 +32,15 @@ using Traits = std::set<std::string>;
 
 Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile);
 
+/// "type i64" and "option chunk=3". A setup has those that are not its plainest.
+std::string trait_of(Dtype dtype);
+std::string trait_of(const Choice& choice);
+Traits traits_of(const Setup& setup);
+
+/// One that is wanted may offer a choice, as "type i8 or type u8" does.
+bool has_all(const Traits& held, const Traits& wanted);
+
 /// Past 8 by 8 in two axes, or past 64 in one.
 bool is_past_a_tile(const Ints& dims);
-
-/// Whether `op` brings in -0.0, a subnormal, an infinity or a NaN.
-bool has_special_value(const Op& op);
 
 }  // namespace tensorlaws::detail

@@ -27,12 +27,13 @@ std::pair<std::size_t, std::size_t> explained(const Failure& failure, const Obse
   return {failure.step, same};
 }
 
-Observation as_expected(Observation seen, const Expect& expect) {
+Observation as_expected(Observation seen, const Expect& expect, const Encoding& encoding) {
   if (expect.refused) return {Outcome::refused, *expect.refused};
   seen.outcome = Outcome::done;
   if (expect.dims) seen.dims = expect.dims;
-  if (expect.values) seen.cells = expand(*expect.values);
-  if (expect.value) seen.value = *expect.value;
+  if (expect.values) seen.cells = encoding.elements(expand(*expect.values));
+  if (const auto& value = expect.value)
+    seen.value = *value ? std::optional(encoding.element(**value)) : std::nullopt;
   return seen;
 }
 
@@ -126,7 +127,8 @@ std::optional<Failure> broken_claim(const Trial& trial, const Profile& profile, 
   for (std::size_t k = 0; k < trial.program.steps.size(); ++k) {
     const auto& expect = trial.program.steps[k].expect;
     if (!expect) continue;
-    if (auto failure = broken(k, as_expected(seen.at(k), *expect))) return failure;
+    if (auto failure = broken(k, as_expected(seen.at(k), *expect, trial.program.setup.encoding)))
+      return failure;
   }
   for (const auto& [first, second] : trial.program.agreements) {
     Observation expected = seen.at(first);

@@ -3,14 +3,16 @@
 #include <algorithm>
 #include <set>
 
+#include <tensorlaws/core/special_values.hpp>
 #include <tensorlaws/reference/steps.hpp>
 #include "runner/model/traits.hpp"
 
 namespace tensorlaws::detail {
-void count_classes(const Trial& trial, const Profile& profile, Coverage& coverage) {
+void count_classes(const Trial& trial, const Scope& scope, Coverage& coverage) {
   bool empty = false, scalar = false, strided = false, tiled = false, large = false;
   bool special = false, negative = false;
   std::set<Error> codes;
+  const Setup& setup = trial.program.setup;
   std::vector<bool> is_view(slot_count(trial.program) + 1);
   for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
     const Step& step = trial.program.steps[k];
@@ -22,7 +24,7 @@ void count_classes(const Trial& trial, const Profile& profile, Coverage& coverag
     for_each_integer(step.op, [&](const Field& field, Int integer) {
       negative |= integer < 0 && is_wrapped(field) && !forecast.refusal;
     });
-    special |= has_special_value(step.op);
+    special = special || specials_in(step.op, setup.encoding) != 0;
     if (forecast.refusal) codes.insert(*forecast.refusal);
     if (forecast.refusal || !makes_tensor(step.op)) continue;
     const Int cells = cell_count(forecast.dims);
@@ -31,7 +33,7 @@ void count_classes(const Trial& trial, const Profile& profile, Coverage& coverag
     tiled |= cells > 0 && is_past_a_tile(forecast.dims);
     large |= cells > 65'536;
     is_view[index_of(step.out)] =
-        alias_of(step.op, profile.aliasing) != Alias::never &&
+        alias_of(step.op, scope.profile.aliasing) != Alias::never &&
         (on_view || sharing_of(step.op).arrangement != Arrangement::in_order);
   }
 
@@ -47,6 +49,8 @@ void count_classes(const Trial& trial, const Profile& profile, Coverage& coverag
   count("past 2^16", large);
   count("special values", special);
   count("negative position", negative);
+  count(trait_of(setup.dtype()), scope.variety.dtypes != std::vector{Dtype::f32});
+  for (const Choice& choice : setup.options) count(trait_of(choice), true);
   for (const Error code : codes) count("refused " + std::to_string(static_cast<int>(code)), true);
 }
 

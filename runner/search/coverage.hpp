@@ -8,11 +8,11 @@
 namespace tensorlaws::detail {
 
 /// How many cases fell in each class that matters, by the class's name. The names are "empty",
-/// "rank 0", "strided", "past a tile", "past 2^16", "special values", "negative position", and
-/// "refused N" for each code.
+/// "rank 0", "strided", "past a tile", "past 2^16", "special values", "negative position", ///
+/// "refused N" for each code, and such as "type i8" and "option order=F".
 using Coverage = std::map<std::string, Int, std::less<>>;
 
 /// Adds one to each class that `trial` is in.
-void count_classes(const Trial& trial, const Profile& profile, Coverage& coverage);
+void count_classes(const Trial& trial, const Scope& scope, Coverage& coverage);
 
 }  // namespace tensorlaws::detail

@@ -41,7 +41,7 @@ Known::Known(Harness& harness) {
       const Traits traits = finding.traits.value_or(Traits());
       if (signature.kind == FailureKind::claim ||
           std::ranges::count(finding.kinds, signature.kind) == 0 || !is_about(one, signature.op) ||
-          !std::ranges::includes(diagnosis.traits, traits)) {
+          !has_all(diagnosis.traits, traits)) {
         why_not = "now fails in a way that it does not list";
         return;
       }
@@ -66,8 +66,7 @@ const std::string* Known::excuse(const Diagnosis& diagnosis) const {
   const auto& [op, kind, refusal_code] = diagnosis.signature;
   for (const Defect& defect : defects_) {
     if (defect.signature.op == op && defect.signature.refusal_code == refusal_code &&
-        std::ranges::count(defect.kinds, kind) > 0 &&
-        std::ranges::includes(diagnosis.traits, defect.traits))
+        std::ranges::count(defect.kinds, kind) > 0 && has_all(diagnosis.traits, defect.traits))
       return &defect.title;
   }
   return nullptr;
@@ -79,7 +78,7 @@ const std::string* Known::undefined_at(const Trial& trial, std::size_t step,
   for (const Defect& defect : defects_) {
     if (defect.kinds.size() > 1 && defect.signature.op == trial.program.steps[step].op.index() &&
         defect.signature.refusal_code == refusal_code &&
-        std::ranges::includes(traits_of(trial, step, profile), defect.traits))
+        has_all(traits_of(trial, step, profile), defect.traits))
       return &defect.title;
   }
   return nullptr;

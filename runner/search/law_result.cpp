@@ -29,6 +29,12 @@ void Sightings::add(const Sighting& sighting) {
   (same == all_.end() ? all_.emplace_back() : *same) = sighting;
 }
 
+void LawResult::count_skip(const std::string& reason) {
+  // An adapter may put the request itself in its reason, and memory must not grow with the cases.
+  constexpr std::size_t most_reasons = 50;
+  ++skipped[skipped.size() < most_reasons || skipped.contains(reason) ? reason : "other reasons"];
+}
+
 Int LawResult::skipped_cases() const { return total(skipped); }
 Int LawResult::known_cases() const { return total(known); }
 

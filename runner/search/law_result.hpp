@@ -69,6 +69,8 @@ struct LawResult {
   /// What the failures so far have cost. A law ends once that is enough.
   Int trouble = 0;
 
+  void count_skip(const std::string& reason);
+
   Int run() const { return passed + failed + known_cases(); }
   Int sent() const { return run() + skipped_cases() - undrawn; }
   Int skipped_cases() const;

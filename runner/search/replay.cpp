@@ -13,12 +13,26 @@
 namespace tensorlaws::detail {
 namespace {
 
+/// The case with a value for each option of the subject's, and for no other.
 tl::expected<Trial, std::string> admit_case(const Case& one, const Scope& scope) {
-  return admit(one.program, scope, replayed_undecided_limit).map(inspect_at_the_end);
+  if (one.kernel)
+    return tl::unexpected("it is for the kernel check in the test " + one.kernel->test);
+  Program program = one.program;
+  const std::vector<Choice> saved = std::exchange(program.setup.options, {});
+  for (const auto& [name, choices] : scope.variety.options) {
+    const auto wanted = std::ranges::find(saved, name, &Choice::name);
+    const auto choice = wanted == saved.end()
+                            ? choices.begin()
+                            : std::ranges::find(choices, wanted->value, &Choice::value);
+    if (choice == choices.end()) return tl::unexpected("the subject has no " + trait_of(*wanted));
+    program.setup.options.push_back(*choice);
+  }
+  return admit(std::move(program), scope, replayed_undecided_limit).map(inspect_at_the_end);
 }
 
 bool holds_under_its_own_profile(const Case& one, Int max_cells) {
-  const auto trial = admit_case(one, {.profile = one.profile, .max_cells = max_cells});
+  const auto trial =
+      admit_case(one, {.profile = one.profile, .max_cells = max_cells, .variety = {all_dtypes()}});
   if (!trial) return false;
   Progress progress;
   const Trace trace =

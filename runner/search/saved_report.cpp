@@ -19,8 +19,8 @@ namespace {
 constexpr std::size_t most_earlier_cases_shown = 3;
 
 /// The profile fields that would keep `trial` from being sent, for a library that means to differ.
-std::string advice_on(const Trial& trial, const Profile& profile) {
-  const std::array<std::pair<std::string_view, void (*)(Profile&)>, 8> fields{{
+std::string advice_on(const Trial& trial, const Scope& sent) {
+  const std::array<std::pair<std::string_view, void (*)(Profile&)>, 12> fields{{
       {"invalid_requests = false", [](Profile& p) { p.invalid_requests = false; }},
       {"negative_positions = false", [](Profile& p) { p.negative_positions = false; }},
       {"negative_indices = false", [](Profile& p) { p.negative_indices = false; }},
@@ -28,6 +28,10 @@ std::string advice_on(const Trial& trial, const Profile& profile) {
       {"negative_steps = false", [](Profile& p) { p.negative_steps = false; }},
       {"inferred_extent = false", [](Profile& p) { p.inferred_extent = false; }},
       {"empty_tensors = false", [](Profile& p) { p.empty_tensors = false; }},
+      {"huge_empty_shapes = false", [](Profile& p) { p.huge_empty_shapes = false; }},
+      {"nans = false", [](Profile& p) { p.nans = false; }},
+      {"negative_zero = false", [](Profile& p) { p.negative_zero = false; }},
+      {"subnormals = false", [](Profile& p) { p.subnormals = false; }},
       {"min_argument and max_argument",
        [](Profile& p) {
          p.min_argument = std::numeric_limits<std::int32_t>::min();
@@ -36,7 +40,7 @@ std::string advice_on(const Trial& trial, const Profile& profile) {
   }};
   std::vector<std::string_view> names;
   for (const auto& [name, narrow] : fields) {
-    Scope scope{.profile = profile, .max_cells = std::numeric_limits<Int>::max()};
+    Scope scope = sent;
     narrow(scope.profile);
     if (!admit(trial.program, scope)) names.push_back(name);
   }
@@ -48,7 +52,8 @@ std::string advice_on(const Trial& trial, const Profile& profile) {
 }
 
 /// As `explanation`, with the earlier cases that the failure needs, and advice on the profile.
-std::string account_of(const Counterexample& found, Language language, const Profile& profile) {
+std::string account_of(const Counterexample& found, const Harness& harness) {
+  const Language language = harness.declaration().language;
   const Trial& last = found.trials.back();
   const Sighting& sighting = found.sighting;
   if (!found.failure) {
@@ -70,8 +75,9 @@ std::string account_of(const Counterexample& found, Language language, const Pro
     }
     text += "\n  and then, with a new adapter:\n";
   }
-  text +=
-      explanation(last, *found.failure, language, sighting.last_words) + advice_on(last, profile);
+  text += explanation(last, *found.failure, language, sighting.last_words);
+  for (const std::string& note : found.notes) text += indented(note, "  ");
+  text += advice_on(last, scope_of(harness.declaration(), harness.scope().max_cells));
   if (found.runs_per_failure > 0) {
     text += fmt::format(
         "  It is flaky: about 1 run in {} fails, so a replay repeats it. Look for uninitialised "
@@ -132,26 +138,21 @@ std::string file_text(const Counterexample& found, const Law& law, const Harness
 
 }  // namespace
 
-Report save_and_report(const Counterexample& found, const Law& law, const Harness& harness) {
+Report save_for_replay(const Harness& harness, const std::string& stem, const std::string& text,
+                       const std::string& all_said) {
   const Target& target = harness.target();
   const Settings& settings = harness.settings();
   Report report;
-  report.text =
-      fmt::format("FAILED {} on {} (seed {}, case {})\n  Law:   {}\n  Fault: {}\n  On:    {}\n{}\n",
-                  law.name, printable(target.name), settings.seed, found.sighting.id.index + 1,
-                  law.statement, to_string(found.sighting.diagnosis.signature), label_of(found),
-                  account_of(found, harness.declaration().language, harness.declaration().profile));
-  const std::string text = file_text(found, law, harness);
   try {
-    report.file = save_case(settings.save, found.failure ? law.name : law.name + "-unshrunk", text);
+    report.file = save_case(settings.save, stem, text);
     // The replay may be run from another folder, as it is under ctest.
     const std::string path = canonical(*report.file).string();
     report.text += fmt::format("  Saved:  {}\n  Replay: {}{}{}{}\n", printable(path),
                                variables_for_replay(settings), target.replay_before,
                                shell_word(path), target.replay_after);
-    if (const std::string words = whole_words(found); !words.empty()) {
+    if (!all_said.empty()) {
       report.log = std::filesystem::path(path).replace_extension(".log");
-      replace_file(*report.log, words);
+      replace_file(*report.log, all_said);
       report.text +=
           fmt::format("  All that the subject said: {}\n", printable(report.log->string()));
     }
@@ -160,6 +161,17 @@ Report save_and_report(const Counterexample& found, const Law& law, const Harnes
         fmt::format("  The case could not be saved in {}: {}. Here it is:\n{}",
                     printable(settings.save.string()), error.code().message(), indented(text, ""));
   }
+  return report;
+}
+
+Report save_and_report(const Counterexample& found, const Law& law, const Harness& harness) {
+  Report report = save_for_replay(harness, found.failure ? law.name : law.name + "-unshrunk",
+                                  file_text(found, law, harness), whole_words(found));
+  report.text = fmt::format(
+      "FAILED {} on {} (seed {}, case {})\n  Law:   {}\n  Fault: {}\n  On:    {}\n{}\n{}", law.name,
+      printable(harness.target().name), harness.settings().seed, found.sighting.id.index + 1,
+      law.statement, to_string(found.sighting.diagnosis.signature), printable(label_of(found)),
+      account_of(found, harness), report.text);
   return report;
 }
 

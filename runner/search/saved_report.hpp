@@ -17,6 +17,11 @@ struct Report {
   std::optional<std::filesystem::path> log = {};
 };
 
+/// Saves the `text` of a case file, and beside it anything in `all_said`. The report says where,
+/// and how to replay it.
+Report save_for_replay(const Harness& harness, const std::string& stem, const std::string& text,
+                       const std::string& all_said = {});
+
 /// Saves `found` as a case file, and explains it.
 Report save_and_report(const Counterexample& found, const Law& law, const Harness& harness);
 

@@ -132,7 +132,6 @@ void Script::claim_equal(const Named& a, const Named& b) {
 }
 
 Program Script::finish() && {
-  suit_to_arithmetic(program_);
   return inspect_at_the_end({std::move(program_), std::move(forecaster_).forecasts()}).program;
 }
 

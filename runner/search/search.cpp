@@ -13,7 +13,6 @@ constexpr std::size_t batch_cases = 100;
 constexpr Int batch_cells = 200'000;
 /// A process is replaced after this many cases, which bounds the history that a failure can need.
 constexpr std::size_t longest_history = 8'000;
-constexpr std::size_t most_skip_reasons = 50;
 constexpr Int most_trouble = 24;
 constexpr Int trivial_cells = 4;
 
@@ -22,14 +21,7 @@ Int cost_of(FailureKind kind) {
   return kind == FailureKind::hang ? most_trouble : kind == FailureKind::crash ? 8 : 1;
 }
 
-void count_skip(LawResult& result, const std::string& reason) {
-  // An adapter may put the request itself in its reason, and memory must not grow with the cases.
-  const bool room = result.skipped.size() < most_skip_reasons || result.skipped.contains(reason);
-  ++result.skipped[room ? reason : "other reasons"];
-}
-
-void count_case(const Trial& trial, const Profile& profile, const Verdict& verdict,
-                LawResult& result) {
+void count_case(const Trial& trial, const Scope& scope, const Verdict& verdict, LawResult& result) {
   const bool passed = !verdict.skipped && !verdict.failure;
   result.passed += passed ? 1 : 0;
   const auto is_substantial = [](const Forecast& one) {
@@ -40,8 +32,8 @@ void count_case(const Trial& trial, const Profile& profile, const Verdict& verdi
     result.substantial.run += verdict.skipped ? 0 : 1;
     result.substantial.passed += passed ? 1 : 0;
   }
-  if (verdict.skipped) return count_skip(result, *verdict.skipped);
-  count_classes(trial, profile, result.coverage);
+  if (verdict.skipped) return result.count_skip(*verdict.skipped);
+  count_classes(trial, scope, result.coverage);
   const std::size_t steps = verdict.failure ? verdict.failure->step + 1 : trial.forecasts.size();
   for (std::size_t k = 0; k < steps; ++k) {
     if (!trial.forecasts[k].refusal) result.checked.set(trial.program.steps[k].op.index());
@@ -92,7 +84,7 @@ void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
         ids.push_back({law, first});
         cells += cells_touched(trials.back());
       } catch (const OutsideScope& outside) {
-        count_skip(result, outside.reason);
+        result.count_skip(outside.reason);
         ++result.undrawn;
       }
     }
@@ -111,7 +103,7 @@ void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
 
 void Search::record(const Trial& trial, CaseId id, Verdict verdict, LawResult& result) {
   const Profile& profile = harness_.scope().profile;
-  if (!verdict.failure) return count_case(trial, profile, verdict, result);
+  if (!verdict.failure) return count_case(trial, harness_.scope(), verdict, result);
 
   const FailureKind kind = verdict.failure->signature.kind;
   const bool died = kind == FailureKind::crash || kind == FailureKind::hang;
@@ -122,7 +114,7 @@ void Search::record(const Trial& trial, CaseId id, Verdict verdict, LawResult& r
   if (!ruling.excuse && result.sightings.is_news(ruling.diagnosis))
     ruling = second_look(harness_, laws_, known_, trial, history_, std::move(ruling));
 
-  count_case(trial, profile, ruling.verdict, result);
+  count_case(trial, harness_.scope(), ruling.verdict, result);
   const std::optional<Failure>& failure = ruling.verdict.failure;
   if (!failure) return;
   if (ruling.excuse) {

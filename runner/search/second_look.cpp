@@ -19,7 +19,7 @@ class Defuser {
   /// With `keep_tensors` a step that makes a tensor stays, so that those which use it are checked.
   void add(const Trial& trial, bool keep_tensors, std::vector<Trial>& trials) {
     Forecaster forecaster(scope_);
-    Program rest;
+    Program rest{.steps = {}, .setup = trial.program.setup};
     for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
       const Step& step = trial.program.steps[k];
       const bool stays = keep_tensors && makes_tensor(step.op) && !trial.forecasts[k].refusal;

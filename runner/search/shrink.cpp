@@ -6,6 +6,7 @@
 
 #include "runner/cases/case_file.hpp"
 #include "runner/search/flakiness.hpp"
+#include "runner/search/variations.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -271,10 +272,14 @@ Counterexample unshrunk(const Harness& harness, const Laws& laws, const Sighting
 Counterexample shrink(Harness& harness, const Laws& laws, const Known& known,
                       const Sighting& sighting) {
   if (harness.stop() != Stop::no) return unshrunk(harness, laws, sighting);
+  Counterexample best = unshrunk(harness, laws, sighting);
   try {
-    return Shrinker(harness, laws, known, sighting).run();
+    Counterexample found = best = Shrinker(harness, laws, known, sighting).run();
+    if (!found.failure || found.runs_per_failure > 0 || harness.stop() != Stop::no) return found;
+    try_other_setups(harness, found);
+    return found;
   } catch (const UsageError&) {
-    return unshrunk(harness, laws, sighting);
+    return best;
   }
 }
 

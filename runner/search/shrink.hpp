@@ -17,6 +17,8 @@ struct Counterexample {
   std::optional<Failure> failure = {};
   /// For a flaky failure, about how many runs it takes to show once. Otherwise 0.
   Int runs_per_failure = 0;
+  /// Sentences on how it fares when something is changed, such as its element type.
+  std::vector<std::string> notes = {};
 
   /// The label of the failure: the most that any of its steps demands.
   Demand demand() const { return failure ? demand_of(trials.back()) : sighting.diagnosis.demand; }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string_view>
+#include <vector>
 
 #include <string>
 #include <tensorlaws/core/limits.hpp>
@@ -43,6 +44,9 @@ struct Settings {
   /// A folder, or "none".
   std::optional<std::filesystem::path> known = {};
   std::optional<std::filesystem::path> replay = {};
+  /// The only element types to draw, by name, and the options that are pinned, as NAME=VALUE.
+  std::vector<std::string> dtypes = {};
+  std::vector<std::string> options = {};
 };
 
 /// `settings`, as the TENSORLAWS_* variables change them.

@@ -79,11 +79,11 @@ TEST(Oracle, AStepThatMayAliasSharesAllItsCellsOrNone) {
       {"op": "write", "in": "a", "at": [1], "value": 4},
       {"op": "inspect", "in": "b"}]})");
   const Trial trial = admit(one.program, {one.profile}).value();
-  const auto passes = [&](std::vector<F32> cells, Alias alias) {
+  const auto passes = [&](const std::vector<F32>& cells, Alias alias) {
     const Profile profile{.aliasing = Aliasing::all(alias)};
     const Trial under = admit(one.program, {profile}).value();
     Trace seen = Oracle(trial, one.profile).trace(0);
-    seen.back().cells = std::move(cells);
+    seen.back().cells = Encoding().elements(cells);
     return !judge(under, profile, Oracle(under, profile), seen).failure;
   };
   EXPECT_TRUE(passes({4.f, 3.f}, Alias::may));

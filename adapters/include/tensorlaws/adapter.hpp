@@ -5,6 +5,8 @@
 #include <tensorlaws/core/arguments.hpp>
 #include <tensorlaws/core/cells.hpp>
 #include <tensorlaws/core/error.hpp>
+#include <tensorlaws/core/halves.hpp>
+#include <tensorlaws/core/options.hpp>
 #include <tensorlaws/core/profile.hpp>
 
 // What an adapter throws. Any other exception is a refusal with no code, except `std::bad_alloc`.

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <tensorlaws/core/dtype.hpp>
 #include <tensorlaws/core/limits.hpp>
 
 namespace tensorlaws {
@@ -38,6 +39,8 @@ struct Element {
   std::vector<std::size_t> value_bytes = {};
   /// Only 0 and 1 are values of a `bool`.
   bool is_bool = false;
+  /// The type whose values it gets. Without one, its size decides.
+  std::optional<Dtype> dtype = {};
 };
 
 template <class T>
@@ -73,7 +76,7 @@ Element element_of() {
   alignas(T) Bytes<T> bytes;
   bytes.fill(0xff);
   clear_padding<T>(bytes);
-  Element element{sizeof(T), {}, std::is_same_v<T, bool>};
+  Element element{sizeof(T), {}, std::is_same_v<T, bool>, dtype_of<T>()};
   for (std::size_t k = 0; k < sizeof(T); ++k) {
     if (bytes[k] == 0xff) element.value_bytes.push_back(k);
   }

@@ -9,16 +9,36 @@
 #include <vector>
 
 #include <tensorlaws/core/operations.hpp>
+#include <tensorlaws/core/options.hpp>
 
 // Finds an adapter's functions by name, and refuses one whose signature is wrong.
 namespace tensorlaws::detail {
+
+/// The edition that an adapter declares. Any other member of that name is its own affair.
+template <class A>
+inline constexpr int declared_edition = requires { requires A::edition == 2; } ? 2 : 1;
+
+template <class A>
+struct DeclaredElement {
+  using Type = float;
+};
+
+template <class A>
+  requires(declared_edition<A> > 1) && requires { typename A::Element; }
+struct DeclaredElement<A> {
+  using Type = typename A::Element;
+};
+
+template <class A>
+using ElementOf = typename DeclaredElement<A>::Type;
 
 /// What a call needs besides the arguments of its step.
 template <class A>
 struct Operands {
   typename A::Tensor* tensor = nullptr;
   std::vector<typename A::Tensor*> others = {};
-  std::span<const float> values = {};
+  std::span<const ElementOf<A>> values = {};
+  ElementOf<A> value = {};
 
   std::vector<typename A::Tensor*> all() const {
     std::vector<typename A::Tensor*> tensors{tensor};
@@ -57,7 +77,8 @@ constexpr bool keeps() {
   if constexpr (std::is_arithmetic_v<Parameter> && std::is_arithmetic_v<Argument>) {
     using To = std::numeric_limits<Parameter>;
     using From = std::numeric_limits<Argument>;
-    if (!To::is_integer || !From::is_integer) return std::is_same_v<Parameter, Argument>;
+    if (!To::is_integer || !From::is_integer || std::is_same_v<Argument, bool>)
+      return std::is_same_v<Parameter, Argument>;
     return To::digits >= From::digits && (To::is_signed || !From::is_signed);
   } else if constexpr (std::is_same_v<Argument, std::optional<Int>>) {
     return requires { requires keeps<typename Parameter::value_type, Int>(); };
@@ -82,8 +103,8 @@ concept tensors = std::ranges::random_access_range<R> && tensor<std::ranges::ran
 template <class R, class A>
 concept nothing = std::is_void_v<R>;
 template <class R, class A>
-concept cell =
-    std::same_as<std::remove_cvref_t<R>, float> || std::same_as<std::remove_cvref_t<R>, F32>;
+concept cell = std::same_as<std::remove_cvref_t<R>, ElementOf<A>> ||
+               (std::same_as<std::remove_cvref_t<R>, F32> && std::same_as<ElementOf<A>, float>);
 template <class R, class A>
 concept maybe_cell =
     cell<typename std::remove_cvref_t<R>::value_type, A> && requires(R r) { r.has_value(); };
@@ -96,19 +117,16 @@ concept extents = std::ranges::range<R> && std::integral<std::ranges::range_valu
 
 }  // namespace gives
 
-/// The edition that an adapter declares. Any other member of that name is its own affair.
-template <class A>
-inline constexpr int declared_edition = requires { requires A::edition == 2; } ? 2 : 1;
+/// The functions that are not operations. `Choices` is the key of `begin`.
+struct DimsOf {};
+struct NumelOf {};
+struct ValuesOf {};
 
 /// Whether `A` is of the edition that brought the function for `Key`.
 template <class Key, class A>
 inline constexpr bool is_looked_for =
-    op_index<Key> == op_count || edition_of(op_index<Key>) <= declared_edition<A>;
-
-/// The functions that are not operations.
-struct DimsOf {};
-struct NumelOf {};
-struct ValuesOf {};
+    (op_index<Key> == op_count ? (OneOf<Key, Choices> ? 2 : 1) : edition_of(op_index<Key>)) <=
+    declared_edition<A>;
 
 /// `Member<Key>::usable<A>()` says whether the adapter has the function, and `call` calls it.
 template <class Key>
@@ -161,8 +179,10 @@ TENSORLAWS_MEMBER(NumelOf, count, numel,
     "std::int64_t numel(const Tensor&)", *in.tensor);
 TENSORLAWS_MEMBER(ValuesOf, cells, values,
     "std::vector<float> values(const Tensor&)", *in.tensor);
+TENSORLAWS_MEMBER(Choices, nothing, begin,
+    "void begin(const tensorlaws::Choices&)", o);
 TENSORLAWS_MEMBER(op::Filled, tensor, filled,
-    "Tensor filled(std::span<const std::int64_t> dims, float fill)", list(o.dims), o.value.value());
+    "Tensor filled(std::span<const std::int64_t> dims, float fill)", list(o.dims), in.value);
 TENSORLAWS_MEMBER(op::FromValues, tensor, from_values,
     "Tensor from_values(std::span<const std::int64_t> dims, std::span<const float> values)",
     list(o.dims), in.values);
@@ -174,10 +194,10 @@ TENSORLAWS_MEMBER(op::Observe, maybe_cell, observe,
     "std::optional<float> observe(const Tensor&, std::uint32_t index)", *in.tensor, o.index);
 TENSORLAWS_MEMBER(op::Write, nothing, write,
     "void write(Tensor&, std::span<const std::int64_t> coordinate, float value)",
-    *in.tensor, list(o.at), o.value.value());
+    *in.tensor, list(o.at), in.value);
 TENSORLAWS_MEMBER(op::WriteFlat, nothing, write_flat,
     "void write_flat(Tensor&, std::int64_t index, float value)",
-    *in.tensor, o.index, o.value.value());
+    *in.tensor, o.index, in.value);
 TENSORLAWS_MEMBER(op::Assign, nothing, assign,
     "void assign(Tensor& target, Tensor& source)", *in.tensor, *in.others[0]);
 TENSORLAWS_MEMBER(op::Clone, tensor, clone,
@@ -231,7 +251,7 @@ TENSORLAWS_MEMBER(op::Stack, tensor, stack,
 TENSORLAWS_MEMBER(op::Pad, tensor, pad,
     "Tensor pad(Tensor&, std::span<const std::int64_t> before, "
     "std::span<const std::int64_t> after, tensorlaws::PadMode mode, float value)",
-    *in.tensor, list(o.before), list(o.after), o.mode, o.value.value());
+    *in.tensor, list(o.before), list(o.after), o.mode, in.value);
 TENSORLAWS_MEMBER(op::Tile, tensor, tile,
     "Tensor tile(Tensor&, std::span<const std::int64_t> counts)", *in.tensor, list(o.counts));
 TENSORLAWS_MEMBER(op::Repeat, tensor, repeat,
@@ -258,6 +278,31 @@ struct Member<op::Inspect> {
     return true;
   }
 };
+
+struct OptionsDecoy {
+  int options;
+};
+
+template <class A>
+struct WithOptionsDecoy : std::conditional_t<std::is_final_v<A>, Types<>, A>, OptionsDecoy {};
+
+template <class A>
+inline constexpr bool names_options =
+    requires { &A::options; } || !requires { &WithOptionsDecoy<A>::options; };
+
+template <class A>
+std::vector<Option> options_of() {
+  if constexpr (declared_edition<A> > 1) {
+    constexpr bool declared = requires {
+      { A::options() } -> std::convertible_to<std::vector<Option>>;
+    };
+    static_assert(declared || !names_options<A>,
+                  "tensorlaws: the adapter's options must be public, and declared as: static "
+                  "std::vector<tensorlaws::Option> options()");
+    if constexpr (declared) return A::options();
+  }
+  return {};
+}
 
 struct ProfileDecoy {
   int profile;

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cstring>
 #include <deque>
 #include <functional>
 #include <memory>
 #include <string>
 #include <utility>
+#include <valarray>
 #include <vector>
 
 #include <tensorlaws/adapter.hpp>
@@ -40,16 +42,20 @@ class AllocationCap {
   std::optional<std::uint64_t> limit_before_;
 };
 
-std::vector<float> floats_of(const Values& values);
+/// Calls `use` for each coordinate of `dims`, in row-major order.
+void for_each_read(const Ints& dims, const std::function<void(const op::Read&)>& use);
 
-/// `read(coordinate)` for each coordinate of `dims`, in row-major order.
-std::vector<F32> read_each(const Ints& dims, const std::function<F32(const op::Read&)>& read);
+Choices choices_of(const Setup& setup);
+Variety variety_of(Dtype dtype, const std::vector<Option>& options);
 
 /// The tensors of one program, in the hands of one adapter.
 template <class A>
 class Session {
  public:
-  Session(A& adapter, std::size_t slots) : adapter_(adapter), slots_(slots + 1) {}
+  using Value = ElementOf<A>;
+
+  Session(A& adapter, const Program& program)
+      : adapter_(adapter), encoding_(program.setup.encoding), slots_(slot_count(program) + 1) {}
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
@@ -62,6 +68,10 @@ class Session {
     Observation seen;
     Operands<A> in{slots_[index_of(step.in)]};
     for_each_other_input(step.op, [&](Slot slot) { in.others.push_back(slots_[index_of(slot)]); });
+    for_each_field_of_type<F32>(step.op, [&](const Field&, F32 cell) {
+      const Bits bits = encoding_.element(cell);
+      std::memcpy(static_cast<void*>(&in.value), &bits, sizeof(Value));
+    });
     std::visit([&](const auto& op) { this->call(op, in, seen); }, step.op);
     if (gives_value(step.op)) return seen;
     if (makes_tensor(step.op)) in.tensor = slots_[index_of(step.out)] = &made_.back();
@@ -82,13 +92,12 @@ class Session {
   void call(const One& op, Operands<A>& in, Observation& seen) {
     if constexpr (!std::is_same_v<One, op::Inspect> && Member<One>::template usable<A>()) {
       // A library may wrap the caller's buffer, so it lasts as long as the tensors.
-      if constexpr (std::is_same_v<One, op::FromValues>)
-        in.values = inputs_.emplace_back(floats_of(op.values));
+      if constexpr (std::is_same_v<One, op::FromValues>) in.values = kept_values(op.values);
 
       if constexpr (One::role == Role::change) {
         Member<One>::call(adapter_, in, op);
       } else if constexpr (One::role == Role::look) {
-        seen.value = Member<One>::call(adapter_, in, op);
+        seen.value = bits_of(Member<One>::call(adapter_, in, op));
       } else if constexpr (std::is_same_v<One, op::Split>) {
         auto pieces = Member<One>::call(adapter_, in, op);
         const auto count = static_cast<std::size_t>(std::ranges::distance(pieces));
@@ -101,19 +110,49 @@ class Session {
     }
   }
 
-  std::vector<F32> cells(const Operands<A>& in, [[maybe_unused]] const Ints& dims) {
-    if constexpr (Member<ValuesOf>::usable<A>()) {
-      auto&& values = Member<ValuesOf>::call(adapter_, in);
-      return {std::ranges::begin(values), std::ranges::end(values)};
+  std::span<const Value> kept_values(const Values& values) {
+    const Elements bytes = encoding_.elements(expand(values));
+    std::valarray<Value>& kept = inputs_.emplace_back(bytes.size() / sizeof(Value));
+    if (bytes.empty()) return {};
+    std::memcpy(static_cast<void*>(&kept[0]), bytes.data(), bytes.size());
+    return {&kept[0], kept.size()};
+  }
+
+  template <class Cell>
+  static std::optional<Bits> bits_of(const Cell& cell) {
+    if constexpr (gives::cell<Cell, A>) {
+      Bits bits;
+      std::memcpy(static_cast<void*>(&bits), &cell, sizeof cell);
+      return bits;
     } else {
-      return read_each(dims, [&](const op::Read& op) -> F32 {
-        return Member<op::Read>::call(adapter_, in, op);
-      });
+      return cell.has_value() ? bits_of(*cell) : std::nullopt;
     }
   }
 
+  Elements cells(const Operands<A>& in, [[maybe_unused]] const Ints& dims) {
+    Elements bytes;
+    const auto add = [&](const auto* first, std::size_t count) {
+      const auto* start = reinterpret_cast<const std::uint8_t*>(first);
+      bytes.insert(bytes.end(), start, start + count * sizeof(Value));
+    };
+    if constexpr (!Member<ValuesOf>::usable<A>()) {
+      for_each_read(dims, [&](const op::Read& op) {
+        const auto cell = Member<op::Read>::call(adapter_, in, op);
+        add(&cell, 1);
+      });
+    } else if constexpr (auto&& all = Member<ValuesOf>::call(adapter_, in);
+                         std::ranges::contiguous_range<decltype(all)>) {
+      add(std::ranges::data(all), static_cast<std::size_t>(std::ranges::distance(all)));
+    } else {
+      for (const std::ranges::range_value_t<decltype(all)> cell : all) add(&cell, 1);
+    }
+    return bytes;
+  }
+
   A& adapter_;
-  std::vector<std::vector<float>> inputs_;
+  const Encoding& encoding_;
+  /// Not vectors, which would pack `bool`.
+  std::deque<std::valarray<Value>> inputs_;
   std::deque<typename A::Tensor> made_;
   std::vector<typename A::Tensor*> slots_;
 };
@@ -121,7 +160,7 @@ class Session {
 /// Runs a program on `adapter`, up to the first step that departs from its forecast.
 template <class A>
 Trace run_on(A& adapter, const Program& program, const Forecasts& forecasts, Progress& progress) {
-  Session<A> session(adapter, slot_count(program));
+  Session<A> session(adapter, program);
   Trace trace;
   trace.reserve(forecasts.size());
   for (std::size_t k = 0; k < forecasts.size(); ++k) {
@@ -146,17 +185,21 @@ OpSet operations_of() {
 
 /// A note on the functions that are `named` but passed over for want of their edition, and on those
 /// that are `unseen`: absent, or else declared in a way that cannot be told from that.
-std::vector<std::string> notes_on(const OpSet& named, const OpSet& unseen);
+std::vector<std::string> notes_on(const OpSet& named, const OpSet& unseen, bool setup_passed_over);
 
 template <class A>
 Declaration declaration_of() {
   const OpSet named = []<class... Ops>(std::variant<Ops...>*) {
     return ((Member<Ops>::template named<A> ? ops<Ops>() : OpSet()) | ...);
   }(static_cast<Op*>(nullptr));
+  constexpr bool names_setup =
+      names_options<A> || Member<Choices>::named<A> || requires { typename A::Element; };
   return {.profile = profile_of<A>(),
           .operations = operations_of<A>(),
           .notes = notes_on(named & ~operations_of<A>(),
-                            std::is_final_v<A> ? ~named & ~operations_of<A>() : OpSet())};
+                            std::is_final_v<A> ? ~named & ~operations_of<A>() : OpSet(),
+                            names_setup && declared_edition<A> == 1),
+          .variety = variety_of(dtype_of<ElementOf<A>>().value(), options_of<A>())};
 }
 
 /// A subject that makes a new adapter for each program.
@@ -173,6 +216,8 @@ class AdapterSubject final : public Subject {
     std::unique_ptr<A> adapter;
     try {
       adapter = make_(progress);
+      if constexpr (Member<Choices>::usable<A>())
+        Member<Choices>::call(*adapter, {}, choices_of(program.setup));
     } catch (const Unsupported&) {
       return {observation_of_exception()};
     }
@@ -193,7 +238,12 @@ std::shared_ptr<Subject> subject_of() {
                 "tensorlaws: the adapter needs `using Tensor = ...;`, for a movable type");
   static_assert(std::is_default_constructible_v<A>,
                 "tensorlaws: the adapter needs a default constructor");
-  if constexpr (has_tensor && std::is_default_constructible_v<A>) {
+  constexpr bool element_is_known = dtype_of<ElementOf<A>>().has_value();
+  static_assert(
+      element_is_known,
+      "tensorlaws: the adapter's Element must be bool, int8_t, uint8_t, int16_t, int32_t, "
+      "int64_t, tensorlaws::F16, tensorlaws::BF16, float, double or a std::complex");
+  if constexpr (has_tensor && std::is_default_constructible_v<A> && element_is_known) {
     static_assert(Member<op::FromValues>::named<A>,
                   "tensorlaws: the adapter needs: Tensor from_values(std::span<const std::int64_t> "
                   "dims, std::span<const float> values)");

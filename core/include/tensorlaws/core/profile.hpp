@@ -63,6 +63,13 @@ struct Profile {
   /// subject with error codes always is.
   bool wide_pads = false;
 
+  /// Whether such values are sent, in the floating types.
+  bool nans = true;
+  bool negative_zero = true;
+  bool subnormals = true;
+  /// Whether an empty shape is sent whose other extents multiply past the cell budget.
+  bool huge_empty_shapes = true;
+
   /// The spec's limits and codes, and no sharing.
   static Profile spec();
   /// As `spec`, with the wide limits.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <tensorlaws/core/operations.hpp>
+#include <tensorlaws/core/setup.hpp>
 
 namespace tensorlaws::detail {
 
@@ -41,6 +42,7 @@ struct Program {
   std::vector<Agreement> agreements = {};
   /// By slot. Generated programs have none.
   std::vector<std::string> names = {};
+  Setup setup = {};
 };
 
 /// Calls `use(slot)` for each field of `op` that names a tensor.
@@ -62,10 +64,6 @@ Slot shown_by(const Step& step);
 
 /// Whether running `step` reads all the cells of a tensor. Others leave a lazy library lazy.
 bool reads_cells(const Step& step);
-
-/// Arithmetic may quiet a NaN or flush a subnormal. So if `program` has a `pointwise`, this puts a
-/// normal number in the place of every other value.
-void suit_to_arithmetic(Program& program);
 
 /// One more than the highest slot that `program` fills.
 std::size_t slot_count(const Program& program);

@@ -23,6 +23,7 @@ struct Scope {
   bool everyday = false;
   /// In Python a mask item with no entries looks like an empty list.
   bool empty_mask_items = true;
+  Variety variety = {};
 };
 
 /// What the reference says of a step before any cell exists. A subject that departs from it is
@@ -61,8 +62,8 @@ struct Observation {
   int code = Expect::any_code;
   std::optional<Ints> dims = {};
   std::optional<Int> numel = {};
-  std::optional<std::vector<F32>> cells = {};
-  std::optional<F32> value = {};
+  std::optional<Elements> cells = {};
+  std::optional<Bits> value = {};
   std::string message = {};
 };
 
@@ -73,7 +74,7 @@ using Trace = std::vector<Observation>;
 struct Progress {
   std::atomic<std::uint32_t> step = 0;
   /// What the subject is doing, if its steps do not say: text that ends in a zero.
-  std::array<char, 508> note = {};
+  std::array<char, 4000> note = {};
 };
 
 /// The language that a subject's steps are printed in.
@@ -88,6 +89,7 @@ struct Declaration {
   Language language = Language::cpp;
   /// What its author should know, such as that a function is passed over.
   std::vector<std::string> notes = {};
+  Variety variety = {};
 };
 
 /// Anything that runs programs.

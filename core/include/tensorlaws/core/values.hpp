@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include <tensorlaws/core/dtype.hpp>
 #include <tensorlaws/core/f32.hpp>
 #include <tensorlaws/core/limits.hpp>
 
@@ -21,6 +22,8 @@ struct Recipe {
   Pattern pattern = Pattern::counting;
   Int count = 0;
   std::uint32_t seed = 0;
+  /// Each of these gives way, as `avoiding` says.
+  Specials without = 0;
 
   friend bool operator==(const Recipe&, const Recipe&) = default;
 };
@@ -50,5 +53,8 @@ F32 special_value(std::uint64_t noise);
 
 /// Whether `value` is -0.0, a subnormal, an infinity or a NaN.
 bool is_special(F32 value);
+
+/// `value`, unless it is `unwanted`. Then +0.0 for -0.0, and a normal number for any other.
+F32 avoiding(Specials unwanted, F32 value);
 
 }  // namespace tensorlaws::detail

@@ -1,0 +1,179 @@
+"""Runs a program on an adapter, one step at a time."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import mmap
+import operator
+import resource
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from . import _wire as wire
+from ._adapter import has
+from ._wire import Piece, Program, Slot, Slots, Step, Trace
+
+LONGEST_MESSAGE = 1 << 16
+
+
+class WrongResultError(Exception):
+    """An adapter's method returned the wrong kind of thing."""
+
+
+def integer(result: Any, method: str, low: int, high: int) -> int:
+    try:
+        number = operator.index(result)
+    except TypeError:
+        raise WrongResultError(f"{method} gave a {type(result).__name__}, not an int") from None
+    if not low <= number < high:
+        raise WrongResultError(f"{method} gave {number}, which is not from {low} to {high - 1}")
+    return number
+
+
+def int64(result: Any, method: str) -> int:
+    return integer(result, method, -(2**63), 2**63)
+
+
+@contextlib.contextmanager
+def allocation_cap(allowance: int) -> Iterator[None]:
+    """Inside it, this process can map only so many more bytes."""
+    with open("/proc/self/statm", "rb") as statm:
+        cap = int(statm.read().split()[5]) * mmap.PAGESIZE + allowance
+    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    unlimited = soft == resource.RLIM_INFINITY
+    resource.setrlimit(resource.RLIMIT_DATA, (cap if unlimited else min(soft, cap), hard))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
+
+
+def pieces_of(result: Any, count: int) -> list[Any]:
+    pieces = list(result)
+    if len(pieces) != count or count == 0:
+        raise WrongResultError(f"it gave {len(pieces)} pieces for {count} sizes")
+    return pieces
+
+
+class Session:
+    """The tensors of one program, and its trace."""
+
+    def __init__(self, adapter: Any, program: Program) -> None:
+        self.adapter = adapter
+        self.program = program
+        self.width = wire.WIDTHS[program.dtype]
+        self.tensors: dict[int, Any] = {}
+        self.trace = Trace()
+
+    def bits(self, result: Any, method: str) -> int:
+        return integer(result, method, 0, 1 << 8 * self.width)
+
+    def cells(self, tensor: Any, dims: list[int]) -> bytes:
+        if not has(self.adapter, "values"):
+            coordinates = () if 0 in dims else itertools.product(*map(range, dims))
+            cells = (self.bits(self.adapter.read(tensor, list(at)), "read") for at in coordinates)
+            return b"".join(cell.to_bytes(self.width, "little") for cell in cells)
+        result = self.adapter.values(tensor)
+        try:
+            view = memoryview(result)
+        except TypeError:
+            raise WrongResultError(f"values gave a {type(result).__name__}, not a buffer") from None
+        if view.itemsize > self.width or view.nbytes % self.width != 0:
+            raise WrongResultError(
+                f"values gave a buffer that is not of {8 * self.width}-bit words"
+            )
+        return result if type(result) is bytes else view.tobytes()
+
+    def make(self, name: str, tensor: Any, arguments: list[Any]) -> Any:
+        method = getattr(self.adapter, name)
+        if arguments and type(arguments[0]) is Slots:
+            return method(
+                [tensor, *(self.tensors[n] for n in arguments[0].numbers)], *arguments[1:]
+            )
+        if not arguments or type(arguments[-1]) is not Piece:
+            return method(tensor, *arguments)
+        axis, sizes, kept = arguments
+        count = len(sizes)
+        return pieces_of(method(tensor, axis, sizes), count)[kept.number]
+
+    def observe(self, tensor: Any, step: Step) -> bool:
+        """Adds what `tensor` shows, and says whether it is as forecast."""
+        adapter = self.adapter
+        dims = [int64(extent, "dims") for extent in adapter.dims(tensor)]
+        if dims != step.dims or step.invalid:
+            self.trace.tensor(dims)
+            return False
+        numel = int64(adapter.numel(tensor), "numel") if has(adapter, "numel") else None
+        self.trace.tensor(dims, numel, self.cells(tensor, dims) if step.reads_cells else None)
+        return True
+
+    def perform(self, step: Step) -> bool:
+        """Adds the step's observation, and says whether the step went as forecast."""
+        adapter, name = self.adapter, step.name
+        if name == "inspect":
+            return self.observe(self.tensors[step.source], step)
+        arguments = [self.tensors[a.number] if type(a) is Slot else a for a in step.arguments]
+        tensor = None if step.role == wire.SOURCE else self.tensors[step.source]
+        if step.role == wire.SOURCE:
+            tensor = self.tensors[step.target] = getattr(adapter, name)(*arguments)
+        elif step.role == wire.LAYOUT:
+            tensor = self.tensors[step.target] = self.make(name, tensor, arguments)
+        elif step.role == wire.CHANGE:
+            getattr(adapter, name)(tensor, *arguments)
+        else:
+            result = getattr(adapter, name)(tensor, *arguments)
+            nothing = step.invalid or (result is None and name == "observe")
+            self.trace.value(None if nothing else self.bits(result, name))
+            return not step.invalid
+        return self.observe(tensor, step)
+
+    def record(self, error: Exception, expected: bool) -> bool:
+        """Adds the observation for a step that raised, and says whether it was rightly refused."""
+        outcome, message = wire.REFUSED, f"{type(error).__name__}: {error}"
+        if isinstance(error, NotImplementedError):
+            outcome, message = wire.UNSUPPORTED, str(error)
+        elif isinstance(error, ImportError):
+            outcome = wire.UNUSABLE
+        elif isinstance(error, MemoryError):
+            outcome = wire.OUT_OF_MEMORY
+        elif isinstance(error, WrongResultError):
+            outcome, message = wire.MISBEHAVED, str(error)
+        elif not expected:
+            # A mistake in the adapter looks like any other refusal, so say where it was raised.
+            *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+            message = f"{Path(frame.f_code.co_filename).name}:{line}: {message}"
+        code = getattr(error, "code", 0)
+        code = code if isinstance(code, int) and 0 <= code < 2**31 else 0
+        # Only a failure's message is read, and most refusals are right.
+        self.trace.stop(outcome, code, message[: 500 if expected else LONGEST_MESSAGE])
+        return expected and outcome in (wire.REFUSED, wire.OUT_OF_MEMORY)
+
+    def begin(self) -> bool:
+        """Says whether the program can run. Its first step is no excuse for a failure here."""
+        try:
+            self.adapter.begin(self.program.dtype, self.program.options)
+        except NotImplementedError as error:
+            self.trace.stop(wire.UNSUPPORTED, 0, str(error))
+            return False
+        except Exception as error:
+            self.trace.stop(wire.UNUSABLE, 0, f"its begin raised {type(error).__name__}: {error}")
+            return False
+        return True
+
+    def run(self, progress: memoryview) -> None:
+        for number, step in enumerate(self.program.steps):
+            progress[0] = number
+            try:
+                if step.allowance:
+                    with allocation_cap(step.allowance):
+                        goes_on = self.perform(step)
+                else:
+                    goes_on = self.perform(step)
+            except Exception as error:
+                goes_on = self.record(error, step.invalid)
+            if not goes_on:
+                break
+        self.tensors.clear()

@@ -1,0 +1,183 @@
+"""The private exchange with the tool, which runner/isolation/wire.hpp describes."""
+
+from __future__ import annotations
+
+import json
+from array import array
+from typing import Any, NamedTuple
+
+VERSION = 5
+SOURCE, LAYOUT, LOOK, CHANGE = range(4)
+NUMBER, NONE, LIST, CELLS, TENSOR, PAIR, TENSORS, MASK, ITEMS, TEXT, PIECE, ELEMENT = range(12)
+INTEGER_ITEM, SLICE_ITEM, LIST_ITEM, MASK_ITEM, NEW_AXIS_ITEM = range(5)
+DONE, REFUSED, UNSUPPORTED, OUT_OF_MEMORY, MISBEHAVED, UNUSABLE = range(6)
+ABSENT = -1
+WIDTHS = {
+    "bool": 1, "i8": 1, "u8": 1, "i16": 2, "i32": 4, "i64": 8,
+    "f16": 2, "bf16": 2, "f32": 4, "f64": 8, "c64": 8, "c128": 16,
+}  # fmt: skip
+DTYPES = tuple(WIDTHS)
+
+
+class Operation(NamedTuple):
+    name: str
+    role: int
+    edition: int
+    arguments: int
+
+
+class Slot(NamedTuple):
+    number: int
+
+
+class Slots(NamedTuple):
+    """The tensors that go in one list with the first."""
+
+    numbers: list[int]
+
+
+class Piece(NamedTuple):
+    """Which of the results is kept."""
+
+    number: int
+
+
+class Step(NamedTuple):
+    name: str
+    role: int
+    source: int
+    target: int
+    reads_cells: bool
+    invalid: bool
+    allowance: int
+    dims: list[int]
+    arguments: list[Any]
+
+
+class Program(NamedTuple):
+    dtype: str
+    options: dict[str, Any]
+    steps: list[Step]
+
+
+def buffer_of(dtype: str, data: bytes | memoryview) -> array[int] | bytearray:
+    """What `from_values` gets."""
+    if dtype != "f32":
+        return bytearray(data)
+    words = array("I")
+    words.frombytes(data)
+    return words
+
+
+class Batch:
+    """Decodes the programs that the tool sent."""
+
+    def __init__(self, data: bytes, operations: list[Operation]) -> None:
+        self.words = memoryview(data).cast("q")
+        self.at = 0
+        self.operations = operations
+        self.packed(1)  # The profile, which an adapter has for itself.
+
+    def take(self, count: int) -> list[int]:
+        self.at += count
+        return self.words[self.at - count : self.at].tolist()
+
+    def word(self) -> int:
+        self.at += 1
+        return self.words[self.at - 1]
+
+    def packed(self, item_size: int) -> memoryview:
+        size = self.word() * item_size
+        start = self.at
+        self.at += (size + 7) // 8
+        return self.words.cast("B")[start * 8 : start * 8 + size]
+
+    def mask(self) -> list[Any]:
+        return self.packed(1).cast("?").tolist()
+
+    def item(self) -> Any:
+        kind = self.word()
+        if kind == INTEGER_ITEM:
+            return self.word()
+        if kind == SLICE_ITEM:
+            has_start, start, has_stop, stop, step = self.take(5)
+            return slice(start if has_start else None, stop if has_stop else None, step)
+        if kind == LIST_ITEM:
+            return self.take(self.word())
+        return self.mask() if kind == MASK_ITEM else None if kind == NEW_AXIS_ITEM else ...
+
+    def arguments(self, dtype: str) -> list[Any]:
+        arguments: list[Any] = []
+        for _ in range(self.word()):
+            tag = self.word()
+            if tag == LIST:
+                arguments.append(self.take(self.word()))
+            elif tag == CELLS:
+                arguments.append(buffer_of(dtype, self.packed(1)))
+            elif tag == ELEMENT:
+                low, high = self.take(2)
+                arguments.append(low % 2**64 | high % 2**64 << 64)
+            elif tag == PAIR:
+                arguments += self.take(2)
+            elif tag == TENSORS:
+                arguments.append(Slots(self.packed(4).cast("I").tolist()))
+            elif tag == MASK:
+                arguments.append(self.mask())
+            elif tag == ITEMS:
+                arguments.append(tuple(self.item() for _ in range(self.word())))
+            elif tag == TEXT:
+                arguments.append(str(self.packed(1), "ascii"))
+            elif tag == PIECE:
+                arguments.append(Piece(self.word()))
+            else:
+                word = self.word()
+                arguments.append(word if tag == NUMBER else None if tag == NONE else Slot(word))
+        return arguments
+
+    def step(self, dtype: str) -> Step:
+        index, source, target, reads_cells, refusal, allowance, rank = self.take(7)
+        name, role, _, _ = self.operations[index]
+        dims = self.take(rank)
+        arguments = self.arguments(dtype)
+        return Step(
+            name, role, source, target, reads_cells != 0, refusal != 0, allowance, dims, arguments
+        )
+
+    def program(self) -> Program:
+        dtype = DTYPES[self.word()]
+        self.packed(16)  # The elements that a file lists, which are in the steps too.
+        options = self.packed(1)
+        steps = [self.step(dtype) for _ in range(self.word())]
+        return Program(dtype, json.loads(str(options, "utf-8")) if options else {}, steps)
+
+
+class Trace:
+    """Encodes an observation for each step."""
+
+    def __init__(self) -> None:
+        self.words = array("q", [0])
+
+    def append_bytes(self, data: bytes) -> None:
+        self.words.append(len(data))
+        self.words.frombytes(data + bytes(-len(data) % 8))
+
+    def tensor(self, dims: list[int], numel: int | None = None, cells: bytes | None = None) -> None:
+        self.words[0] += 1
+        self.words.extend((DONE, 0, numel is not None, numel or 0, 0, len(dims), *dims))
+        if cells is None:
+            self.words.append(ABSENT)
+        else:
+            self.append_bytes(cells)
+        self.words.append(0)
+
+    def value(self, bits: int | None) -> None:
+        self.words[0] += 1
+        self.words.extend((DONE, 0, 0, 0, bits is not None))
+        if bits is not None:
+            self.words.frombytes(bits.to_bytes(16, "little"))
+        self.words.extend((ABSENT, ABSENT, 0))
+
+    def stop(self, outcome: int, code: int, message: str) -> None:
+        self.words[0] += 1
+        self.words.extend((outcome, code, 0, 0, 0, ABSENT, ABSENT))
+        self.append_bytes(message.encode(errors="backslashreplace"))

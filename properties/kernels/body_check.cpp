@@ -1,0 +1,167 @@
+#include "properties/kernels/body_check.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdint>
+#include <filesystem>
+#include <iostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "generators/shrink/smaller.hpp"
+#include "properties/kernels/body_subject.hpp"
+#include "runner/explain/abridge.hpp"
+#include "runner/explain/report.hpp"
+#include "runner/search/counts.hpp"
+#include "runner/search/saved_report.hpp"
+#include "runner/support/text.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+constexpr Seconds time_to_shrink{20};
+
+/// A draw with all its integers, and how it fared.
+struct Attempt {
+  KernelDraw draw;
+  Verdict verdict = {};
+  std::string last_words = {};
+};
+
+Attempt attempt(Harness& harness, KernelDraw draw, Patience patience) {
+  Verdict verdict = harness.run(trial_carrying(draw), harness.scope().profile, patience);
+  std::string last_words = harness.last_words();
+  take_integers(last_words, draw);
+  return {std::move(draw), std::move(verdict), std::move(last_words)};
+}
+
+FailureKind kind_of(const Attempt& failed) { return failed.verdict.failure.value().signature.kind; }
+
+long double magnitude_of(const KernelDraw& draw) {
+  long double sum = 0;
+  for (const auto& [name, value] : draw.integers)
+    sum += std::fabs(static_cast<long double>(value) - 0.25L) + 1;
+  return sum;
+}
+
+/// With one integer smaller, or all that equal it. The body holds each to its range.
+std::vector<KernelDraw> smaller_draws(const KernelDraw& draw) {
+  std::vector<KernelDraw> draws;
+  for (std::size_t k = 0; k < draw.integers.size(); ++k) {
+    const Int value = draw.integers[k].second;
+    for (const Int smaller : smaller_numbers(value)) {
+      draws.emplace_back(draw).integers[k].second = smaller;
+      if (std::ranges::count(draw.integers, value, &std::pair<std::string, Int>::second) == 1)
+        continue;
+      for (auto& [name, other] : draws.emplace_back(draw).integers)
+        other = other == value ? smaller : other;
+    }
+  }
+  return draws;
+}
+
+Attempt shrunk(Harness& harness, const Attempt& original) {
+  const auto start = std::chrono::steady_clock::now();
+  const Patience patience =
+      kind_of(original) == FailureKind::hang ? Patience::brief : Patience::usual;
+  Attempt best = original;
+  for (bool improved = true; std::exchange(improved, false);) {
+    for (const KernelDraw& draw : smaller_draws(best.draw)) {
+      if (std::chrono::steady_clock::now() - start > time_to_shrink) break;
+      Attempt next = attempt(harness, draw, patience);
+      improved = next.verdict.failure && kind_of(next) == kind_of(best) &&
+                 magnitude_of(next.draw) < magnitude_of(best.draw);
+      if (!improved) continue;
+      best = std::move(next);
+      break;
+    }
+  }
+  for (const KernelDraw& draw : {best.draw, original.draw}) {
+    harness.restart();
+    if (Attempt again = attempt(harness, draw, Patience::full); again.verdict.failure) return again;
+  }
+  best.last_words += "\nIt did not fail again in a fresh process. Look for state, or a race.";
+  return best;
+}
+
+std::string fault_of(const Attempt& failed) {
+  const Observation& seen = failed.verdict.failure.value().seen;
+  if (seen.outcome == Outcome::out_of_memory) return "it ran out of memory";
+  return (seen.outcome == Outcome::refused ? "it threw an exception: " : "") +
+         abridged_message(seen.message);
+}
+
+std::string account_of(const Attempt& failed) {
+  std::string integers;
+  for (const auto& [name, value] : failed.draw.integers)
+    integers += fmt::format("{}{} = {}", integers.empty() ? "" : ", ", printable(name), value);
+  return fmt::format("  With:  {}\n  Fault: {}\n{}\n", integers, printable(fault_of(failed)),
+                     from_the_subject(failed.last_words));
+}
+
+Report saved(const Harness& harness, const Attempt& failed, const std::string& stem) {
+  const Case one{.program = {},
+                 .failure = Finding{{kind_of(failed)}, fault_of(failed)},
+                 .kernel = failed.draw};
+  return save_for_replay(harness, stem, to_json(one, JsonStyle::readable));
+}
+
+std::string report_on(Harness& harness, const Attempt& first, Int index) {
+  const std::string& test = harness.target().name;
+  Report report = saved(harness, first, test + "-unshrunk");
+  Attempt least = first;
+  try {
+    least = shrunk(harness, first);
+    const auto unshrunk = std::exchange(report, saved(harness, least, test)).file;
+    if (std::error_code stays; unshrunk && report.file) std::filesystem::remove(*unshrunk, stays);
+  } catch (const UsageError& error) {
+    report.text += "  It is not shrunk: " + indented(error.what(), "");
+  }
+  return fmt::format("FAILED {} (seed {}, case {})\n{}{}", printable(test), harness.settings().seed,
+                     index + 1, account_of(least), report.text);
+}
+
+TestOutcome replay_body(Harness& harness, Int check, const std::filesystem::path& path) {
+  TestOutcome outcome{.skipped = "the file is not for this test"};
+  for (const std::filesystem::path& file : case_files_in(path)) {
+    read_cases(file, harness.settings().max_replayed_cells, [&](const Case& one) {
+      if (!one.kernel || one.kernel->test != harness.target().name) return;
+      outcome.skipped.reset();
+      if (one.kernel->check != check) return;
+      const Attempt again = attempt(harness, *one.kernel, Patience::full);
+      outcome.skipped = again.verdict.skipped;
+      if (again.verdict.failure)
+        outcome.failures += fmt::format("FAILED {}\n{}", one.place, account_of(again));
+    });
+  }
+  return outcome;
+}
+
+}  // namespace
+
+TestOutcome check_body(Harness& harness, Int check) {
+  const Settings& settings = harness.settings();
+  if (settings.replay) return replay_body(harness, check, *settings.replay);
+
+  LawResult result;
+  for (Int index = 0; index < settings.cases; ++index) {
+    const auto seed = static_cast<std::uint32_t>(scramble(scramble(settings.seed) + index));
+    const Attempt next = attempt(harness, {harness.target().name, check, seed}, Patience::full);
+    if (next.verdict.failure) return {report_on(harness, next, index)};
+    if (next.verdict.skipped) {
+      result.count_skip(*next.verdict.skipped);
+    } else {
+      ++result.passed;
+    }
+  }
+  std::cout << coverage_lines(result, settings) << std::flush;
+  if (const auto why = result.shortfall())
+    return {"tensorlaws: too little was checked: " + printable(*why) + '\n'};
+  return {};
+}
+
+}  // namespace tensorlaws::detail

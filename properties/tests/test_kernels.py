@@ -1,0 +1,66 @@
+"""What `check_kernel` says of faulty kernels, and what becomes of the cases that it saves."""
+
+import os
+import re
+
+from support import ROOT, ScratchTest
+
+SHRUNK = {
+    "Overrun": ("rows = 1, left = 1, right = 17", "wrote to out[18], past the last element"),
+    "Border": ("h = 4, w = 4, border = 3", "at [0, 0] expected 16 (0x10), got 15 (0x0f)"),
+    "Tail": ("c = 7, pixels = 1", "at [1, 0, 3] expected 0 (0x00000000), but it was never written"),
+}
+
+
+class Kernels(ScratchTest):
+    def output(self, test, status, **settings):
+        env = {f"TENSORLAWS_{name}": str(value) for name, value in settings.items()}
+        result = self.run_command(os.environ["FAULTY_KERNELS"], f"--gtest_filter={test}", **env)
+        self.assertEqual(result.returncode, status, result.stdout)
+        return result.stdout
+
+    def assert_replays(self, report, words):
+        replay = self.run_command("bash", "-c", re.search(r"Replay: (.*)", report)[1])
+        self.assertEqual(replay.returncode, 1)
+        self.assertIn(words, replay.stdout)
+
+    def test_each_fault_is_caught_shrunk_saved_and_replayed_on_ten_seeds(self):
+        for test, (integers, words) in SHRUNK.items():
+            for seed in range(10):
+                with self.subTest(test, seed=seed):
+                    report = self.output(f"Faulty.{test}", 1, SEED=seed)
+                    self.assertIn(f"With:  {integers}\n", report)
+                    self.assertIn(words, report)
+                    self.assert_replays(report, words)
+        self.assertEqual(
+            [name for name in os.listdir("tensorlaws-failures") if "unshrunk" in name], []
+        )
+
+    def test_a_lost_sign_an_assertion_and_an_overread_are_failures(self):
+        for test, words in [
+            ("SecondCheck", "expected "),
+            ("Assertion", "With:  n = 7\n  Fault: an assertion failed"),
+            ("Overread", "With:  n = 3\n  Fault: it died of SIGSEGV"),
+        ]:
+            with self.subTest(test):
+                report = self.output(f"Faulty.{test}", 1, CASES=100)
+                self.assertIn(words, report)
+                self.assert_replays(report, words)
+
+    def test_a_file_is_for_its_own_test_alone(self):
+        file = re.search(r"Saved:  (.*)", self.output("Faulty.Tail", 1))[1]
+        self.assertIn("SKIPPED", self.output("Faulty.Border", 0, REPLAY=file))
+        self.assertIn(
+            "in the test Faulty.Tail", self.run_command(os.environ["TOOL"], "replay", file).stdout
+        )
+        programs = ROOT / "properties/regressions/core.jsonl"
+        self.assertIn("SKIPPED", self.output("Faulty.Tail", 0, REPLAY=programs))
+
+    def test_a_draw_past_the_budget_is_drawn_again(self):
+        self.assertIn("100 run\n", self.output("Sound.*", 0, CASES=100, MAX_CELLS=5000))
+
+    def test_a_mistake_in_the_check_is_named(self):
+        report = self.output("Mistake.*", 1)
+        for words in ("no k.output", "k.constant(value)", "from 1 to 0, is empty", "no device"):
+            self.assertIn(words, report)
+        self.assertIn("4 FAILED TESTS", report)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runner/search/shrink.hpp"
+
+namespace tensorlaws::detail {
+
+/// Tries the case of `found` in each other element type, and with each other value of its options.
+/// Adds notes on what else fails, and sets the traits of the setup to those that the defect needs.
+void try_other_setups(Harness& harness, Counterexample& found);
+
+}  // namespace tensorlaws::detail
