@@ -23,11 +23,17 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// A default run on a compiler ends after so many cases of each law, or else after so long.
+constexpr Int compiled_cases = 200;
+constexpr Seconds compiled_time{200};
+
 /// The end of the round that starts at case `first`. Every law gets a few cases before any gets
 /// many.
 Int end_of_round(Int first, bool timed) {
   // A slow subject may have time for little more than that.
-  if (timed && first == 0) return 2;
+  for (const Int end : {1, 2, 5, 10}) {
+    if (timed && first < end) return end;
+  }
   for (const Int end : {20, 50, 100, 200, 400, 800, 1'300, 2'000}) {
     if (first < end) return end;
   }
@@ -46,12 +52,6 @@ ReportedFailure reported(const Counterexample& found, const Laws& laws, Report r
           sighting.id.index,          found.failure.has_value(),
           found.runs_per_failure > 0, {laws[sighting.id.law].name},
           std::move(report)};
-}
-
-Settings settings_of(const Options& options) {
-  Settings settings = options.settings;
-  if (!settings.known) settings.known = shipped_findings(options.choice);
-  return settings;
 }
 
 /// One run of `check`: goes round the laws, and then shrinks each distinct failure once.
@@ -75,6 +75,10 @@ class Check {
     {
       const std::jthread ticker([this](const std::stop_token& done) { tick(done); });
       search();
+      if (!options_.time && share_of_time() > 1)
+        print(fmt::format(
+            "A default run on a compiler searches for {} s. Give --time or --cases for more.\n",
+            compiled_time.count()));
       shrink_each();
     }
     return conclude();
@@ -92,13 +96,19 @@ class Check {
     std::cout << text << std::flush;
   }
 
+  Int cases_of_a_law() const {
+    return is_paced(harness_) ? compiled_cases : options_.settings.cases;
+  }
+
   double share_of_time() const {
-    return options_.time ? (Clock::now() - start_) / *options_.time : 0;
+    return options_.time || is_paced(harness_)
+               ? (Clock::now() - start_) / options_.time.value_or(compiled_time)
+               : 0;
   }
 
   Stop stop() const {
     if (is_over_ || interruption() != 0) return Stop::now;
-    if (!options_.time) return Stop::no;
+    if (!options_.time) return !is_shrinking_ && share_of_time() > 1 ? Stop::soon : Stop::no;
     // Failures need some of the time for shrinking, and may take a second more.
     const double limit = is_shrinking_        ? 1 + Seconds(1) / *options_.time
                          : failures_seen_ > 0 ? 0.8
@@ -110,10 +120,11 @@ class Check {
     std::condition_variable_any never;
     std::unique_lock lock(mutex_);
     do {
-      const double cases =
-          static_cast<double>(options_.settings.cases) * static_cast<double>(laws_.size());
-      const double share =
-          std::min(1.0, options_.time ? share_of_time() : static_cast<double>(cases_done_) / cases);
+      double cases = 0;
+      for (const Law& law : laws_)
+        cases += static_cast<double>(share_of_cases(harness_, law, cases_of_a_law()));
+      const double counted = options_.time ? 0 : static_cast<double>(cases_done_) / cases;
+      const double share = std::min(1.0, std::max(share_of_time(), counted));
       const Seconds left = (Clock::now() - start_) * (1 - share) / share;
       const std::string failures =
           fmt::format("{} failure{}", failures_seen_.load(), failures_seen_ == 1 ? "" : "s");
@@ -164,7 +175,8 @@ class Check {
                        SearchEvents{[this](const Sighting& sighting) { keep(sighting); },
                                     [this](Int cases) { cases_done_ += cases; }});
       }
-      search->run_apart(law, first, last, result);
+      search->run_apart(law, share_of_cases(harness_, laws_[law], first),
+                        share_of_cases(harness_, laws_[law], last), result);
     } catch (const std::bad_alloc&) {
       cut_short("tensorlaws itself ran out of memory");
     } catch (const std::runtime_error& error) {
@@ -193,9 +205,9 @@ class Check {
   void search() {
     for (std::size_t law = 0; law < laws_.size(); ++law)
       record_.results[law].obstacle = laws_[law].obstacle(harness_.scope());
-    const Int cases = options_.time ? std::numeric_limits<Int>::max() : options_.settings.cases;
+    const Int cases = options_.time ? std::numeric_limits<Int>::max() : cases_of_a_law();
     for (Int first = 0, last = 0; first < cases && stop() == Stop::no; first = last) {
-      last = std::min(cases, end_of_round(first, options_.time.has_value()));
+      last = std::min(cases, end_of_round(first, options_.time || is_paced(harness_)));
       const Int sent_before = cases_sent();
       run_in_jobs(
           laws_.size(), options_.jobs,

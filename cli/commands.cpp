@@ -13,6 +13,7 @@
 #include "runner/isolation/pins.hpp"
 #include "runner/model/expectations.hpp"
 #include "runner/model/reference_subject.hpp"
+#include "runner/search/law_test.hpp"
 #include "runner/search/replay.hpp"
 #include "runner/search/script.hpp"
 #include "runner/support/text.hpp"
@@ -51,6 +52,36 @@ Laws chosen_laws(const Options& options) {
                                  in_quotes(options.glob)));
   }
   return laws;
+}
+
+Settings settings_of(const Options& options) {
+  Settings settings = options.settings;
+  if (!settings.known) settings.known = shipped_findings(options.choice);
+  return settings;
+}
+
+int serve_command(const Options& options) {
+  Harness harness(target_of(options.choice), settings_of(options));
+  const Laws& laws = all_laws();
+  RunMemory memory;
+  for (std::string line; std::getline(std::cin, line);) {
+    const Json request = Json::parse(line);
+    std::ostringstream output;
+    TestOutcome outcome;
+    try {
+      const std::size_t law =
+          std::ranges::find(laws, request.value("law", ""), &Law::name) - laws.begin();
+      outcome = law < laws.size() ? check_in_test(harness, laws, law, memory, output)
+                                  : replay_in_test(harness, to_text(request.at("replay")), output);
+    } catch (const UsageError& error) {
+      outcome.failures = "tensorlaws: " + indented(error.what(), "");
+    }
+    const Json answer{{"output", output.str()},
+                      {"failures", outcome.failures},
+                      {"skipped", outcome.skipped ? Json(*outcome.skipped) : Json()}};
+    std::cout << answer.dump(-1, ' ', true, Json::error_handler_t::replace) << std::endl;
+  }
+  return all_held;
 }
 
 int laws_command(const Options& options) {

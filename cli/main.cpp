@@ -9,6 +9,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/jobs.hpp"
+#include "cli/relay.hpp"
 #include "cli/terminal.hpp"
 #include "runner/isolation/serve.hpp"
 #include "runner/support/text.hpp"
@@ -33,9 +34,18 @@ class Flags {
     auto* builtin =
         text("--subject", "NAME", "reference, impl (the default), impl-views or mutant:NAME",
              [&](const auto& name) { choice.subject = name; });
-    auto* python = text("--python", "ADAPTER", "numpy, torch or FILE.py:CLASS",
-                        [&](const auto& name) { choice.python = name; });
+    auto* python =
+        text("--python", "ADAPTER",
+             "A built-in name such as numpy, array-api:MODULE, FILE.py:CLASS or MODULE:CLASS",
+             [&](const auto& name) { choice.python = name; });
     python->excludes(builtin);
+    auto* worker =
+        text("--worker", "COMMAND", "A shell command that speaks the protocol, in any language",
+             [&](const auto& command) { choice.worker = command; });
+    worker->excludes(builtin)->excludes(python);
+    text("--trace", "FILE", "Record the exchange with the worker, and run one job",
+         [&](const auto& file) { choice.trace = file; })
+        ->needs(worker);
     text("--interpreter", "PATH", "The Python to use (python3 from PATH)", [&](const auto& path) {
       choice.interpreter = path;
     })->needs(python);
@@ -55,8 +65,10 @@ class Flags {
     Settings& settings = options_.settings;
     text("--seed", "N", "A number (0), or random",
          [&](const auto& seed) { settings.seed = parse_seed(seed, "--seed"); });
-    text("--cases", "N", cases_help,
-         [&](const auto& cases) { settings.cases = parse_count(cases, "--cases", most); });
+    text("--cases", "N", cases_help, [&](const auto& cases) {
+      settings.cases = parse_count(cases, "--cases", most);
+      settings.has_cases = true;
+    });
     return *this;
   }
 
@@ -158,6 +170,7 @@ int run(int argc, char** argv) {
   std::vector<std::string> files;
 
   declare_check(command("check", "Run the laws on a subject", check_command), options);
+  declare_check(command("serve", "", serve_command)->group(""), options);
   auto* replay =
       command("replay", "Run saved cases again, against the reference and their own expectations",
               replay_command);
@@ -189,9 +202,13 @@ int run(int argc, char** argv) {
     throw UsageError(std::string(error.what()) + "\nSee tensorlaws --help.");
   }
   if (!chosen) throw UsageError("a command is needed\n" + app.help());
+  // The package's own command names the interpreter that it was installed for.
+  if (const char* own = std::getenv("TENSORLAWS_INTERPRETER");
+      own && *own && !options.choice.interpreter)
+    options.choice.interpreter = own;
   options.files.assign(files.begin(), files.end());
-  // A debugger follows one process.
-  if (!options.settings.isolate) options.jobs = 1;
+  // A debugger follows one process, and so does whoever reads a trace.
+  if (!options.settings.isolate || options.choice.trace) options.jobs = 1;
   const int status = chosen(options);
   if (!std::cout.flush()) throw UsageError("cannot write to standard output");
   return status;
@@ -209,6 +226,7 @@ int main(int argc, char** argv) {
   // Past a limit on file size, a save must fail with an error, so that the case is still shown.
   std::signal(SIGXFSZ, SIG_IGN);
   try {
+    if (worker_brief() == relay_brief && argc == 3) relay(argv[1], argv[2]);
     if (const auto& name = worker_brief()) serve(*builtin_subject(*name));
     return run(argc, argv);
   } catch (const std::exception& error) {

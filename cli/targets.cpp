@@ -1,8 +1,14 @@
 #include "cli/targets.hpp"
 
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <map>
+
 #include <fmt/format.h>
 
 #include "adapters/libraries/impl_subject.hpp"
+#include "cli/relay.hpp"
 #include "properties/mutants/subjects.hpp"
 #include "runner/isolation/handshake.hpp"
 #include "runner/isolation/wire.hpp"
@@ -19,11 +25,42 @@ constexpr std::string_view mutant_prefix = "mutant:";
 fs::path own_path() { return fs::read_symlink("/proc/self/exe"); }
 
 /// Found from the tool's own place, so that an install can be moved.
-fs::path python_side() {
-  return (own_path().parent_path() / TENSORLAWS_PYTHON_FROM_BIN).lexically_normal();
+fs::path beside_the_tool(const char* path) {
+  return (own_path().parent_path() / path).lexically_normal();
 }
 
-bool is_shipped(const std::string& python) { return python == "numpy" || python == "torch"; }
+/// The adapters that ship with the tool, by name.
+std::map<std::string, fs::path> shipped_adapters() {
+  constexpr std::string_view ending = "_adapter.py";
+  std::map<std::string, fs::path> adapters;
+  for (const auto& file : fs::directory_iterator(beside_the_tool(TENSORLAWS_LIBRARIES_FROM_BIN))) {
+    std::string name = file.path().filename();
+    if (!name.ends_with(ending)) continue;
+    name.resize(name.size() - ending.size());
+    std::ranges::replace(name, '_', '-');
+    adapters[name] = file.path();
+  }
+  return adapters;
+}
+
+/// Where the class of an adapter is, as a file or a module, and its name.
+std::pair<std::string, std::string> class_of(const std::string& adapter) {
+  const auto shipped = shipped_adapters();
+  if (shipped.contains(adapter)) return {shipped.at(adapter), "Adapter"};
+  const std::size_t colon = adapter.rfind(':');
+  if (colon == std::string::npos) {
+    std::string names;
+    for (const auto& [name, file] : shipped) names += name + ", ";
+    throw UsageError(
+        fmt::format("--python: {} is not {}array-api:MODULE, MODULE:CLASS or FILE.py:CLASS",
+                    in_quotes(adapter), names));
+  }
+  const std::string where = adapter.substr(0, colon);
+  std::error_code absent;
+  const bool is_file = where.ends_with(".py") || where.find('/') != std::string::npos ||
+                       fs::is_regular_file(where, absent);
+  return {is_file ? fs::absolute(where).string() : where, adapter.substr(colon + 1)};
+}
 
 /// How to name this tool in a command that is pasted anywhere.
 std::string own_name() {
@@ -32,23 +69,16 @@ std::string own_name() {
 }
 
 Target python_target(const std::string& adapter, const SubjectChoice& choice) {
-  const std::size_t colon = adapter.rfind(':');
-  if (!is_shipped(adapter) && colon == std::string::npos) {
-    throw UsageError(
-        fmt::format("--python: {} is not numpy, torch or FILE.py:CLASS", in_quotes(adapter)));
-  }
-  const fs::path file = is_shipped(adapter) ? python_side() / (adapter + "_adapter.py")
-                                            : fs::absolute(adapter.substr(0, colon));
-  const std::string name = is_shipped(adapter) ? "Adapter" : adapter.substr(colon + 1);
+  const auto [where, name] = class_of(adapter);
   const std::string interpreter = choice.interpreter.value_or("python3");
-
   Target target{.name = adapter};
-  target.command = Command{interpreter,
-                           {interpreter, "-u", "-B", python_side() / "tensorlaws/_start.py", file,
-                            name, operation_table()}};
+  target.command =
+      Command{interpreter,
+              {interpreter, "-u", "-B", beside_the_tool(TENSORLAWS_PACKAGE_FROM_BIN) / "_start.py",
+               where, name, operation_table()}};
   target.replay_before =
       fmt::format("{} replay --python {} ", own_name(),
-                  shell_word(is_shipped(adapter) ? adapter : file.string() + ':' + name));
+                  shell_word(shipped_adapters().contains(adapter) ? adapter : where + ':' + name));
   if (choice.interpreter) {
     const bool is_path = interpreter.find('/') != std::string::npos;
     target.replay_before += "--interpreter " +
@@ -59,6 +89,19 @@ Target python_target(const std::string& adapter, const SubjectChoice& choice) {
     target.command->arguments.push_back(*choice.device);
     target.replay_before += "--device " + shell_word(*choice.device) + ' ';
   }
+  return target;
+}
+
+Target worker_target(const std::string& command, const std::optional<std::string>& trace) {
+  if (trace && !std::ofstream(*trace))
+    throw UsageError(
+        fmt::format("--trace: cannot write {}: {}", in_quotes(*trace), std::strerror(errno)));
+  // The name goes into case files, which never hold a command.
+  Target target{.name = "worker"};
+  target.command = Command{own_program(),
+                           {own_arguments().at(0), command, trace.value_or("")},
+                           {fmt::format("{}={}", wire::worker_variable, relay_brief)}};
+  target.replay_before = fmt::format("{} replay --worker {} ", own_name(), shell_word(command));
   return target;
 }
 
@@ -80,6 +123,7 @@ std::shared_ptr<Subject> builtin_subject(const std::string& name) {
 
 Target target_of(const SubjectChoice& choice) {
   if (choice.python) return python_target(*choice.python, choice);
+  if (choice.worker) return worker_target(*choice.worker, choice.trace);
   Target target{choice.subject, builtin_subject(choice.subject)};
   target.takes_any_profile = !choice.subject.starts_with(mutant_prefix);
   target.replay_before =
@@ -93,8 +137,11 @@ Target target_of(const SubjectChoice& choice) {
 }
 
 std::optional<fs::path> shipped_findings(const SubjectChoice& choice) {
-  if (!choice.python || !is_shipped(*choice.python)) return std::nullopt;
-  return python_side() / "known" / *choice.python;
+  if (!choice.python) return std::nullopt;
+  const std::string& name = *choice.python;
+  const fs::path folder = beside_the_tool(TENSORLAWS_LIBRARIES_FROM_BIN) / "known" / name;
+  return shipped_adapters().contains(name) && is_directory(folder) ? std::optional(folder)
+                                                                   : std::nullopt;
 }
 
 }  // namespace tensorlaws::detail

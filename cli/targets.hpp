@@ -14,6 +14,8 @@ struct SubjectChoice {
   std::optional<std::string> python = {};
   std::optional<std::string> interpreter = {};
   std::optional<std::string> device = {};
+  std::optional<std::string> worker = {};
+  std::optional<std::string> trace = {};
 };
 
 /// Throws a `UsageError` for a name that is not one of ours.

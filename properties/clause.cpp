@@ -156,6 +156,21 @@ Op valid(Draw& draw, const Op& blank, const Ints& dims) {
   return std::move(*request);
 }
 
+Op nearly(Draw& draw, Op op) {
+  std::vector<Int*> integers;
+  for_each_integer(op, [&](const Field&, Int& integer) {
+    if (integer > -draw.room() && integer < draw.room()) integers.push_back(&integer);
+  });
+  if (integers.empty()) return op;
+  Int& one = *draw.pick_from(integers);
+  if (draw.one_in(2)) {
+    std::swap(one, *draw.pick_from(integers));
+  } else {
+    one += draw.pick({-1, 1});
+  }
+  return op;
+}
+
 const Op& some_kind(Draw& draw, OpSet kinds) {
   const OpSet usable = kinds & draw.scope().operations;
   if (usable.none())

@@ -41,6 +41,7 @@ struct Clause {
   std::function<void(Script&, Draw&)> write;
   Needs needs = {};
   SizeMix sizes = SizeMix::normal;
+  bool is_for_compilers = false;
 };
 
 using Family = std::vector<Clause>;
@@ -93,6 +94,9 @@ class Inputs {
 /// `op`, with its other inputs filled in: tensors that fit it on an input of shape `dims`. They
 /// come from `supply`, or else are new operands.
 Op with_inputs(Script& s, Draw& draw, Op op, const Ints& dims, const Supply& supply = {});
+
+/// `op`, with one integer a little off or two exchanged. It may no longer be valid.
+Op nearly(Draw& draw, Op op);
 
 /// A blank of one of `kinds` that the subject has. Throws `OutsideScope` if it has none.
 const Op& some_kind(Draw& draw, OpSet kinds);

@@ -37,6 +37,7 @@ namespace where_laws { Family family(); }
 namespace pointwise_laws { Family family(); }
 namespace view_laws { Family family(); }
 namespace program_laws { Family family(); }
+namespace rewrite_laws { Family family(); }
 // clang-format on
 
 }  // namespace tensorlaws::detail

@@ -6,6 +6,7 @@
 #include "generators/draw/setups.hpp"
 #include "generators/shrink/smaller_programs.hpp"
 #include "properties/families.hpp"
+#include "properties/for_compilers.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -31,12 +32,14 @@ std::optional<std::string> obstacle_to(const Clause& clause, const Scope& scope)
 Program program_of(const Clause& clause, const Scope& scope, std::uint64_t seed, int size) {
   for (int attempt = 1;; ++attempt, seed = scramble(seed)) {
     try {
-      Draw draw(seed, size, scope, clause.sizes);
+      // A compiler may get only a few cases, so they cannot start as slowly.
+      Draw draw(seed, scope.compiles ? 10 * size : size, scope, clause.sizes);
       Script script(scope);
       clause.write(script, draw);
-      Program program = std::move(script).finish();
+      Program program =
+          scope.compiles ? for_compiler(std::move(script), draw) : std::move(script).finish();
       // With dice of its own, so that the steps are the same for any types and options.
-      program.setup = some_setup(Dice(scramble(~seed)), scope.variety);
+      choose_setup(Dice(scramble(~seed)), scope.variety, program.setup);
       suit_values(program, scope.profile);
       return program;
     } catch (const OutsideScope&) {
@@ -56,7 +59,8 @@ Law law_of(const Clause& clause) {
         [&scope](const Program& program) { return smaller_programs(program, scope); });
   };
   return {std::string(clause.name), std::string(clause.statement),
-          [clause](const Scope& scope) { return obstacle_to(clause, scope); }, programs};
+          [clause](const Scope& scope) { return obstacle_to(clause, scope); }, programs,
+          clause.is_for_compilers};
 }
 
 const Laws& all_laws() {
@@ -73,7 +77,7 @@ const Laws& all_laws() {
           concat_laws::family,         stack_laws::family,         pad_laws::family,
           tile_laws::family,           repeat_laws::family,        roll_laws::family,
           where_laws::family,          pointwise_laws::family,     view_laws::family,
-          program_laws::family}) {
+          program_laws::family,        rewrite_laws::family}) {
       for (const Clause& clause : family()) all.push_back(law_of(clause));
     }
     return all;

@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS
      support/*.cpp model/*.cpp cases/*.cpp isolation/*.cpp explain/*.cpp search/*.cpp)
 tensorlaws_library(runner ${sources})
 target_link_libraries(tensorlaws_runner PUBLIC tensorlaws::reference rapidcheck
-                      PRIVATE ${tensorlaws_internals})
+                      PRIVATE ${tensorlaws_internals} Boost::headers)
 
 if(tensorlaws_testing)
   tensorlaws_test(runner_test SOURCES tests/runner_test.cpp LINK tensorlaws::laws tensorlaws_internals)

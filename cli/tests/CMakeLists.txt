@@ -1,4 +1,4 @@
-foreach(name test_commands test_case_files test_python test_layers)
+foreach(name test_commands test_case_files test_python test_protocol test_layers)
   tensorlaws_python_test(${name})
 endforeach()
 

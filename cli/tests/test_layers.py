@@ -21,7 +21,7 @@ ALLOWED = {
     "reference": {"core", "boost"},
     "impl": {"core", "hwy"},
     "generators": {"core", "reference", "rapidcheck"},
-    "runner": {"core", "reference", "rapidcheck", "nlohmann", "fmt"},
+    "runner": {"core", "reference", "rapidcheck", "nlohmann", "fmt", "boost"},
     "adapters": {"core", "reference", "runner", "fmt"},
     "properties": {
         "core",
@@ -40,7 +40,7 @@ BRIDGES = ("tests/", "properties/functions/", "adapters/libraries/")
 ROOMS = {
     "runner": ["support", "model", "cases", "isolation", "explain", "search"],
     "generators": ["draw", "shrink"],
-    "adapters": ["cpp", "kernel", "libraries"],
+    "adapters": ["cpp", "kernel", "protocol", "libraries"],
 }
 
 

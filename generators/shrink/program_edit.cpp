@@ -106,7 +106,7 @@ ProgramEdit::ProgramEdit(const Program& program, const Limits& limits)
   ShapeWalker shapes(limits);
   for (const Step& step : program.steps) {
     const auto result = shapes.result(step);
-    lines.push_back({{step.op, step.in, step.out},
+    lines.push_back({{step.op, step.in, step.out, {}, step.constant},
                      result.has_value(),
                      shapes.first_input(step),
                      result.value_or(Ints{}),

@@ -317,7 +317,8 @@ class Moves {
   std::size_t page_start_ = 0;
 };
 
-/// `program` in `f32`, and with each earlier value of each option.
+/// `program` in `f32`, with each earlier value of each option, with one call, and with an input in
+/// the place of each constant.
 std::vector<Program> plainer_setups(const Program& program, const Scope& scope) {
   std::vector<Program> programs;
   const Variety& variety = scope.variety;
@@ -335,6 +336,10 @@ std::vector<Program> plainer_setups(const Program& program, const Scope& scope) 
       if (choice.value == program.setup.options.at(k).value) break;
       unclaimed().setup.options[k] = choice;
     }
+  }
+  if (program.setup.calls > 1) unclaimed().setup.calls = 1;
+  for (std::size_t k = 0; k < program.steps.size(); ++k) {
+    if (program.steps[k].constant) unclaimed().steps[k].constant = false;
   }
   return programs;
 }

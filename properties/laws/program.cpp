@@ -128,19 +128,7 @@ class Repetition {
   /// An argument changes a little, if the request then stays valid.
   void nudge_request() {
     const Named& input = lineage_.back();
-    Op other = *request_;
-    std::vector<Int*> integers;
-    for_each_integer(other, [&](const Field&, Int& integer) {
-      if (integer > -draw_.room() && integer < draw_.room()) integers.push_back(&integer);
-    });
-    if (!integers.empty()) {
-      Int& one = *draw_.pick_from(integers);
-      if (draw_.one_in(2)) {
-        std::swap(one, *draw_.pick_from(integers));
-      } else {
-        one += draw_.pick({-1, 1});
-      }
-    }
+    Op other = nearly(draw_, *request_);
     for_each_field_of_type<Mask>(other, [&](const Field&, Mask& mask) {
       if (!mask.empty()) mask[draw_.position(std::ssize(mask))] ^= 1;
     });

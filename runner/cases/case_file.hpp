@@ -69,7 +69,11 @@ enum class JsonStyle {
   json_line,
   /// A line for each step, with long lists of cells left as patterns: for people.
   readable,
+  /// As a worker gets a step: with every argument, its cells in base64, and no expectation.
+  request,
 };
+
+std::string to_json(const Step& step, const Program& program, JsonStyle style);
 
 /// It ends with a newline.
 std::string to_json(const Case& one, JsonStyle style);

@@ -124,6 +124,8 @@ class StepReader {
     if (role_of(step.op) != Role::source) {
       fields.required("in", [&](const Json& j) { step.in = slot_named(j); });
     }
+    if (role_of(step.op) == Role::source)
+      fields.optional("constant", [&](const Json& j) { step.constant = to_flag(j); });
     if (makes_tensor(step.op)) {
       fields.required("out", [&](const Json& j) { step.out = slot_named(j); });
     }
@@ -256,6 +258,8 @@ Case to_heading(const Json& json) {
   Setup& setup = one.program.setup;
   fields.optional("dtype", [&](const Json& j) { setup.encoding = Encoding(to_dtype(j)); });
   fields.optional("options", [&](const Json& j) { setup.options = to_choices(j); });
+  fields.optional("calls",
+                  [&](const Json& j) { setup.calls = static_cast<int>(to_integer(j, 1, 2)); });
   if (!fields.optional("kernel", [&](const Json& j) { one.kernel = to_kernel_draw(j); })) {
     fields.required("steps", [&](const Json& j) {
       if (to_array(j, most_steps).empty()) throw BadValue("a case needs at least one step");

@@ -8,6 +8,7 @@
 #include "runner/cases/case_file.hpp"
 #include "runner/cases/profile_json.hpp"
 #include "runner/cases/setup_json.hpp"
+#include "runner/support/base64.hpp"
 #include "runner/support/json.hpp"
 
 // Steps are printed directly, since building a JSON value for each cell would take most of an
@@ -44,6 +45,8 @@ class Object {
   }
 
   void add(std::string_view name, const Values& values) {
+    if (style_ == JsonStyle::request)
+      return add_json(name, '"' + to_base64(encoding_.elements(expand(values))) + '"');
     const auto* recipe = std::get_if<Recipe>(&values);
     if (recipe && style_ == JsonStyle::readable && recipe->count > longest_readable_list) {
       Object pattern(style_, encoding_);
@@ -85,7 +88,8 @@ class Object {
 
   template <class T>
   void add(std::string_view name, const std::optional<T>& present) {
-    if (present) add(name, *present);
+    if (present) return add(name, *present);
+    if (style_ == JsonStyle::request) add_json(name, "null");
   }
 
   std::string text() const { return text_ + '}'; }
@@ -128,6 +132,8 @@ std::string to_json(const Expect& expect, const Encoding& encoding, JsonStyle st
   return object.text();
 }
 
+}  // namespace
+
 std::string to_json(const Step& step, const Program& program, JsonStyle style) {
   Object object(style, program.setup.encoding);
   object.add("op", std::string(name_of(step.op)));
@@ -143,11 +149,11 @@ std::string to_json(const Step& step, const Program& program, JsonStyle style) {
           },
           [&](const Field& field, const auto& argument) { object.add(field.name, argument); },
       });
+  if (style == JsonStyle::request) return object.text();
+  if (step.constant) object.add_json("constant", "true");
   if (step.expect) object.add_json("expect", to_json(*step.expect, program.setup.encoding, style));
   return object.text();
 }
-
-}  // namespace
 
 std::string to_json(const Case& one, JsonStyle style) {
   const std::string line = style == JsonStyle::readable ? "\n " : "";
@@ -180,6 +186,7 @@ std::string to_json(const Case& one, JsonStyle style) {
   if (!setup.options.empty())
     object.add_json("options", dumped(choices_to_json(setup.options)), line);
 
+  if (setup.calls > 0) object.add("calls", Int{setup.calls});
   std::string steps;
   for (const Step& step : one.program.steps) {
     steps.append(steps.empty() ? "" : ",").append(line.empty() ? "" : "\n  ");

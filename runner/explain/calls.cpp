@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "runner/cases/case_file.hpp"
 #include "runner/cases/setup_json.hpp"
 
 namespace tensorlaws::detail {
@@ -176,6 +177,28 @@ struct Argument {
   }
 };
 
+/// As in a case file, but with numbers for cells, and with a long list cut short.
+std::string json_of(const Step& step, const Program& program) {
+  constexpr std::size_t longest = 400;
+  Step bare{step.op, step.in, step.out};
+  std::string cells;
+  if (auto* source = std::get_if<op::FromValues>(&bare.op);
+      source && count_of(source->values) <= most_cells_listed) {
+    const Encoding& encoding = program.setup.encoding;
+    for (const F32 cell : expand(std::exchange(source->values, {}))) {
+      const Bits element = encoding.element(cell);
+      const std::string decimal = decimal_of(encoding.dtype(), element);
+      const bool is_plain = decimal.find_first_not_of("0123456789-") == decimal.npos &&
+                            decimal.size() < 8 && decimal != "-0";
+      cells += (cells.empty() ? "" : ", ") +
+               (is_plain ? decimal : '"' + hex_of(encoding.dtype(), element) + '"');
+    }
+  }
+  std::string text = to_json(bare, program, JsonStyle::readable);
+  if (!cells.empty()) text.insert(text.size() - 2, cells);
+  return text.size() <= longest ? text : text.substr(0, longest) + " ... as in the file";
+}
+
 }  // namespace
 
 std::string float_literal(F32 value) {
@@ -189,6 +212,10 @@ std::string float_literal(F32 value) {
 
 std::string opening_of(const Setup& setup, Language language) {
   if (setup.dtype() == Dtype::f32 && setup.options.empty()) return {};
+  if (language == Language::json) {
+    return fmt::format("{{\"op\": \"begin\", \"dtype\": \"{}\", \"options\": {}}}\n",
+                       name_of(setup.dtype()), choices_to_json(setup.options).dump());
+  }
   if (language == Language::python) {
     return fmt::format("lib.begin(\"{}\", {})\n", name_of(setup.dtype()),
                        python_literal(choices_to_json(setup.options)));
@@ -215,6 +242,8 @@ std::string variable_of(const Program& program, Slot slot) {
 std::string call_of(const Step& step, const Program& program, Language language) {
   const bool python = language == Language::python;
   const Argument argument{program, python};
+  if (language == Language::json && !std::holds_alternative<op::Inspect>(step.op))
+    return json_of(step, program);
   if (std::holds_alternative<op::Inspect>(step.op)) {
     return fmt::format("{} look at every cell of {}", python ? "#" : "//", argument(step.in));
   }
@@ -236,6 +265,38 @@ std::string call_of(const Step& step, const Program& program, Language language)
                                  ? fmt::format("{}{} = ", python ? "" : "auto ", argument(step.out))
                                  : "";
   return result + call + (python ? "" : ";");
+}
+
+std::string compiled_calls(const Program& program, std::optional<std::size_t> marked) {
+  std::string outside;
+  std::string inside;
+  std::string looks;
+  std::vector<std::string> inputs;
+  std::vector<std::string> outputs;
+  for (std::size_t k = 0; k < program.steps.size(); ++k) {
+    const Step& step = program.steps[k];
+    const std::string tensor = variable_of(program, shown_by(step));
+    const bool is_look = role_of(step.op) == Role::look;
+    const std::string line =
+        call_of(step, program, Language::python) + (marked != k ? "\n"
+                                                    : is_look   ? "  <-- here\n"
+                                                                : "  # <-- here\n");
+    if (role_of(step.op) == Role::source && !step.constant) {
+      outside += line;
+      inputs.push_back(tensor);
+      continue;
+    }
+    (is_look ? looks : inside) += (is_look ? "" : "    ") + line;
+    const bool is_output =
+        is_look ? std::ranges::count(inputs, tensor) == 0 : k + 1 == program.steps.size();
+    if (is_output) outputs.push_back(tensor);
+  }
+  if (outputs.empty()) outputs = inputs;
+  return fmt::format(
+      "{0}def function({1}):\n{2}    return [{3}]\ncompiled = lib.compile(function)\n{4}[{3}] = "
+      "compiled({1})\n{5}",
+      outside, fmt::join(inputs, ", "), inside, fmt::join(outputs, ", "),
+      program.setup.calls > 1 ? "# call it first on inputs with other cells\n" : "", looks);
 }
 
 }  // namespace tensorlaws::detail

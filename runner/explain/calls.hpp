@@ -9,6 +9,9 @@ namespace tensorlaws::detail {
 /// `step` as a call on an adapter named `lib`, which pastes into a test.
 std::string call_of(const Step& step, const Program& program, Language language);
 
+/// A compiled program as a Python function, and the calls of it.
+std::string compiled_calls(const Program& program, std::optional<std::size_t> marked);
+
 /// The tensor's name, if it is an identifier, and otherwise one made for it.
 std::string variable_of(const Program& program, Slot slot);
 

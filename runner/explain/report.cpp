@@ -83,6 +83,8 @@ std::string summary_of(const Program& program, const Failure& failure) {
 
 std::string listing(const Program& program, std::optional<std::size_t> marked, Language language) {
   const std::string_view comment = language == Language::python ? "#" : "//";
+  if (program.setup.calls > 0)
+    return indented(opening_of(program.setup, language) + compiled_calls(program, marked), "    ");
   const std::size_t centre = marked.value_or(program.steps.size() - 1);
   const std::size_t first = centre < most_steps_shown ? 0 : centre + 1 - most_steps_shown;
   std::string text = indented(opening_of(program.setup, language), "    ");

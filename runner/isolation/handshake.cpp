@@ -9,6 +9,11 @@
 #include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
+namespace {
+
+constexpr std::array<std::string_view, 3> language_names{"cpp", "python", "json"};
+
+}  // namespace
 
 std::string handshake_of(const Declaration& declaration) {
   Json operations = Json::array();
@@ -19,7 +24,7 @@ std::string handshake_of(const Declaration& declaration) {
               {"profile", profile_to_json(declaration.profile, declaration.variety)},
               {"operations", operations},
               {"slow_to_start", declaration.slow_to_start},
-              {"language", declaration.language == Language::python ? "python" : "cpp"},
+              {"language", language_names.at(static_cast<std::size_t>(declaration.language))},
               {"notes", declaration.notes}}
       .dump();
 }
@@ -33,10 +38,12 @@ Declaration read_handshake(const std::string& line) {
   if (!handshake.contains("operations")) throw UsageError("the subject's worker sent no handshake");
   if (handshake.value("wire", 0) != wire::version)
     throw UsageError("the subject's worker is from another release of tensorlaws");
-  Declaration declaration{
-      .slow_to_start = handshake.at("slow_to_start"),
-      .language = handshake.at("language") == "python" ? Language::python : Language::cpp,
-      .notes = handshake.at("notes")};
+  Declaration declaration{.slow_to_start = handshake.at("slow_to_start"),
+                          .language = static_cast<Language>(
+                              std::ranges::find(language_names, to_text(handshake.at("language"))) -
+                              language_names.begin()),
+                          .notes = handshake.at("notes"),
+                          .compiles = handshake.value("compiles", false)};
   try {
     declaration.profile = profile_from_json(handshake.at("profile"), declaration.variety);
   } catch (const BadValue& error) {

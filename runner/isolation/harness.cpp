@@ -4,6 +4,7 @@
 
 #include "runner/isolation/handshake.hpp"
 #include "runner/isolation/pins.hpp"
+#include "runner/model/compiled.hpp"
 #include "runner/model/inspection.hpp"
 #include "runner/support/text.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 using Cause = Worker::Death::Cause;
 
 constexpr double full_deadlines = 2.5;
+constexpr double compiler_deadlines = 3;
 constexpr Seconds briefest_deadline{0.25};
 
 std::pair<std::size_t, Demand> likeness(const Trial& trial, std::size_t step) {
@@ -50,6 +52,8 @@ void require_usable(const Trace& trace) {
 bool may_have_an_earlier_cause(const Trial& trial, const Failure& failure) {
   const FailureKind kind = failure.signature.kind;
   if (kind == FailureKind::claim) return false;
+  if (trial.program.setup.calls > 0)
+    return !trial.forecasts[failure.step].refusal || kind != FailureKind::wrong_acceptance;
   if (role_of(trial.program.steps[failure.step].op) == Role::look &&
       !trial.forecasts[failure.step].refusal)
     return true;
@@ -85,6 +89,8 @@ Seconds Harness::deadline(const Trial& trial, std::size_t step, Patience patienc
   // A subject that has once needed more time, as to compile, gets it from then on.
   const bool is_slow = slowest_step_ > settings_.deadline;
   Seconds base = settings_.deadline * (patience == Patience::full || is_slow ? full_deadlines : 1);
+  // A whole program counts as one step, and a compiler's pace varies widely.
+  if (declaration_.compiles) base = std::max(base * compiler_deadlines, 10 * slowest_step_);
   if (patience == Patience::brief)
     base = std::min(base, std::max(briefest_deadline, 5 * slowest_step_));
   // A slow library is not a hung one, so a large case gets longer.
@@ -176,6 +182,8 @@ Diagnosis Harness::diagnose(const Trial& trial, const Profile& profile, const Fa
   Diagnosis apparent = diagnosis_of(trial, profile, failure);
   if (!may_have_an_earlier_cause(trial, failure)) return apparent;
   try {
+    if (trial.program.setup.calls > 0)
+      return earliest_failure(trial, profile, failure, patience).value_or(apparent);
     const Trial watched = inspect_throughout(trial);
     const auto closer = run(watched, profile, patience).failure;
     // A fault of laziness goes away when it is watched.
@@ -187,6 +195,30 @@ Diagnosis Harness::diagnose(const Trial& trial, const Profile& profile, const Fa
   } catch (const UsageError&) {
     return apparent;
   }
+}
+
+std::optional<Diagnosis> Harness::earliest_failure(const Trial& trial, const Profile& profile,
+                                                   const Failure& failure, Patience patience) {
+  const Step& shown = trial.program.steps[failure.step];
+  // A wrong output has its cause among the tensors that it comes from. A refusal may have any.
+  const bool is_wrong =
+      failure.signature.kind == FailureKind::cells || failure.signature.kind == FailureKind::shape;
+  const Trial suspects = is_wrong ? with_outputs(trial, {shown_by(shown)}) : trial;
+  for (const Step& step : suspects.program.steps) {
+    const bool is_input = role_of(step.op) == Role::source && !step.constant;
+    if (!makes_tensor(step.op) || is_input) continue;
+    if (&step == &suspects.program.steps.back()) break;  // It is the invalid one.
+    const Trial part = with_outputs(suspects, {step.out});
+    const bool is_whole =
+        part.forecasts.size() == trial.forecasts.size() && !trial.forecasts.back().refusal;
+    if (is_whole) break;
+    if (const auto closer = run(part, profile, patience).failure) {
+      Diagnosis diagnosis = diagnosis_of(part, profile, *closer);
+      diagnosis.signature.kind = failure.signature.kind;
+      return diagnosis;
+    }
+  }
+  return std::nullopt;
 }
 
 std::string Harness::last_words() {

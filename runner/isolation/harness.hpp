@@ -80,6 +80,9 @@ class Harness {
   /// Goes up each time that the subject's process ends.
   std::size_t restarts() const { return restarts_; }
 
+  /// The longest that a step has taken.
+  Seconds slowest_step() const { return slowest_step_; }
+
   /// What the subject last noted and printed.
   std::string last_words();
 
@@ -92,6 +95,9 @@ class Harness {
 
   std::vector<Verdict> run_on_terms(std::span<const Trial> trials, const Profile& profile,
                                     const Terms& terms);
+  /// For a compiler: the first tensor that fails when it is the one output.
+  std::optional<Diagnosis> earliest_failure(const Trial& trial, const Profile& profile,
+                                            const Failure& failure, Patience patience);
   Seconds deadline(const Trial& trial, std::size_t step, Patience patience) const;
   Worker& worker();
 

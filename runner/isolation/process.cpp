@@ -57,6 +57,17 @@ std::string signal_name(int number) {
   return names.contains(number) ? names.at(number) : fmt::format("signal {}", number);
 }
 
+Int resident_bytes_of(pid_t pid, bool with_descendants) {
+  Int mapped = 0;
+  Int resident = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", pid)) >> mapped >> resident;
+  Int bytes = resident * getpagesize();
+  if (!with_descendants) return bytes;
+  std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", pid));
+  for (pid_t child = 0; children >> child;) bytes += resident_bytes_of(child, true);
+  return bytes;
+}
+
 std::vector<char*> pointers(std::vector<std::string>& words) {
   std::vector<char*> list;
   list.reserve(words.size() + 1);
@@ -169,11 +180,8 @@ std::optional<std::string> Process::ending() {
   return fmt::format("it died of {} ({})", signal_name(info.si_status), strsignal(info.si_status));
 }
 
-Int Process::resident_bytes() const {
-  Int mapped = 0;
-  Int resident = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", pid_)) >> mapped >> resident;
-  return resident * getpagesize();
+Int Process::resident_bytes(bool with_descendants) const {
+  return resident_bytes_of(pid_, with_descendants);
 }
 
 std::string Process::take_output() {

@@ -40,7 +40,7 @@ class Process {
   std::optional<std::string> ending();
 
   /// The memory that the child really holds. Address space that it has not touched is none.
-  Int resident_bytes() const;
+  Int resident_bytes(bool with_descendants) const;
 
   /// The end of what the child has printed since the last call.
   std::string take_output();

@@ -91,6 +91,8 @@ void put_setup(Words& words, const Setup& setup) {
   words.push_back(static_cast<Int>(setup.dtype()));
   put_list<Bits>(words, setup.encoding.listed());
   put_list<char>(words, setup.options.empty() ? "" : choices_to_json(setup.options).dump());
+  words.push_back(setup.calls);
+  put_list<char>(words, setup.attachments);
 }
 
 Setup take_setup(Cursor& cursor) {
@@ -98,6 +100,8 @@ Setup take_setup(Cursor& cursor) {
   Setup setup{Encoding(dtype, take_list<Bits>(cursor))};
   if (const auto options = take_list<char>(cursor); !options.empty())
     setup.options = to_choices(Json::parse(options));
+  setup.calls = static_cast<int>(take(cursor));
+  take_list<char>(cursor);  // Only Python has attachments.
   return setup;
 }
 
@@ -236,7 +240,7 @@ Profile take_profile(Cursor& cursor) {
 
 void put(Words& words, const Trial& trial, Language reader, Int allowance) {
   const Encoding as_cells;
-  const Encoding& encoding = reader == Language::cpp ? as_cells : trial.program.setup.encoding;
+  const Encoding& encoding = reader == Language::python ? trial.program.setup.encoding : as_cells;
   put_setup(words, trial.program.setup);
   words.push_back(std::ssize(trial.forecasts));
   for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
@@ -244,10 +248,17 @@ void put(Words& words, const Trial& trial, Language reader, Int allowance) {
     const auto refusal = trial.forecasts[k].refusal;
     words.insert(words.end(), {static_cast<Int>(step.op.index()), static_cast<Int>(step.in),
                                static_cast<Int>(step.out), reads_cells(step) ? 1 : 0,
-                               refusal ? static_cast<Int>(*refusal) : 0,
+                               step.constant ? 1 : 0, refusal ? static_cast<Int>(*refusal) : 0,
                                trial.forecasts[k].oversized ? allowance : 0});
     put_list<Int>(words, trial.forecasts[k].dims);
     put_arguments(words, step.op, encoding);
+    if (trial.program.setup.calls > 1 && role_of(step.op) == Role::source && !step.constant) {
+      // The cells of the earlier call.
+      const Int count = refusal ? 0 : cell_count(trial.forecasts[k].dims);
+      put_list<std::uint8_t>(
+          words, encoding.elements(expand(
+                     Recipe{Recipe::Pattern::normal, count, static_cast<std::uint32_t>(k)})));
+    }
   }
 }
 
@@ -261,10 +272,13 @@ Trial take_trial(Cursor& cursor) {
     step.in = static_cast<Slot>(take(cursor));
     step.out = static_cast<Slot>(take(cursor));
     if (take(cursor) != 0) step.expect = Expect{.values = Values()};
+    step.constant = take(cursor) != 0;
     if (const Int code = take(cursor); code != 0) forecast.refusal = static_cast<Error>(code);
     forecast.allowance = take(cursor);
     forecast.dims = take_list<Int>(cursor);
     take_arguments(cursor, step.op);
+    if (trial.program.setup.calls > 1 && role_of(step.op) == Role::source && !step.constant)
+      take_list<std::uint8_t>(cursor);
   }
   return trial;
 }

@@ -47,8 +47,8 @@ using Words = std::vector<std::int64_t>;
 using Cursor = std::span<const std::int64_t>;
 
 void put(Words& words, const Profile& profile);
-/// `allowance` goes with each oversized step: see `Forecast`. A C++ reader gets cells and their
-/// encoding, and any other gets elements.
+/// `allowance` goes with each oversized step: see `Forecast`. Python gets elements, and our own
+/// code gets cells and their encoding.
 void put(Words& words, const Trial& trial, Language reader = Language::cpp, Int allowance = 0);
 void put(Words& words, const Trace& trace);
 Profile take_profile(Cursor& cursor);

@@ -64,7 +64,12 @@ Worker::Worker(const Command& command, Int memory_mib)
       memory_bytes_(memory_mib << 20) {
   declaration_ = read_handshake(first_line_from(process_));
   process_.take_output();
-  resident_at_start_ = process_.resident_bytes();
+  resident_at_start_ = resident_bytes();
+}
+
+Int Worker::resident_bytes() const {
+  // Such a library lives in a process that ours has started.
+  return process_.resident_bytes(declaration_.language == Language::json);
 }
 
 void Worker::send(std::span<const Trial> trials, const Profile& profile, bool capped) {
@@ -107,7 +112,7 @@ Worker::Reply Worker::receive(const std::function<Seconds(std::size_t, std::size
       reply.death = {Death::Cause::crash, at.second, *ending};
     } else if (const Stop wanted = stop(); wanted == Stop::now || (wanted == Stop::soon && moved)) {
       break;
-    } else if (process_.resident_bytes() - resident_at_start_ > memory_bytes_) {
+    } else if (resident_bytes() - resident_at_start_ > memory_bytes_) {
       reply.death = {Death::Cause::memory, at.second,
                      fmt::format("it ran out of memory: it used more than TENSORLAWS_MEMORY_MIB={}",
                                  memory_bytes_ >> 20)};

@@ -51,6 +51,8 @@ class Worker {
   std::string last_words();
 
  private:
+  Int resident_bytes() const;
+
   Descriptor file_;
   std::shared_ptr<wire::Header> header_;
   Process process_;

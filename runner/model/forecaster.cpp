@@ -5,6 +5,7 @@
 
 #include <tensorlaws/core/special_values.hpp>
 #include <tensorlaws/reference/steps.hpp>
+#include "runner/model/compiled.hpp"
 #include "runner/model/disputed.hpp"
 #include "runner/model/traits.hpp"
 
@@ -201,7 +202,8 @@ Scope scope_of(const Declaration& declaration, Int max_cells) {
           .operations = declaration.operations,
           .max_cells = max_cells,
           .empty_mask_items = declaration.language != Language::python,
-          .variety = declaration.variety};
+          .variety = declaration.variety,
+          .compiles = declaration.compiles};
 }
 
 tl::expected<Trial, std::string> admit(Program program, const Scope& scope,
@@ -217,7 +219,10 @@ tl::expected<Trial, std::string> admit(Program program, const Scope& scope,
       return tl::unexpected(std::move(*reason));
     forecaster.add(step, std::move(forecast));
   }
-  return Trial{std::move(program), std::move(forecaster).forecasts()};
+  Trial trial{std::move(program), std::move(forecaster).forecasts()};
+  if (const char* reason = scope.compiles ? objection_to_compiled(trial) : nullptr)
+    return tl::unexpected<std::string>(reason);
+  return trial;
 }
 
 bool moves_every_cell(const Step& step) { return reads_cells(step) || !names_one_cell(step.op); }

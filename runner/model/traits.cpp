@@ -100,6 +100,20 @@ void add_layout(const Trial& trial, std::size_t step, Slot slot, const Aliasing&
   }
 }
 
+/// A compiler's defect lies in what it makes of several steps, so those that lead to `step` count.
+void add_compilation(const Trial& trial, std::size_t step, Traits& traits) {
+  const std::vector<Step>& steps = trial.program.steps;
+  std::set<Slot> operands;
+  for (std::size_t k = step + 1; k-- > 0;) {
+    if (k < step && !(makes_tensor(steps[k].op) && operands.contains(steps[k].out))) continue;
+    for_each_input(steps[k], [&](Slot slot) { operands.insert(slot); });
+    if (steps[k].constant) traits.insert("constant");
+    if (k < step && role_of(steps[k].op) == Role::layout)
+      traits.insert("after " + std::string(name_of(steps[k].op)));
+  }
+  if (trial.program.setup.calls > 1) traits.insert("second call");
+}
+
 }  // namespace
 
 bool is_past_a_tile(const Ints& dims) {
@@ -174,6 +188,7 @@ Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile) {
   add_signs(one.op, traits);
   add_forms(one.op, traits);
   traits.merge(traits_of(trial.program.setup));
+  if (trial.program.setup.calls > 0) add_compilation(trial, step, traits);
   if (inputs.size() > 2) traits.insert("more than 2 inputs");
   if (has_extreme_argument(one.op, shapes)) traits.insert("extreme argument");
   for (const Ints& dims : shapes) add_sizes(dims, traits);

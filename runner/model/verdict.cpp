@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 #include "runner/model/blame.hpp"
+#include "runner/model/compiled.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -72,6 +73,7 @@ std::optional<FailureKind> difference(const Observation& expected, const Observa
 }
 
 Verdict judge(const Trial& trial, const Profile& profile, const Oracle& oracle, Trace seen) {
+  if (trial.program.setup.calls > 0) seen = completed(trial, std::move(seen));
   seen.resize(std::min(steps_reported(seen), trial.forecasts.size()));
   Verdict verdict;
   std::size_t judged = 0;

@@ -21,6 +21,8 @@ struct Law {
   std::function<std::optional<std::string>(const Scope&)> obstacle;
   /// The generator keeps the scope by reference. It throws `OutsideScope` for a case to skip.
   std::function<rc::Gen<Program>(const Scope&)> programs;
+  /// A default run on a compiler gives it more cases than the others.
+  bool is_for_compilers = false;
 };
 
 using Laws = std::vector<Law>;

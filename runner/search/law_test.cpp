@@ -17,6 +17,9 @@
 namespace tensorlaws::detail {
 namespace {
 
+/// A test cannot share a time with the others, as the laws of a `check` do.
+constexpr Int compiled_cases_in_a_test = 20;
+
 /// ctest runs each law in a process of its own, so one that falls short has to ask about the
 /// others.
 bool some_law_gets_a_verdict(Harness& harness, const Laws& laws, std::size_t except,
@@ -90,7 +93,10 @@ TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, R
   LawResult result;
   try {
     Search(harness, laws, *memory.known, {.sighted = keep})
-        .run_apart(law, 0, harness.settings().cases, result);
+        .run_apart(law, 0,
+                   is_paced(harness) ? share_of_cases(harness, laws[law], compiled_cases_in_a_test)
+                                     : harness.settings().cases,
+                   result);
   } catch (const UsageError& error) {
     outcome.failures = "tensorlaws: the law was cut short: " + indented(error.what(), "");
   }

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "runner/explain/report.hpp"
+#include "runner/model/compiled.hpp"
 #include "runner/model/inspection.hpp"
 #include "runner/model/reference_subject.hpp"
 #include "runner/support/text.hpp"
@@ -27,7 +28,11 @@ tl::expected<Trial, std::string> admit_case(const Case& one, const Scope& scope)
     if (choice == choices.end()) return tl::unexpected("the subject has no " + trait_of(*wanted));
     program.setup.options.push_back(*choice);
   }
-  return admit(std::move(program), scope, replayed_undecided_limit).map(inspect_at_the_end);
+  Scope stepwise = scope;
+  stepwise.compiles = false;
+  if (!scope.compiles) program.setup.calls = 0;
+  auto trial = admit(std::move(program), stepwise, replayed_undecided_limit);
+  return scope.compiles ? trial.and_then(gathered_for_compiler) : trial.map(inspect_at_the_end);
 }
 
 bool holds_under_its_own_profile(const Case& one, Int max_cells) {

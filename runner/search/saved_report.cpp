@@ -139,7 +139,7 @@ std::string file_text(const Counterexample& found, const Law& law, const Harness
 }  // namespace
 
 Report save_for_replay(const Harness& harness, const std::string& stem, const std::string& text,
-                       const std::string& all_said) {
+                       const std::map<std::string, std::string>& beside) {
   const Target& target = harness.target();
   const Settings& settings = harness.settings();
   Report report;
@@ -150,11 +150,14 @@ Report save_for_replay(const Harness& harness, const std::string& stem, const st
     report.text += fmt::format("  Saved:  {}\n  Replay: {}{}{}{}\n", printable(path),
                                variables_for_replay(settings), target.replay_before,
                                shell_word(path), target.replay_after);
-    if (!all_said.empty()) {
-      report.log = std::filesystem::path(path).replace_extension(".log");
-      replace_file(*report.log, all_said);
-      report.text +=
-          fmt::format("  All that the subject said: {}\n", printable(report.log->string()));
+    for (const auto& [name, contents] : beside) {
+      const std::filesystem::path file =
+          std::filesystem::path(path).replace_extension(file_name_part(name));
+      replace_file(file, contents);
+      report.others.push_back(file);
+      report.text += fmt::format(
+          "  {} {}\n",
+          name == "log" ? "All that the subject said:" : "Also:  ", printable(file.string()));
     }
   } catch (const std::system_error& error) {
     report.text +=
@@ -165,8 +168,13 @@ Report save_for_replay(const Harness& harness, const std::string& stem, const st
 }
 
 Report save_and_report(const Counterexample& found, const Law& law, const Harness& harness) {
+  std::map<std::string, std::string> beside;
+  // A replay of the folder would take any JSON file for a case.
+  for (const auto& [name, contents] : found.attachments)
+    beside[name + (name.find("json") == name.npos ? "" : ".txt")] = contents;
+  if (std::string words = whole_words(found); !words.empty()) beside["log"] = std::move(words);
   Report report = save_for_replay(harness, found.failure ? law.name : law.name + "-unshrunk",
-                                  file_text(found, law, harness), whole_words(found));
+                                  file_text(found, law, harness), beside);
   report.text = fmt::format(
       "FAILED {} on {} (seed {}, case {})\n  Law:   {}\n  Fault: {}\n  On:    {}\n{}\n{}", law.name,
       printable(harness.target().name), harness.settings().seed, found.sighting.id.index + 1,
@@ -186,9 +194,9 @@ std::optional<Report> UnshrunkFiles::keep(const Harness& harness, const Laws& la
 void UnshrunkFiles::supersede(const Signature& signature, const Report& report) {
   const auto kept = kept_.extract(signature);
   if (!kept || !report.file || kept.mapped().file == report.file) return;
-  for (const auto& path : {kept.mapped().file, kept.mapped().log}) {
-    if (std::error_code stays; path) std::filesystem::remove(*path, stays);
-  }
+  std::error_code stays;
+  if (const auto& file = kept.mapped().file) std::filesystem::remove(*file, stays);
+  for (const auto& other : kept.mapped().others) std::filesystem::remove(other, stays);
 }
 
 }  // namespace tensorlaws::detail

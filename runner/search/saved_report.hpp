@@ -13,14 +13,14 @@ struct Report {
   std::string text;
   /// None if it could not be saved. The text then says why, and holds the case itself.
   std::optional<std::filesystem::path> file;
-  /// Where the subject's own words are, if the text had to abridge them.
-  std::optional<std::filesystem::path> log = {};
+  /// The files that were saved beside it.
+  std::vector<std::filesystem::path> others = {};
 };
 
-/// Saves the `text` of a case file, and beside it anything in `all_said`. The report says where,
-/// and how to replay it.
+/// Saves the `text` of a case file, and each of `beside` with its key for an extension. The report
+/// says where, and how to replay it.
 Report save_for_replay(const Harness& harness, const std::string& stem, const std::string& text,
-                       const std::string& all_said = {});
+                       const std::map<std::string, std::string>& beside = {});
 
 /// Saves `found` as a case file, and explains it.
 Report save_and_report(const Counterexample& found, const Law& law, const Harness& harness);

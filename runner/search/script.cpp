@@ -36,6 +36,14 @@ Named Script::last_made() const {
   return {program_.steps.back().out, forecaster_.forecasts().back().dims};
 }
 
+std::optional<Named> Script::newest() const {
+  for (std::size_t k = program_.steps.size(); k-- > 0;) {
+    if (makes_tensor(program_.steps[k].op) && !forecaster_.forecasts()[k].refusal)
+      return named(program_.steps[k].out);
+  }
+  return std::nullopt;
+}
+
 bool Script::can_make(const Ints& dims) const {
   const Step step{op::FromValues{dims, Recipe{.count = cell_count(dims)}}};
   const Forecast forecast = forecaster_.forecast(step);

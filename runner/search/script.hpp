@@ -37,10 +37,17 @@ class Script {
   /// Whether the subject may be sent a new tensor of that shape.
   bool can_make(const Ints& dims) const;
   bool is_valid(const Named& input, const Op& op) const {
-    return !forecaster_.forecast({op, input.slot}).refusal;
+    return dims_after(input, op).has_value();
+  }
+
+  Result<Ints> dims_after(const Named& input, const Op& op) const {
+    return forecaster_.shapes().result({op, input.slot});
   }
 
   Named named(Slot slot) const { return {slot, forecaster_.shapes().dims(slot)}; }
+
+  /// The tensor that was made last, if any was.
+  std::optional<Named> newest() const;
 
   /// Valid requests. Where the subject lacks `filled`, `read` or flat access, they use what it has.
   Named from_values(const Ints& dims, Values values);

@@ -42,6 +42,14 @@ void count_case(const Trial& trial, const Scope& scope, const Verdict& verdict, 
 
 }  // namespace
 
+bool is_paced(const Harness& harness) {
+  return harness.scope().compiles && !harness.settings().has_cases;
+}
+
+Int share_of_cases(const Harness& harness, const Law& law, Int cases) {
+  return is_paced(harness) && law.is_for_compilers ? 8 * cases : cases;
+}
+
 Trial trial_of(const Harness& harness, const Laws& laws, CaseId id) {
   const Law& law = laws[id.law];
   const Scope& scope = harness.scope();

@@ -45,6 +45,12 @@ class Search {
   std::size_t restarts_ = 0;
 };
 
+/// Whether the run is one on a compiler for which the user has set no count of cases.
+bool is_paced(const Harness& harness);
+
+/// How many cases `law` gets where most laws get `cases`.
+Int share_of_cases(const Harness& harness, const Law& law, Int cases);
+
 /// Case `id` of a run.
 Trial trial_of(const Harness& harness, const Laws& laws, CaseId id);
 

@@ -26,7 +26,7 @@ class Defuser {
       const std::string* title = stays ? nullptr : known_.undefined_at(trial, k, scope_.profile);
       if (title) suspect_ = title;
       if (title || forecaster.shapes().missing_input(step)) continue;
-      rest.steps.push_back({step.op, step.in, step.out});
+      rest.steps.push_back({step.op, step.in, step.out, {}, step.constant});
       forecaster.add(step, forecaster.forecast(step));
     }
     if (rest.steps.size() == trial.forecasts.size()) {

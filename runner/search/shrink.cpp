@@ -70,7 +70,11 @@ class Shrinker {
 
  private:
   bool has_time() const {
-    return Clock::now() - start_ < time_allowed && harness_.stop() == Stop::no;
+    // A slow compiler needs time for some dozens of attempts.
+    const Seconds allowed =
+        scope_.compiles ? std::clamp(30 * harness_.slowest_step(), time_allowed, 6 * time_allowed)
+                        : time_allowed;
+    return Clock::now() - start_ < allowed && harness_.stop() == Stop::no;
   }
 
   Patience patience() const {
@@ -278,7 +282,7 @@ Counterexample shrink(Harness& harness, const Laws& laws, const Known& known,
     if (!found.failure || found.runs_per_failure > 0 || harness.stop() != Stop::no) return found;
     try_other_setups(harness, found);
     return found;
-  } catch (const UsageError&) {
+  } catch (const std::runtime_error&) {
     return best;
   }
 }

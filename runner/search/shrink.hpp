@@ -19,6 +19,8 @@ struct Counterexample {
   Int runs_per_failure = 0;
   /// Sentences on how it fares when something is changed, such as its element type.
   std::vector<std::string> notes = {};
+  /// The contents of the files that the subject made of it, by name.
+  std::map<std::string, std::string> attachments = {};
 
   /// The label of the failure: the most that any of its steps demands.
   Demand demand() const { return failure ? demand_of(trials.back()) : sighting.diagnosis.demand; }
@@ -28,8 +30,8 @@ struct Counterexample {
 Counterexample unshrunk(const Harness& harness, const Laws& laws, const Sighting& sighting);
 
 /// Reproduces `sighting` in a fresh process, and shrinks it: never into a case that `known`
-/// excuses, or one that demands more. That takes at most 20 seconds, and less once the harness is
-/// to stop. If the subject can no longer be run, the case stays unshrunk.
+/// excuses, or one that demands more. That takes at most 20 seconds, or 120 on a slow compiler, and
+/// less once the harness is to stop. If the subject can no longer be run, the case stays unshrunk.
 Counterexample shrink(Harness& harness, const Laws& laws, const Known& known,
                       const Sighting& sighting);
 

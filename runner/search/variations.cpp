@@ -10,6 +10,9 @@
 
 #include <tensorlaws/core/special_values.hpp>
 
+#include "runner/model/compiled.hpp"
+#include "runner/support/save.hpp"
+
 namespace tensorlaws::detail {
 namespace {
 
@@ -58,6 +61,24 @@ class Variations {
     needs_one_of(failing);
   }
 
+  void of_outputs() {
+    const Trial& trial = found_.trials.back();
+    if (original_.setup.calls == 0 || trial.forecasts.back().refusal) return;
+    found_.notes.emplace_back(fails(with_outputs(trial, tensors_of(trial)).program)
+                                  ? "It also fails when every tensor is an output."
+                                  : "The failure goes away when every tensor is an output, so look "
+                                    "at what is fused or folded.");
+  }
+
+  void collect_attachments() {
+    const ScratchFolder folder;
+    Program program = original_;
+    program.setup.attachments = folder.path();
+    fails(std::move(program));
+    for (const auto& file : std::filesystem::directory_iterator(folder.path()))
+      found_.attachments[file.path().filename()] = contents_of(file.path());
+  }
+
  private:
   bool fails(Program program) {
     suit_values(program, scope_.profile);
@@ -89,6 +110,8 @@ void try_other_setups(Harness& harness, Counterexample& found) {
   Variations variations(harness, found);
   variations.of_type();
   for (std::size_t k = 0; k < setup.options.size(); ++k) variations.of_option(k);
+  variations.of_outputs();
+  if (harness.declaration().language == Language::python) variations.collect_attachments();
 }
 
 }  // namespace tensorlaws::detail

@@ -6,6 +6,7 @@ namespace tensorlaws::detail {
 
 /// Tries the case of `found` in each other element type, and with each other value of its options.
 /// Adds notes on what else fails, and sets the traits of the setup to those that the defect needs.
+/// Collects any files that the subject makes of the case.
 void try_other_setups(Harness& harness, Counterexample& found);
 
 }  // namespace tensorlaws::detail

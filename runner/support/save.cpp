@@ -57,12 +57,6 @@ std::optional<int> own_output_at(const fs::path& path) {
   return std::nullopt;
 }
 
-bool holds(const fs::path& path, const std::string& text) {
-  std::ostringstream contents;
-  contents << std::ifstream(path, std::ios::binary).rdbuf();
-  return contents.str() == text;
-}
-
 }  // namespace
 
 fs::path save_case(const fs::path& folder, std::string_view stem, const std::string& text) {
@@ -75,8 +69,23 @@ fs::path save_case(const fs::path& folder, std::string_view stem, const std::str
     // Unlike a rename, a link never replaces a file.
     if (link(staged.path().c_str(), path.c_str()) == 0) return path;
     if (errno != EEXIST) checked(-1, "link");
-    if (holds(path, text)) return path;
+    if (contents_of(path) == text) return path;
   }
+}
+
+std::string contents_of(const fs::path& path) {
+  std::ostringstream contents;
+  contents << std::ifstream(path, std::ios::binary).rdbuf();
+  return contents.str();
+}
+
+ScratchFolder::ScratchFolder() : path_(fs::temp_directory_path() / "tensorlaws-XXXXXX") {
+  checked(mkdtemp(path_.data()) ? 0 : -1, "mkdtemp");
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code stays;
+  fs::remove_all(path_, stays);
 }
 
 bool is_stream(const fs::path& path) {

@@ -19,4 +19,21 @@ void replace_file(const std::filesystem::path& path, const std::string& text);
 /// Whether `replace_file` would add to what `path` has been given, and so may be called only once.
 bool is_stream(const std::filesystem::path& path);
 
+/// Empty if the file cannot be read.
+std::string contents_of(const std::filesystem::path& path);
+
+/// A new folder, which is removed with all that it holds.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
 }  // namespace tensorlaws::detail

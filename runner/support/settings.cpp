@@ -79,8 +79,10 @@ Settings settings_from_environment(Settings settings) {
   };
   constexpr Int most = std::numeric_limits<int>::max();
   with("TENSORLAWS_SEED", [&](auto text, auto name) { settings.seed = parse_seed(text, name); });
-  with("TENSORLAWS_CASES",
-       [&](auto text, auto name) { settings.cases = parse_count(text, name, most); });
+  with("TENSORLAWS_CASES", [&](auto text, auto name) {
+    settings.cases = parse_count(text, name, most);
+    settings.has_cases = true;
+  });
   with("TENSORLAWS_MAX_CELLS", [&](auto text, auto name) {
     settings.max_cells = parse_count(text, name, most);
     settings.max_replayed_cells = std::max(settings.max_cells, replayed_cells);

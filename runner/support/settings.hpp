@@ -47,6 +47,8 @@ struct Settings {
   /// The only element types to draw, by name, and the options that are pinned, as NAME=VALUE.
   std::vector<std::string> dtypes = {};
   std::vector<std::string> options = {};
+  /// The user has set `cases`. Otherwise a compiler gets a count that suits it.
+  bool has_cases = false;
 };
 
 /// `settings`, as the TENSORLAWS_* variables change them.

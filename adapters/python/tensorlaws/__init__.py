@@ -1,1 +1,23 @@
-"""The Python side of tensorlaws."""
+"""Checks a tensor library, a compiler or an array store against the laws of tensorlaws."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ._array_api import ArrayApi
+from ._attachments import attach
+from ._pytest import regressions, suite
+
+if TYPE_CHECKING:
+    from ._onnx import Onnx
+
+__all__ = ["ArrayApi", "Onnx", "attach", "regressions", "suite"]
+
+
+def __getattr__(name: str) -> Any:
+    # Only those who use it need onnx and NumPy.
+    if name == "Onnx":
+        from ._onnx import Onnx
+
+        return Onnx
+    raise AttributeError(f"module 'tensorlaws' has no attribute {name!r}")

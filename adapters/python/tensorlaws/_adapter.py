@@ -6,15 +6,29 @@ import difflib
 import importlib.machinery
 import importlib.util
 import inspect
+import operator
+import os
+import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
+from ._array_api import ArrayApi
 from ._wire import VERSION, Operation
 
 # The methods that are not operations, with the edition that brought each and its arguments.
-QUERIES = {"dims": (1, 1), "numel": (1, 1), "values": (1, 1), "begin": (2, 2)}
+QUERIES = {"dims": (1, 1), "numel": (1, 1), "values": (1, 1), "begin": (2, 2), "compile": (2, 1)}
+SINGLE_READS = ("read", "read_flat", "observe")
+# What to install for each module that a built-in adapter imports, where their names differ.
+PACKAGES = {
+    "cv2": "opencv-python-headless",
+    "ggml": "ggml-python",
+    "mlx": "'mlx[cpu]'",
+    "dask": "'dask[array]'",
+}
+LIBRARIES = "numpy torch jax onnx onnxruntime ml_dtypes blosc2 openvino tinygrad zarr tensorstore array_api_strict"
 
 
 def has(adapter: Any, method: str) -> bool:
@@ -27,7 +41,14 @@ def edition_of(adapter: Any) -> int:
     return 2 if isinstance(declared, int) and declared == 2 else 1
 
 
-def load(path: Path, class_name: str, device: list[str]) -> Any:
+def advice_on(error: Exception) -> str:
+    module = (error.name or "").partition(".")[0] if isinstance(error, ModuleNotFoundError) else ""
+    if module not in PACKAGES and module not in LIBRARIES.split():
+        return ""
+    return f"Install it, as with: {shlex.quote(sys.executable)} -m pip install {PACKAGES.get(module, module)}"
+
+
+def module_in(path: Path) -> ModuleType:
     if not path.is_file():
         raise SystemExit(f"there is no file {path}")
     # As when the file is run: it can import its neighbours.
@@ -37,9 +58,24 @@ def load(path: Path, class_name: str, device: list[str]) -> Any:
     module.__file__ = str(path)
     sys.modules[loader.name] = module
     loader.exec_module(module)
-    if not hasattr(module, class_name):
-        raise SystemExit(f"{path} has no class {class_name}")
-    make = getattr(module, class_name)
+    return module
+
+
+def module_named(name: str) -> ModuleType:
+    sys.path.insert(0, os.getcwd())  # As for `python -m`.
+    return importlib.import_module(name)
+
+
+def load(where: str, name: str, device: list[str]) -> Any:
+    """`where` is an absolute path, a module, or "array-api" for a `name` that is a module."""
+    if where == "array-api":
+        make: Any = type(name, (ArrayApi,), {"xp": module_named(name)})
+    else:
+        module = module_in(Path(where)) if os.path.isabs(where) else module_named(where)
+        try:
+            make = operator.attrgetter(name)(module)
+        except AttributeError:
+            raise SystemExit(f"{where} has no class {name}") from None
     return make(device=device[0]) if device else make()
 
 
@@ -80,6 +116,9 @@ def declaration(adapter: Any, operations: list[Operation]) -> dict[str, Any]:
         for name, (_, count) in named.items():
             check_arguments(adapter, name, count)
 
+    compiles = edition > 1 and "compile" in named
+    unsent = {*passed_over, *(SINGLE_READS if compiles else ())}
+
     profile = getattr(adapter, "profile", {})
     profile = profile() if callable(profile) else profile
     if "begin" in passed_over and isinstance(profile, dict) and {"dtypes", "options"} & {*profile}:
@@ -89,10 +128,11 @@ def declaration(adapter: Any, operations: list[Operation]) -> dict[str, Any]:
         "profile": profile,
         "operations": [
             "inspect",
-            *(name for name in methods if name in named and name not in passed_over),
+            *(name for name in methods if name in named and name not in unsent),
         ],
         "slow_to_start": True,
         "language": "python",
+        "compiles": compiles,
         "notes": [
             f"The adapter's {name} is not checked. "
             f"If it is that operation, declare: edition = {since}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from array import array
 from typing import Any, NamedTuple
 
@@ -52,11 +53,16 @@ class Step(NamedTuple):
     allowance: int
     dims: list[int]
     arguments: list[Any]
+    constant: bool
+    earlier_cells: Any
+    """For an input of a function that is called twice, its cells in the first call."""
 
 
 class Program(NamedTuple):
     dtype: str
     options: dict[str, Any]
+    calls: int
+    attachments: str
     steps: list[Step]
 
 
@@ -134,21 +140,27 @@ class Batch:
                 arguments.append(word if tag == NUMBER else None if tag == NONE else Slot(word))
         return arguments
 
-    def step(self, dtype: str) -> Step:
-        index, source, target, reads_cells, refusal, allowance, rank = self.take(7)
+    def step(self, dtype: str, calls: int) -> Step:
+        index, source, target, reads_cells, constant, refusal, allowance, rank = self.take(8)
         name, role, _, _ = self.operations[index]
         dims = self.take(rank)
         arguments = self.arguments(dtype)
+        has_earlier = calls > 1 and role == SOURCE and not constant
+        earlier = buffer_of(dtype, self.packed(1)) if has_earlier else None
         return Step(
-            name, role, source, target, reads_cells != 0, refusal != 0, allowance, dims, arguments
-        )
+            name, role, source, target, reads_cells != 0, refusal != 0,
+            allowance, dims, arguments, constant != 0, earlier,
+        )  # fmt: skip
 
     def program(self) -> Program:
         dtype = DTYPES[self.word()]
         self.packed(16)  # The elements that a file lists, which are in the steps too.
-        options = self.packed(1)
-        steps = [self.step(dtype) for _ in range(self.word())]
-        return Program(dtype, json.loads(str(options, "utf-8")) if options else {}, steps)
+        text = self.packed(1)
+        options = json.loads(str(text, "utf-8")) if text else {}
+        calls = self.word()
+        attachments = os.fsdecode(self.packed(1).tobytes())
+        steps = [self.step(dtype, calls) for _ in range(self.word())]
+        return Program(dtype, options, calls, attachments, steps)
 
 
 class Trace:

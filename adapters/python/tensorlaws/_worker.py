@@ -11,7 +11,9 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from ._adapter import declaration, edition_of, has, load
+from . import _attachments
+from ._adapter import advice_on, declaration, edition_of, has, load
+from ._compiled import CompiledSession
 from ._session import Session
 from ._wire import Batch, Operation
 
@@ -21,7 +23,7 @@ CONTROL_FD, SHARED_FD, BATCH_OFFSET = 3, 4, 4096
 def handshake(operations: list[Operation]) -> tuple[Any, str]:
     """The adapter, and the line that describes it. With no adapter, the line says why."""
     try:
-        adapter = load(Path(sys.argv[1]), sys.argv[2], sys.argv[4:])
+        adapter = load(sys.argv[1], sys.argv[2], sys.argv[4:])
         return adapter, json.dumps(declaration(adapter, operations))
     except SystemExit as cause:
         problem = str(cause) if isinstance(cause.code, str) else f"it exited with {cause.code}"
@@ -31,7 +33,7 @@ def handshake(operations: list[Operation]) -> tuple[Any, str]:
             f for f in frames if not f.filename.startswith(("<", os.path.dirname(__file__) + "/_"))
         ]
         lines = traceback.format_list(theirs) + traceback.format_exception_only(type(error), error)
-        problem = "".join(lines)
+        problem = "".join(lines) + advice_on(error)
     text = f"{problem.rstrip()}\n(the interpreter is {sys.executable})"
     return None, json.dumps({"error": text.encode(errors="backslashreplace").decode()})
 
@@ -44,7 +46,9 @@ def serve(adapter: Any, operations: list[Operation]) -> None:
         size = int.from_bytes(request, sys.byteorder)
         batch = Batch(os.pread(SHARED_FD, size, BATCH_OFFSET), operations)
         while batch.at < len(batch.words):
-            session = Session(adapter, batch.program())
+            program = batch.program()
+            _attachments.folder = Path(program.attachments) if program.attachments else None
+            session = (CompiledSession if program.calls else Session)(adapter, program)
             progress[0] = 0
             if not begins or session.begin():
                 session.run(progress)

@@ -28,6 +28,8 @@ struct Step {
   /// Unused unless the step makes a tensor.
   Slot out{};
   std::optional<Expect> expect = {};
+  /// In a compiled program, this source is made inside the function, and is not an input.
+  bool constant = false;
 };
 
 /// A claim that two steps which look see the same cells or value.

@@ -19,6 +19,11 @@ struct Choice {
 struct Setup {
   Encoding encoding = {};
   std::vector<Choice> options = {};
+  /// With 0 the steps run one by one. Otherwise they are compiled as one function, which is called
+  /// so many times: last on the program's own cells, and before that on others.
+  int calls = 0;
+  /// A folder for any files that the subject makes of the case. It is not saved.
+  std::string attachments = {};
 
   Dtype dtype() const { return encoding.dtype(); }
 };

@@ -24,6 +24,8 @@ struct Scope {
   /// In Python a mask item with no entries looks like an empty list.
   bool empty_mask_items = true;
   Variety variety = {};
+  /// It takes whole programs, and shows only their outputs.
+  bool compiles = false;
 };
 
 /// What the reference says of a step before any cell exists. A subject that departs from it is
@@ -78,7 +80,7 @@ struct Progress {
 };
 
 /// The language that a subject's steps are printed in.
-enum class Language { cpp, python };
+enum class Language { cpp, python, json };
 
 /// What a subject says of itself.
 struct Declaration {
@@ -90,6 +92,7 @@ struct Declaration {
   /// What its author should know, such as that a function is passed over.
   std::vector<std::string> notes = {};
   Variety variety = {};
+  bool compiles = false;
 };
 
 /// Anything that runs programs.

@@ -1,0 +1,91 @@
+"""dask.array, with its chunks as options. Each tensor is computed only when it is looked at."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import dask
+import dask.array as da
+import numpy as np
+
+from tensorlaws import ArrayApi, chunks
+from tensorlaws.numpy_cells import NAMES, array_of, scalar_of, with_arrays
+
+Array = Any
+dask.config.set(scheduler="synchronous")
+
+
+class Adapter(ArrayApi):
+    xp = da
+    write = write_flat = assign = read = read_flat = gather = scatter = None  # type: ignore[assignment]
+
+    def profile(self) -> dict[str, Any]:
+        return super().profile() | {
+            "dtypes": [dtype for dtype in NAMES if dtype != "bf16"],
+            # A mask, for one, leaves chunks with no cells.
+            "options": chunks.OPTIONS | {"empty_chunk": [False, True]},
+            "aliasing": "never",
+            "wide_pads": False,
+        }
+
+    def _chunked(self, array: Any) -> Array:
+        sizes = da.core.normalize_chunks(
+            chunks.chunks_for(array.shape, self.options, 12), array.shape
+        )
+        if self.options.get("empty_chunk"):
+            sizes = tuple((one[0], 0, *one[1:]) if len(one) > 1 else one for one in sizes)
+        return da.from_array(array, sizes, name=False)
+
+    def from_values(self, dims: list[int], values: Any) -> Array:
+        return self._chunked(array_of(self.dtype, dims, values))
+
+    def filled(self, dims: list[int], fill: int) -> Array:
+        return self._chunked(np.full(dims, scalar_of(self.dtype, fill)))
+
+    def values(self, t: Array) -> bytes:
+        return np.asarray(t.compute()).tobytes()
+
+    def clone(self, t: Array) -> Array:
+        return t.copy()
+
+    def reshape(self, t: Array, dims: list[int]) -> Array:
+        try:
+            return t.reshape(dims)
+        except NotImplementedError:
+            raise NotImplementedError("a reshape only merges or splits axes") from None
+
+    def permute(self, t: Array, axes: list[int]) -> Array:
+        return t.transpose(axes)
+
+    def transpose(self, t: Array, a: int, b: int) -> Array:
+        return da.swapaxes(t, a, b)
+
+    def index_select(self, t: Array, axis: int, indices: list[int]) -> Array:
+        return da.take(t, np.array(indices, int), axis)
+
+    def subscript(self, t: Array, items: tuple[Any, ...]) -> Array:
+        return t[with_arrays(items)]
+
+    def replace(self, t: Array, items: tuple[Any, ...], source: Array) -> Array:
+        if any(item is None for item in items):
+            raise NotImplementedError("an assignment takes no new axis")
+        result = t.copy()
+        result[with_arrays(items)] = source
+        return result
+
+    def concat(self, tensors: list[Array], axis: int) -> Array:
+        return da.concatenate(tensors, axis)
+
+    def pad(self, t: Array, before: list[int], after: list[int], mode: str, value: int) -> Array:
+        if not before:
+            raise NotImplementedError("a scalar takes no widths")
+        extra = {"constant_values": scalar_of(self.dtype, value)[()]} if mode == "constant" else {}
+        return da.pad(t, list(zip(before, after, strict=True)), mode, **extra)
+
+    def repeat(self, t: Array, axis: int, counts: list[int]) -> Array:
+        if len(counts) != 1:
+            raise NotImplementedError("repeat takes one count")
+        return da.repeat(t, counts[0], axis)
+
+    def where(self, t: Array, mask: list[bool], other: Array) -> Array:
+        return da.where(self._chunked(np.array(mask, bool).reshape(t.shape)), t, other)

@@ -1,0 +1,17 @@
+"""ONNX's own checker and reference evaluator, which vouch for the models that we make."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import onnx
+from onnx.reference import ReferenceEvaluator
+
+from tensorlaws import Onnx
+
+
+class Adapter(Onnx):
+    def run(self, model: Any, inputs: dict[str, Any]) -> Sequence[Any]:
+        onnx.checker.check_model(model, full_check=True)
+        return list(ReferenceEvaluator(model).run(None, inputs))

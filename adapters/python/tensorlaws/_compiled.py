@@ -1,0 +1,159 @@
+"""Runs a whole program as one compiled function."""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import math
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+from . import _wire as wire
+from ._session import Session, WrongResultError, allocation_cap, pieces_of
+from ._wire import Piece, Slot, Slots, Step
+
+FILE = "<the compiled program>"
+SMALL_RESULT = 1 << 20
+
+
+class Source:
+    """The function as Python source, which any compiler can trace, and which none has cached."""
+
+    def __init__(self, steps: list[Step]) -> None:
+        self.lines: list[str] = []
+        self.steps_by_line: list[int] = []
+        self.names: dict[int, str] = {}
+        self.constants: dict[str, Any] = {}
+        self.inputs: dict[str, Step] = {}
+        self.splits: dict[str, tuple[str, set[int]]] = {}
+        for number, step in enumerate(steps):
+            if step.role != wire.LOOK:
+                self.add(number, step)
+        last = steps[-1]
+        if last.invalid:
+            shown = [self.names[last.source if last.role == wire.CHANGE else last.target]]
+        else:
+            shown = [self.names[step.source] for step in steps if step.role == wire.LOOK]
+        made = [name for name in dict.fromkeys(shown) if name not in self.inputs]
+        self.outputs = made or list(self.inputs)
+
+    def argument(self, value: Any) -> str:
+        if type(value) is Slot:
+            return self.names[value.number]
+        if isinstance(value, int | str | list | tuple | None):
+            return repr(value)
+        # An adapter may keep its buffer and write to it, and the function may run again.
+        name = f"cells{len(self.constants)}"
+        self.constants[name] = value
+        return f"copy({name})"
+
+    def emit(self, number: int, line: str) -> None:
+        self.lines.append(f"    {line}\n")
+        self.steps_by_line.append(number)
+
+    def piece(self, number: int, call: str, count: int, kept: int) -> str:
+        """Different pieces of one split share one call."""
+        if call not in self.splits or kept in self.splits[call][1]:
+            self.splits[call] = (f"pieces{number}", set())
+            self.emit(number, f"pieces{number} = pieces_of({call}, {count})")
+        self.splits[call][1].add(kept)
+        return f"{self.splits[call][0]}[{kept}]"
+
+    def add(self, number: int, step: Step) -> None:
+        name = f"t{number}"
+        if step.role == wire.SOURCE and not step.constant and not step.invalid:
+            self.inputs[name] = step
+            self.names[step.target] = name
+            return
+        words = [] if step.role == wire.SOURCE else [self.names[step.source]]
+        for value in step.arguments:
+            if type(value) is Slots:
+                words[0] = f"[{', '.join([words[0], *(self.names[n] for n in value.numbers)])}]"
+            elif type(value) is not Piece:
+                words.append(self.argument(value))
+        call = f"lib.{step.name}({', '.join(words)})"
+        if step.name == "split":
+            call = self.piece(number, call, len(step.arguments[1]), step.arguments[2].number)
+        if step.role == wire.CHANGE:
+            self.splits.clear()
+            self.emit(number, call)
+        else:
+            self.emit(number, f"{name} = {call}")
+            self.names[step.target] = name
+
+    def function(self, adapter: Any) -> Callable[..., list[Any]]:
+        text = f"def function({', '.join(self.inputs)}):\n{''.join(self.lines)}    return [{', '.join(self.outputs)}]\n"
+        scope = {
+            "__name__": "program",
+            "lib": adapter,
+            "copy": copy.copy,
+            "pieces_of": pieces_of,
+            **self.constants,
+        }
+        exec(compile(text, FILE, "exec"), scope)
+        function: Callable[..., list[Any]] = scope["function"]
+        return function
+
+    def step_that_raised(self, error: Exception) -> int | None:
+        lines = [
+            line
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if frame.f_code.co_filename == FILE
+        ]
+        return (
+            self.steps_by_line[lines[-1] - 2]
+            if lines and 0 <= lines[-1] - 2 < len(self.lines)
+            else None
+        )
+
+
+class CompiledSession(Session):
+    def call(self, source: Source) -> dict[str, Any]:
+        """The inputs and the outputs, by name."""
+        adapter, inputs = self.adapter, source.inputs.values()
+        compiled = adapter.compile(source.function(adapter))
+        if self.program.calls > 1:
+            for earlier in compiled(
+                *(adapter.from_values(list(step.dims), step.earlier_cells) for step in inputs)
+            ):
+                self.force(earlier)
+        tensors = [getattr(adapter, step.name)(*copy.deepcopy(step.arguments)) for step in inputs]
+        outputs = list(compiled(*tensors))
+        if len(outputs) != len(source.outputs):
+            raise WrongResultError(f"it gave {len(outputs)} outputs for {len(source.outputs)}")
+        return dict(zip([*source.inputs, *source.outputs], [*tensors, *outputs], strict=True))
+
+    def force(self, tensor: Any) -> list[int]:
+        """A lazy library works, and may refuse, only when it is asked for cells."""
+        dims = [int(extent) for extent in self.adapter.dims(tensor)]
+        if min(dims, default=0) >= 0 and math.prod(dims) <= SMALL_RESULT:
+            self.cells(tensor, dims)
+        return dims
+
+    def pass_over(self, until: int) -> None:
+        while self.trace.words[0] < until:
+            self.trace.value(None)
+
+    def run(self, progress: memoryview) -> None:
+        steps = self.program.steps
+        source = Source(steps)
+        # Whatever happens outside the function's own lines goes to its last step.
+        at = progress[0] = max(k for k, step in enumerate(steps) if step.role != wire.LOOK)
+        allowance = steps[at].allowance if steps[at].invalid else 0
+        try:
+            with allocation_cap(allowance) if allowance else contextlib.nullcontext():
+                tensors = self.call(source)
+                if steps[at].invalid:
+                    self.pass_over(at)
+                    return self.trace.tensor(self.force(tensors[source.outputs[0]]))
+            self.pass_over(at + 1)
+            while at + 1 < len(steps):
+                at = progress[0] = at + 1
+                if not self.observe(tensors[source.names[steps[at].source]], steps[at]):
+                    return
+        except Exception as error:
+            raised = source.step_that_raised(error)
+            at = at if raised is None else raised
+            self.pass_over(at)
+            self.record(error, steps[at].invalid)

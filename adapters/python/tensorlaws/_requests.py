@@ -1,0 +1,26 @@
+"""What the adapters that we provide share in reading a request."""
+
+from __future__ import annotations
+
+from typing import Any
+
+Items = tuple[Any, ...]
+ALL = slice(None)
+# Each element type, as NumPy and the array API name it.
+NAMES = {
+    "bool": "bool", "i8": "int8", "u8": "uint8", "i16": "int16", "i32": "int32", "i64": "int64",
+    "f16": "float16", "bf16": "bfloat16", "f32": "float32", "f64": "float64",
+    "c64": "complex64", "c128": "complex128",
+}  # fmt: skip
+
+
+def spelt_out(items: Items, rank: int) -> list[Any]:
+    """One item for each axis, and any new axes."""
+    rest = [ALL] * (rank - sum(item is not None and item is not ... for item in items))
+    at = next((k for k, item in enumerate(items) if item is ...), len(items))
+    return [*items[:at], *rest, *items[at + 1 :]]
+
+
+def positions_of(item: list[Any]) -> list[int]:
+    """Of a list or a mask."""
+    return [k for k, kept in enumerate(item) if kept] if item and type(item[0]) is bool else item
