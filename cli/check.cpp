@@ -5,6 +5,7 @@
 #include <cstring>
 #include <iostream>
 #include <mutex>
+#include <numeric>
 #include <thread>
 
 #include <fmt/format.h>
@@ -25,7 +26,7 @@ using Clock = std::chrono::steady_clock;
 
 /// A default run on a compiler ends after so many cases of each law, or else after so long.
 constexpr Int compiled_cases = 200;
-constexpr Seconds compiled_time{200};
+constexpr Seconds compiled_time{150};
 
 /// The end of the round that starts at case `first`. Every law gets a few cases before any gets
 /// many.
@@ -205,14 +206,22 @@ class Check {
   void search() {
     for (std::size_t law = 0; law < laws_.size(); ++law)
       record_.results[law].obstacle = laws_[law].obstacle(harness_.scope());
+    // A slow compiler may not get through one round, so the laws that aim at it go first.
+    std::vector<std::size_t> order(laws_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_partition(order, [&](std::size_t law) {
+      return harness_.scope().compiles && laws_[law].is_for_compilers;
+    });
     const Int cases = options_.time ? std::numeric_limits<Int>::max() : cases_of_a_law();
     for (Int first = 0, last = 0; first < cases && stop() == Stop::no; first = last) {
       last = std::min(cases, end_of_round(first, options_.time || is_paced(harness_)));
       const Int sent_before = cases_sent();
       run_in_jobs(
           laws_.size(), options_.jobs,
-          [&](std::size_t law, std::size_t job) { return search_part(law, first, last, job); },
-          [&](std::size_t law, LawResult result) { return take(law, std::move(result)); });
+          [&](std::size_t turn, std::size_t job) {
+            return search_part(order[turn], first, last, job);
+          },
+          [&](std::size_t turn, LawResult result) { return take(order[turn], std::move(result)); });
       // Time is no reason to go on once every law has ended, or can draw nothing.
       if (options_.time && first >= 100 && cases_sent() == sent_before) break;
     }

@@ -162,6 +162,11 @@ Op nearly(Draw& draw, Op op) {
     if (integer > -draw.room() && integer < draw.room()) integers.push_back(&integer);
   });
   if (integers.empty()) return op;
+  if (auto* slice = std::get_if<op::Slice>(&op); slice && integers.size() == 4 && draw.one_in(2)) {
+    const Int shift = draw.pick({-2, -1, 1, 2});
+    return op::Slice{slice->axis, slice->start.value() + shift, slice->stop.value() + shift,
+                     slice->step};
+  }
   Int& one = *draw.pick_from(integers);
   if (draw.one_in(2)) {
     std::swap(one, *draw.pick_from(integers));

@@ -95,7 +95,8 @@ class Inputs {
 /// come from `supply`, or else are new operands.
 Op with_inputs(Script& s, Draw& draw, Op op, const Ints& dims, const Supply& supply = {});
 
-/// `op`, with one integer a little off or two exchanged. It may no longer be valid.
+/// `op`, with one integer a little off, two exchanged, or its window moved. It may no longer be
+/// valid.
 Op nearly(Draw& draw, Op op);
 
 /// A blank of one of `kinds` that the subject has. Throws `OutsideScope` if it has none.

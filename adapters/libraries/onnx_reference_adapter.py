@@ -12,6 +12,9 @@ from tensorlaws import Onnx
 
 
 class Adapter(Onnx):
+    def profile(self) -> dict[str, Any]:
+        return super().profile() | {"nans": False}  # Its Expand multiplies by one.
+
     def run(self, model: Any, inputs: dict[str, Any]) -> Sequence[Any]:
         onnx.checker.check_model(model, full_check=True)
         return list(ReferenceEvaluator(model).run(None, inputs))

@@ -40,14 +40,20 @@ class Line {
   bool woven_;
 };
 
+/// Compilers lower most operations to a few, and have most of their rules for those.
 const Op& layout_kind(Draw& draw) {
-  return some_kind(draw, of_role(Role::layout) & ~ops<op::Clone, op::Pointwise>());
+  const OpSet basic =
+      ops<op::Reshape, op::Permute, op::BroadcastTo, op::Slice, op::Concat, op::Pad>() &
+      draw.scope().operations;
+  return some_kind(draw, basic.any() && draw.one_in(2)
+                             ? basic
+                             : of_role(Role::layout) & ~ops<op::Clone, op::Pointwise>());
 }
 
 /// Optimisers confuse axes that have equal extents, or an extent of 1.
 Ints shape_for(Draw& draw, const Op& kind) {
   Ints dims = draw.shape({.min_rank = std::min(draw.pick({0, 1, 2, 2, 3}), draw.profile().max_rank),
-                          .unit_axis = std::holds_alternative<op::Squeeze>(kind)});
+                          .unit_axis = ops<op::Squeeze, op::BroadcastTo>()[kind.index()]});
   if (!draw.tiny() || dims.size() > 3 || draw.one_in(2)) return dims;
   const Int side =
       std::min({draw.between(2, 7), draw.profile().max_argument, draw.room() / 100 + 1});
@@ -63,8 +69,9 @@ Int* axis_of(Op& op) {
   return axis;
 }
 
-/// Adds a step of that kind, most often along the axis of `earlier`, however that is spelt.
-void follow_with(Line& line, Draw& draw, const Op& kind, Op earlier) {
+/// Adds and gives a step of that kind, most often along the axis of `earlier`, however that is
+/// spelt.
+Op follow_with(Line& line, Draw& draw, const Op& kind, Op earlier) {
   const Int* wanted = draw.one_in(4) ? nullptr : axis_of(earlier);
   const std::size_t rank = line.dims().size();
   Op next = valid(draw, kind, line.dims());
@@ -72,7 +79,11 @@ void follow_with(Line& line, Draw& draw, const Op& kind, Op earlier) {
                       axis_among(*axis_of(next), rank) != axis_among(*wanted, rank);
        ++tries)
     next = valid(draw, kind, line.dims());
-  line.must(line.fitted(std::move(next)));
+  // The same extents in another order pass most checks of a shape.
+  if (std::holds_alternative<op::Reshape>(next) && draw.one_in(2))
+    next = op::Reshape{permuted(line.dims(), draw.permutation(rank))};
+  line.must(line.fitted(next));
+  return next;
 }
 
 void twice(Script& s, Draw& draw) {
@@ -88,14 +99,15 @@ void twice(Script& s, Draw& draw) {
 void pair(Script& s, Draw& draw) {
   const Op& kind = layout_kind(draw);
   Line line(s, draw, shape_for(draw, kind));
-  const Op first = line.some(kind);
-  line.must(first);
+  Op last = line.some(kind);
+  line.must(last);
   // Compilers work hardest to move a step that picks cells ahead of one that makes more.
   const OpSet picking =
       ops<op::Slice, op::Select, op::IndexSelect, op::Split>() & draw.scope().operations;
-  follow_with(line, draw,
-              picking.any() && draw.one_in(2) ? some_kind(draw, picking) : layout_kind(draw),
-              first);
+  for (Int more = draw.pick({1, 1, 2, 3}); more > 0; --more)
+    last = follow_with(
+        line, draw, picking.any() && draw.one_in(3) ? some_kind(draw, picking) : layout_kind(draw),
+        last);
 }
 
 /// Steps that lead back from shape `after` to `before`. They often restore the cells too.

@@ -212,11 +212,8 @@ std::optional<Diagnosis> Harness::earliest_failure(const Trial& trial, const Pro
     const bool is_whole =
         part.forecasts.size() == trial.forecasts.size() && !trial.forecasts.back().refusal;
     if (is_whole) break;
-    if (const auto closer = run(part, profile, patience).failure) {
-      Diagnosis diagnosis = diagnosis_of(part, profile, *closer);
-      diagnosis.signature.kind = failure.signature.kind;
-      return diagnosis;
-    }
+    if (const auto closer = run(part, profile, patience).failure)
+      return diagnosis_of(part, profile, *closer);
   }
   return std::nullopt;
 }

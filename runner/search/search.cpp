@@ -47,7 +47,7 @@ bool is_paced(const Harness& harness) {
 }
 
 Int share_of_cases(const Harness& harness, const Law& law, Int cases) {
-  return is_paced(harness) && law.is_for_compilers ? 8 * cases : cases;
+  return is_paced(harness) && law.is_for_compilers ? std::min<Int>(cases + 2, 8) * cases : cases;
 }
 
 Trial trial_of(const Harness& harness, const Laws& laws, CaseId id) {

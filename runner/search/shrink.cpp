@@ -94,6 +94,8 @@ class Shrinker {
   /// Looking closer could change the outcome, so a failure that may have an earlier cause is held
   /// only to its kind.
   bool seems_wanted(const Trial& trial, const Failure& failure) const {
+    // What a compiler gets wrong early in a program may show in any way at its end.
+    if (scope_.compiles) return true;
     const Diagnosis diagnosis = diagnosis_of(trial, scope_.profile, failure);
     if (role_of(trial.program.steps[failure.step].op) != Role::look &&
         !may_have_an_earlier_cause(trial, failure))
@@ -115,7 +117,7 @@ class Shrinker {
   bool fails_here(const Sequence& sequence) {
     const Trial& trial = sequence.trials.back();
     const auto failure = harness_.run(trial, scope_.profile, patience()).failure;
-    return failure && failure->signature.kind == wanted_.kind &&
+    return failure && (scope_.compiles || failure->signature.kind == wanted_.kind) &&
            is_wanted(harness_.diagnose(trial, scope_.profile, *failure, patience()));
   }
 
