@@ -42,6 +42,12 @@ need_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
+# need_program NAME PACKAGE: unless NAME is on PATH, puts conda-forge's PACKAGE there.
+need_program() {
+  command -v "$1" >/dev/null || PATH=$("$root/scripts/conda-env.sh" "$2-env" "$2")/bin:$PATH
+}
+export CARGO_TARGET_DIR=$root/build/rust
+
 # build PRESET [TARGET...]. Further CMake options go in the array `cmake_options`.
 cmake_options=()
 build() {

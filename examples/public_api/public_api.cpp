@@ -358,7 +358,42 @@ struct CompleteTwo : Complete {
   Tensor pointwise(Tensor& t) { return ref::pointwise(t); }
 };
 
+/// An element type, options, and the fields of a profile that rule out values.
+template <class T>
+struct Typed {
+  static constexpr int edition = 2;
+  using Element = T;
+  using Tensor = std::vector<T>;
+
+  static Profile profile() {
+    return {.min_rank = 1, .max_rank = 1, .invalid_requests = false, .nans = false, .negative_zero = false, .subnormals = false, .huge_empty_shapes = false};
+  }
+  static std::vector<Option> options() { return {{"chunk", {64, 1}}, {"order", {"C", "F"}}, {"fast", {false, true}}}; }
+  void begin(const Choices& choices) {
+    const OptionValue& order = choices.values.at("order");
+    EXPECT_EQ(order, OptionValue(choices.text("order")));
+    if (choices.integer("chunk") == 1 && choices.flag("fast")) throw Unsupported{"a fast chunk of 1"};
+  }
+
+  Tensor from_values(List /*dims*/, std::span<const T> values) { return {values.begin(), values.end()}; }
+  Ints dims(const Tensor& t) { return {std::ssize(t)}; }
+  Tensor values(const Tensor& t) { return t; }
+};
+
+TEST(Api, AnyKernel) {
+  static_assert(F16{0x3c00}.bits == 0x3c00 && BF16{1} == BF16{1});
+  const auto body = [](KernelCase<F16>& k) {
+    const Int count = k.extent("count");
+    const Int spare = k.integer("spare", 0, 3);
+    const KernelCase<F16>::Input in = k.input({count});
+    F16* out = k.output(ref::pad(in.model, {0}, {spare}, PadMode::constant, k.constant(F16{7})).value());
+    std::fill_n(std::copy_n(in.data, count, out), spare, F16{7});
+  };
+  EXPECT_TRUE(check_kernel<F16>(body, {.alignment = 16}));
+}
+
 }  // namespace
 
+TENSORLAWS_SUITE(TypedAsBool, Typed<bool>);
 TENSORLAWS_SUITE(Complete, Complete);
 TENSORLAWS_SUITE(CompleteTwo, CompleteTwo);

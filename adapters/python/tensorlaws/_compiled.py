@@ -5,7 +5,9 @@ from __future__ import annotations
 import contextlib
 import copy
 import math
+import sys
 import traceback
+import types
 from collections.abc import Callable
 from typing import Any
 
@@ -84,13 +86,10 @@ class Source:
 
     def function(self, adapter: Any) -> Callable[..., list[Any]]:
         text = f"def function({', '.join(self.inputs)}):\n{''.join(self.lines)}    return [{', '.join(self.outputs)}]\n"
-        scope = {
-            "__name__": "program",
-            "lib": adapter,
-            "copy": copy.copy,
-            "pieces_of": pieces_of,
-            **self.constants,
-        }
+        # A compiler may import the module of a function.
+        module = sys.modules["tensorlaws_program"] = types.ModuleType("tensorlaws_program")
+        scope = vars(module)
+        scope.update(self.constants, lib=adapter, copy=copy.copy, pieces_of=pieces_of)
         exec(compile(text, FILE, "exec"), scope)
         function: Callable[..., list[Any]] = scope["function"]
         return function

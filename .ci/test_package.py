@@ -1,0 +1,116 @@
+"""The Python package, under pytest. It needs pytest, pytest-xdist, NumPy and array-api-strict."""
+
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+from support import ROOT, TOOL, ScratchTest
+
+MODULE = """
+import numpy, tensorlaws
+with open("imports", "a") as log: print("once", file=log)
+
+class Mine(tensorlaws.ArrayApi):
+    xp = numpy
+    tile = None
+
+class Faulty(Mine):
+    def flip(self, t, axis): return t
+
+class Broken(Mine):
+    def profile(self): return {"max_rnak": 1}
+
+"""
+
+
+class Pytest(ScratchTest):
+    def pytest(self, tests, *flags, status=0, file="test_mine.py"):
+        Path(file).write_text(MODULE + tests)
+        package = str(Path(TOOL).parents[1] / "share/tensorlaws/python")
+        result = self.run_command(sys.executable, "-B", "-m", "pytest", *flags, PYTHONPATH=package)
+        self.assertEqual(result.returncode, status, result.stdout + result.stderr)
+        return result.stdout
+
+    def test_each_law_is_an_item_and_the_library_is_imported_once_for_them(self):
+        self.pytest("test_laws = tensorlaws.suite(Mine, cases=5)", "--junitxml=junit.xml")
+        items = {item.get("name"): item for item in ElementTree.parse("junit.xml").iter("testcase")}
+        self.assertEqual(len(items), len(self.tool("laws").splitlines()))
+        self.assertEqual(
+            items["test_laws[tile.cells]"].find("skipped").get("message"), "the adapter has no tile"
+        )
+        self.assertIsNone(items["test_laws[flip.twice]"].find("skipped"))
+        # Once by pytest, and once where the cases run.
+        self.assertEqual(Path("imports").read_text().split(), ["once"] * 2)
+
+    def test_a_failure_has_our_report_and_becomes_a_regression_test(self):
+        output = self.pytest(
+            "test_laws = tensorlaws.suite(Faulty, cases=50, save='cases')",
+            "-x",
+            "-k",
+            "flip",
+            status=1,
+        )
+        self.assertIn("Fault: flip: wrong cells", output)
+        self.assertIn("1 failed", output)
+        self.assertEqual(
+            self.run_command("bash", "-c", re.search(r"Replay: (.*)", output)[1]).returncode, 1
+        )
+        self.assertIn(
+            "1 failed",
+            self.pytest("test_saved = tensorlaws.regressions(Faulty, 'cases')", status=1),
+        )
+        self.assertIn("1 passed", self.pytest("test_saved = tensorlaws.regressions(Mine, 'cases')"))
+
+    def test_xdist_runs_a_suite_in_a_package(self):
+        Path("tests").mkdir()
+        Path("tests/__init__.py").touch()
+        tests = "from . import __name__ as _\ntest_laws = tensorlaws.suite(Mine, laws='permute', cases=20, options={}, dtypes=['i8'])"
+        self.assertIn("5 passed", self.pytest(tests, "-n", "2", file="tests/test_mine.py"))
+
+    def test_an_adapter_that_would_not_start_fails_each_item_with_the_cause(self):
+        output = self.pytest("test_laws = tensorlaws.suite(Broken, laws='flip')", status=1)
+        self.assertIn("max_rnak", output)
+        self.assertNotIn("passed", output)
+
+    def test_the_array_api_is_green(self):
+        for module in ("numpy", "array_api_strict"):
+            subject = ("--python", f"array-api:{module}", "--interpreter", sys.executable)
+            report = self.tool("check", *subject, "--cases", "40", "--max-cells", "3000")
+            self.assertIn("Never checked: observe\n", report)
+
+
+class Pip(ScratchTest):
+    """Each builds the tool again, so only the full tier runs them."""
+
+    def succeed(self, *command):
+        result = self.run_command(
+            *map(str, command), CMAKE_CXX_COMPILER_LAUNCHER="ccache", PYTHONPATH=""
+        )
+        self.assertEqual(result.returncode, 0, result.stdout[-3000:] + result.stderr[-3000:])
+        return result.stdout
+
+    def check_install_of(self, requirement):
+        self.succeed(sys.executable, "-m", "venv", "env")
+        self.succeed("env/bin/pip", "install", requirement)
+        self.assertIn(" 0 failed", self.succeed("env/bin/tensorlaws", "check", "--cases", "20"))
+        self.succeed("env/bin/python", "-c", "import tensorlaws; tensorlaws.ArrayApi")
+        self.succeed("env/bin/pip", "install", "numpy", "pytest")
+        self.succeed("env/bin/tensorlaws", "check", "--python", "numpy", "--cases", "20")
+        shutil.copy(ROOT / "examples/python/test_array_api.py", ".")
+        self.assertIn(" passed", self.succeed("env/bin/pytest", "test_array_api.py"))
+
+    def test_the_wheel_carries_its_libraries(self):
+        self.check_install_of(self.succeed(ROOT / "scripts/wheel.sh").strip())
+        (tool,) = Path("env").glob("lib/*/site-packages/tensorlaws/bin/tensorlaws")
+        outside = {
+            line.split()[0].split(".")[0]
+            for line in self.succeed("ldd", tool).splitlines()
+            if "=>" in line and os.getcwd() not in line
+        }
+        self.assertLessEqual(outside, {"libc", "libm", "libstdc++", "libgcc_s"})
+
+    def test_a_git_url(self):
+        self.check_install_of(f"git+{ROOT.as_uri()}")

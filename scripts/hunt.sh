@@ -1,0 +1,80 @@
+#!/usr/bin/env bash
+# Usage: scripts/hunt.sh LIBRARY [TIME | FLAG...]
+# Installs the pinned version of LIBRARY in an environment of its own, runs the script of each of
+# its findings, and searches for TIME (5m) with a random seed. Flags for `check` replace both.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+library=${1:-}
+known=$root/adapters/libraries/known/$library
+if [[ ! $library =~ ^[a-z0-9-]+$ || ! -d $known ]]; then
+  echo "usage: scripts/hunt.sh LIBRARY [TIME | FLAG...], where LIBRARY is one of:" >&2
+  ls "$root/adapters/libraries/known" >&2
+  exit 2
+fi
+shift
+[[ ${1:-} == --* ]] || set -- --seed random --time "${1:-5m}"
+workers=$root/adapters/workers
+work=$root/build/hunts/$library
+mkdir -p "$work"
+need_packages "${build_packages[@]}"
+
+# Each of these sets `subject`, and defines `script FILE` to print the command that runs one.
+prepare_python() {
+  local packages=(python=3.13 pip) prefix
+  [[ ! -e $known/conda.txt ]] || mapfile -t -O 2 packages <"$known/conda.txt"
+  prefix=$("$root/scripts/conda-env.sh" "hunt-$library" "${packages[@]}")
+  export PATH=$prefix/bin:$PATH
+  [[ ! -e $known/requirements.txt ]] || pip install --quiet -r "$known/requirements.txt" >&2
+  subject=(--python "$library" --interpreter "$prefix/bin/python")
+  script() { printf 'python %q' "$1"; }
+}
+
+prepare_rust() {
+  need_program cargo rust
+  cargo=(cargo build --quiet --locked --release --manifest-path "$workers/rust/Cargo.toml")
+  [[ $library == ndarray ]] || cargo+=(--features "$library")
+  "${cargo[@]}" --bin "$library" --examples
+  subject=(--worker "$(printf %q "$CARGO_TARGET_DIR/release/$library")")
+  script() { printf %q "$CARGO_TARGET_DIR/release/examples/$(basename "$1" .rs)"; }
+}
+
+prepare_typescript() {
+  need_program npm nodejs
+  (cd "$workers/typescript" && npm ci --silent && npm run --silent build) >&2
+  export NODE_PATH=$workers/typescript/node_modules
+  subject=(--worker "node $(printf %q "$workers/typescript/dist/$library.js")")
+  script() { printf 'node %q' "$1"; }
+}
+
+# These are Debian's versions. Their suites are test programs, which run a count of cases.
+prepare_cpp() {
+  need_packages "${test_packages[@]}"
+  build "$preset" "${library}_test"
+  subject=()
+  script() { c++ -std=c++20 -I/usr/include/eigen3 "$1" -o "$work/script" && printf %q "$work/script"; }
+}
+
+case $library in
+  ndarray | candle) prepare_rust ;;
+  tfjs) prepare_typescript ;;
+  xtensor | eigen) prepare_cpp ;;
+  *) prepare_python ;;
+esac
+
+shopt -s nullglob
+for file in "$known"/*.{py,rs,cjs,cpp}; do
+  command=$(script "$file")
+  if (ulimit -c 0 && timeout 20 bash -c "$command; exit \$?") >"$work/$(basename "$file").log" 2>&1; then
+    echo "mended      $(basename "$file")"
+  else
+    echo "reproduces  $(basename "$file")"
+  fi
+done
+
+export TENSORLAWS_KNOWN=$known TENSORLAWS_SAVE=${TENSORLAWS_SAVE:-$work/failures}
+if ((${#subject[@]} == 0)); then
+  TENSORLAWS_SEED=random exec "$root/build/$preset/adapters/libraries/${library}_test" --gtest_brief=1
+fi
+build "$preset" tensorlaws_tool
+exec "$root/build/$preset/bin/tensorlaws" check "${subject[@]}" --json "$work/report.json" "$@"
