@@ -1,0 +1,16 @@
+// Library: xtensor 0.24.3
+// Request: `roll({1, 2, 3}, 4, 0)`
+// Gives: SIGSEGV
+// Right: a roll by 1
+// Kind: crash, everyday
+// Upstream: none found
+
+// It writes outside its buffer, so the adapter skips it and there is no case file.
+
+#include <xtensor/xarray.hpp>
+#include <xtensor/xmanipulation.hpp>
+
+int main() {
+  xt::xarray<float> a = {1, 2, 3}, right = {3, 1, 2};
+  return xt::roll(a, 4, 0) == right ? 0 : 1;
+}
