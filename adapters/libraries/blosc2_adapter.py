@@ -8,10 +8,17 @@ import blosc2
 import numpy as np
 
 from tensorlaws import chunks
-from tensorlaws.numpy_cells import NAMES, array_of, scalar_of
+from tensorlaws.numpy_cells import NAMES, array_of, scalar_of, with_arrays
 
 Array = Any
 blosc2.set_nthreads(1)
+
+
+def check_indices(items: tuple[Any, ...]) -> None:
+    """NumPy counts an integer beside a list as an array index too."""
+    places = [k for k, item in enumerate(items) if isinstance(item, int | list)]
+    if any(isinstance(item, list) for item in items) and places[-1] - places[0] >= len(places):
+        raise NotImplementedError("array indices must be next to each other")
 
 
 class Adapter:
@@ -21,9 +28,9 @@ class Adapter:
         return {
             "dtypes": [dtype for dtype in NAMES if dtype != "bf16"],
             "options": chunks.OPTIONS | {"block": ["chunk", 1, 2]},
-            "min_rank": 1,
-            "empty_tensors": False,
             "invalid_requests": False,
+            "huge_empty_shapes": False,
+            "inferred_extent": False,
             "min_argument": -(2**31) + 1,
             "max_argument": 2**31 - 1,
         }
@@ -32,17 +39,14 @@ class Adapter:
         self.dtype, self.options = dtype, options
 
     def _layout(self, dims: Any) -> dict[str, Any]:
-        sizes = chunks.chunks_for(dims, self.options)
-        block = self.options["block"]
-        return {
-            "chunks": sizes,
-            "blocks": sizes
-            if block == "chunk"
-            else chunks.chunks_for(sizes, {"chunk": block, "outer_chunk": block}, 16),
-        }
+        sizes, block = chunks.chunks_for(dims, self.options), self.options["block"]
+        if block == "chunk":
+            return {"chunks": sizes, "blocks": sizes}
+        blocks = chunks.chunks_for(sizes, {"chunk": block, "outer_chunk": block}, 16)
+        return {"chunks": sizes, "blocks": tuple(map(min, blocks, sizes))}
 
     def _stored(self, array: Any) -> Array:
-        return blosc2.asarray(np.ascontiguousarray(array), **self._layout(array.shape))
+        return blosc2.asarray(np.asarray(array, order="C"), **self._layout(array.shape))
 
     def from_values(self, dims: list[int], values: Any) -> Array:
         return self._stored(array_of(self.dtype, dims, values))
@@ -62,18 +66,36 @@ class Adapter:
     def clone(self, t: Array) -> Array:
         return t.copy()
 
+    def reshape(self, t: Array, dims: list[int]) -> Array:
+        if t.ndim != 1:
+            raise NotImplementedError("reshape takes a vector")
+        return blosc2.reshape(t, tuple(dims), **self._layout(dims))
+
     def permute(self, t: Array, axes: list[int]) -> Array:
-        return blosc2.permute_dims(t, axes).copy()
+        return blosc2.permute_dims(t, axes)
 
     def slice(self, t: Array, axis: int, start: int | None, stop: int | None, step: int) -> Array:
         return t.slice((slice(None),) * (axis % t.ndim) + (slice(start, stop, step),))
 
+    def select(self, t: Array, axis: int, index: int) -> Array:
+        return t.slice((slice(None),) * (axis % t.ndim) + (index,))
+
+    def index_select(self, t: Array, axis: int, indices: list[int]) -> Array:
+        return blosc2.take(t, np.array(indices, int), axis)
+
     def subscript(self, t: Array, items: tuple[Any, ...]) -> Array:
-        return self._stored(t[items])
+        check_indices(items)
+        return self._stored(t[with_arrays(items)])
 
     def replace(self, t: Array, items: tuple[Any, ...], source: Array) -> Array:
+        check_indices(items)
         result = t.copy()
-        result[items] = source[...]
+        try:
+            result[with_arrays(items)] = source[...]
+        except ValueError as error:
+            if "Cannot mix non-unit steps and None" in str(error):
+                raise NotImplementedError("an assignment takes a step or a new axis") from None
+            raise
         return result
 
     def squeeze(self, t: Array, axis: int) -> Array:

@@ -25,7 +25,8 @@ class Adapter(ArrayApi):
             # A mask, for one, leaves chunks with no cells.
             "options": chunks.OPTIONS | {"empty_chunk": [False, True]},
             "aliasing": "never",
-            "wide_pads": False,
+            "nans": True,
+            "subnormals": True,
         }
 
     def _chunked(self, array: Any) -> Array:
@@ -43,7 +44,10 @@ class Adapter(ArrayApi):
         return self._chunked(np.full(dims, scalar_of(self.dtype, fill)))
 
     def values(self, t: Array) -> bytes:
-        return np.asarray(t.compute()).tobytes()
+        array = np.asarray(t.compute())
+        if (array.shape, array.dtype) != (t.shape, t.dtype):
+            raise RuntimeError(f"{t.dtype} {t.shape} is computed as {array.dtype} {array.shape}")
+        return array.tobytes()
 
     def clone(self, t: Array) -> Array:
         return t.copy()
@@ -89,3 +93,6 @@ class Adapter(ArrayApi):
 
     def where(self, t: Array, mask: list[bool], other: Array) -> Array:
         return da.where(self._chunked(np.array(mask, bool).reshape(t.shape)), t, other)
+
+    def pointwise(self, t: Array) -> Array:
+        return t.map_blocks(np.copy)
