@@ -1,0 +1,225 @@
+//! The worker for ndarray.
+//!
+//! An `ArcArray` is an owned view: it keeps its strides and shares its cells until a write.
+
+use std::{io, marker::PhantomData};
+
+use bytemuck::Pod;
+use ndarray::{
+    ArcArray, ArrayViewD, Axis, IxDyn, LinalgScalar, ShapeBuilder, Slice, SliceInfoElem,
+};
+use serde_json::json;
+use tensorlaws_worker::{
+    Item, Library, Operation, Options, Outcome, Program, Range, Rejection, Tensors, Worker,
+    all_unsigned, program_on, serve, unsigned, unsupported,
+};
+
+type Array<T> = ArcArray<T, IxDyn>;
+
+fn main() -> io::Result<()> {
+    serve(&Worker {
+        operations: "from_values filled read write assign clone pointwise reshape broadcast_to \
+                     permute transpose slice select squeeze unsqueeze flip index_select \
+                     subscript replace split concat stack",
+        profile: json!({
+            "dtypes": ["f32", "f64", "i64", "u8"],
+            "options": {"order": ["C", "F"], "permute": ["by_value", "in_place"]},
+            "inferred_extent": false,
+            "negative_indices": false,
+        }),
+        begin: |dtype, options| match dtype {
+            "f32" => begin::<f32>(options),
+            "f64" => begin::<f64>(options),
+            "i64" => begin::<i64>(options),
+            "u8" => begin::<u8>(options),
+            _ => unreachable!("{dtype} is not in the profile"),
+        },
+    })
+}
+
+fn begin<T: Pod + LinalgScalar>(options: &Options) -> Box<dyn Program> {
+    program_on(Ndarray::<T> {
+        column_major: options["order"] == "F",
+        permutes_in_place: options["permute"] == "in_place",
+        cell: PhantomData,
+    })
+}
+
+struct Ndarray<T> {
+    column_major: bool,
+    /// `permute_axes` and `permuted_axes` share no code, so each is checked.
+    permutes_in_place: bool,
+    cell: PhantomData<T>,
+}
+
+impl<T: Pod + LinalgScalar> Library for Ndarray<T> {
+    type Cell = T;
+    type Tensor = Array<T>;
+
+    fn with_values(&self, dims: &[i64], cells: Vec<T>) -> Outcome<Array<T>> {
+        let row_major = Array::from_shape_vec(all_unsigned(dims)?, cells)?;
+        if !self.column_major {
+            return Ok(row_major);
+        }
+        let mut array = Array::zeros(row_major.raw_dim().f());
+        array.assign(&row_major);
+        Ok(array)
+    }
+
+    fn filled(&self, dims: &[i64], cell: T) -> Outcome<Array<T>> {
+        Ok(Array::from_elem(all_unsigned(dims)?.set_f(self.column_major), cell))
+    }
+
+    fn dims(array: &Array<T>) -> &[usize] {
+        array.shape()
+    }
+
+    fn values(array: &Array<T>) -> Outcome<Vec<T>> {
+        Ok(array.iter().copied().collect())
+    }
+
+    fn read(array: &Array<T>, at: &[i64]) -> Outcome<T> {
+        Ok(array[coordinate(at, array.shape())?])
+    }
+
+    fn write(array: &mut Array<T>, at: &[i64], cell: T) -> Outcome<()> {
+        let at = coordinate(at, array.shape())?;
+        array[at] = cell;
+        Ok(())
+    }
+
+    fn assign(target: &mut Array<T>, source: &Array<T>) -> Outcome<()> {
+        if source.shape() != target.shape() && source.broadcast(target.raw_dim()).is_some() {
+            return unsupported("assign broadcasts its source");
+        }
+        target.assign(source);
+        Ok(())
+    }
+
+    fn apply(
+        &self,
+        input: &Array<T>,
+        operation: Operation,
+        tensors: &Tensors<Array<T>>,
+    ) -> Outcome<Array<T>> {
+        let axis_at = |axis| position(axis, input.ndim()).map(Axis);
+        let new_axis_at = |axis| position(axis, input.ndim() + 1).map(Axis);
+        let input_and = |names: &[String]| -> Vec<ArrayViewD<T>> {
+            let others = names.iter().map(|name| tensors[name].view());
+            [input.view()].into_iter().chain(others).collect()
+        };
+        let mut view = input.clone();
+        Ok(match operation {
+            Operation::Clone => input.to_owned().into(),
+            Operation::Pointwise => (input * &ndarray::arr0(T::one())).into(),
+            Operation::Reshape { dims } => view.into_shape_clone(all_unsigned(&dims)?)?,
+            // Only a borrowed view may repeat cells, so this one is copied.
+            Operation::BroadcastTo { dims } => match input.broadcast(all_unsigned(&dims)?) {
+                Some(broadcast) => broadcast.to_shared(),
+                None => return Err(Rejection::Refused("broadcast gave None".into())),
+            },
+            Operation::Permute { axes } => {
+                let axes = axes.iter().map(|&axis| position(axis, input.ndim()));
+                let axes = axes.collect::<Outcome<Vec<_>>>()?;
+                if self.permutes_in_place {
+                    view.permute_axes(axes);
+                    view
+                } else {
+                    view.permuted_axes(axes)
+                }
+            }
+            Operation::Transpose { axes: [a, b] } => {
+                view.swap_axes(axis_at(a)?.index(), axis_at(b)?.index());
+                view
+            }
+            Operation::Slice { axis, range } => {
+                let axis = axis_at(axis)?;
+                view.slice_axis_move(axis, slice(range, input.len_of(axis)))
+            }
+            Operation::Select { axis, index } => {
+                let axis = axis_at(axis)?;
+                view.index_axis_move(axis, position(index, input.len_of(axis))?)
+            }
+            Operation::Squeeze { axis } => match axis_at(axis)? {
+                axis if input.len_of(axis) > 1 => {
+                    unsupported("remove_axis takes a longer axis too")?
+                }
+                axis => view.remove_axis(axis),
+            },
+            Operation::Unsqueeze { axis } => view.insert_axis(new_axis_at(axis)?),
+            Operation::Flip { axis } => {
+                view.invert_axis(axis_at(axis)?);
+                view
+            }
+            Operation::IndexSelect { axis, indices } => {
+                input.select(axis_at(axis)?, &all_unsigned(&indices)?).into()
+            }
+            Operation::Subscript { items } => view.slice_move(&*slice_info(&items, input.shape())?),
+            Operation::Replace { items, from } => {
+                let place = slice_info(&items, input.shape())?;
+                // The write gives `view` cells of its own.
+                view.slice_mut(&*place).assign(&tensors[&from]);
+                view
+            }
+            Operation::Split { axis, sizes, piece } => {
+                let axis = axis_at(axis)?;
+                match all_unsigned(&sizes)?[..] {
+                    [front, back] if front + back == input.len_of(axis) => {
+                        let pieces: [_; 2] = input.view().split_at(axis, front).into();
+                        pieces[piece].to_shared()
+                    }
+                    _ => unsupported("split_at takes one position")?,
+                }
+            }
+            Operation::Concat { axis, with } => {
+                ndarray::concatenate(axis_at(axis)?, &input_and(&with))?.into()
+            }
+            Operation::Stack { axis, with } => {
+                ndarray::stack(new_axis_at(axis)?, &input_and(&with))?.into()
+            }
+            _ => unsupported("ndarray has no such operation")?,
+        })
+    }
+}
+
+/// Only ndarray's slices count from the end. Doing so for the rest lets one profile cover both.
+fn position(position: i64, count: usize) -> Outcome<usize> {
+    unsigned(if position < 0 { position + count as i64 } else { position })
+}
+
+fn coordinate(at: &[i64], dims: &[usize]) -> Outcome<IxDyn> {
+    // Too many positions must reach ndarray too, so `dims` may not cut `at` short.
+    let extents = dims.iter().copied().chain(std::iter::repeat(0));
+    let positions = at.iter().zip(extents).map(|(&at, extent)| position(at, extent));
+    Ok(IxDyn(&positions.collect::<Outcome<Vec<_>>>()?))
+}
+
+/// Unlike Python, ndarray clamps nothing, and writes a backward range with its low end first.
+fn slice(Range { start, stop, step }: Range, extent: usize) -> Slice {
+    let extent = extent as i64;
+    let clamped = |bound: i64| bound.clamp(-extent, extent) as isize;
+    let after = |bound: i64| if bound == -1 { extent } else { bound.saturating_add(1) };
+    let (low, high) = if step < 0 { (stop.map(after), start.map(after)) } else { (start, stop) };
+    Slice { start: low.map_or(0, clamped), end: high.map(clamped), step: step as isize }
+}
+
+/// What `s![...]` would build. It needs an entry for every axis, so those left out are spelt out.
+fn slice_info(items: &[Item], dims: &[usize]) -> Outcome<Vec<SliceInfoElem>> {
+    let mut extents = dims.iter().copied();
+    let mut info = Vec::new();
+    for item in items {
+        info.push(match *item {
+            Item::NewAxis => SliceInfoElem::NewAxis,
+            Item::Index(index) => {
+                extents.next();
+                SliceInfoElem::Index(index as isize)
+            }
+            Item::Range(range) => slice(range, extents.next().unwrap_or(0)).into(),
+            Item::Ellipsis | Item::List(_) | Item::Mask(_) => {
+                unsupported("s![] has no ellipsis, list or mask")?
+            }
+        });
+    }
+    info.extend(extents.map(|_| SliceInfoElem::from(..)));
+    Ok(info)
+}

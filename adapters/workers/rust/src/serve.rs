@@ -1,0 +1,62 @@
+//! The loop: a line in, a line out.
+
+use std::any::Any;
+use std::io::{self, Write};
+use std::panic::{self, AssertUnwindSafe};
+
+use serde_json::{Value, json};
+
+use crate::request::Request;
+use crate::{Options, Outcome, Program, Rejection};
+
+const PROTOCOL: u32 = 1;
+
+pub struct Worker {
+    /// The protocol's names for what the library has, between spaces.
+    pub operations: &'static str,
+    pub profile: Value,
+    /// Starts a program, for one of the profile's element types.
+    pub begin: fn(dtype: &str, options: &Options) -> Box<dyn Program>,
+}
+
+/// Answers requests until standard input ends.
+pub fn serve(worker: &Worker) -> io::Result<()> {
+    let mut program = None;
+    let mut output = io::stdout().lock();
+    for line in io::stdin().lines() {
+        let answer = match serde_json::from_str(&line?)? {
+            Request::Hello => json!({
+                "protocol": PROTOCOL,
+                "operations": Vec::from_iter(worker.operations.split_whitespace()),
+                "profile": worker.profile,
+            }),
+            Request::Begin { dtype, options } => {
+                program = Some((worker.begin)(&dtype, &options));
+                json!({})
+            }
+            Request::Step(step) => {
+                let program = program.as_mut().expect("begin comes before any step");
+                refusing_on_panic(|| program.run(step)).unwrap_or_else(|no| json!(no))
+            }
+        };
+        // The first newline ends any line that the library left open.
+        output.write_all(format!("\n{answer}\n").as_bytes())?;
+        output.flush()?;
+    }
+    Ok(())
+}
+
+/// A panic is how many Rust libraries refuse. Its message goes in the answer, and is not printed.
+fn refusing_on_panic(step: impl FnOnce() -> Outcome<Value>) -> Outcome<Value> {
+    let printing_hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(step));
+    panic::set_hook(printing_hook);
+    outcome
+        .unwrap_or_else(|payload| Err(Rejection::Refused(format!("panic: {}", message(&*payload)))))
+}
+
+fn message(payload: &dyn Any) -> &str {
+    let formatted = payload.downcast_ref::<String>().map(String::as_str);
+    formatted.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no message")
+}
