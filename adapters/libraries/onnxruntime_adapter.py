@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import ctypes
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,13 +13,24 @@ from onnxruntime.capi import onnxruntime_pybind11_state as errors
 from tensorlaws import Onnx
 
 LEVELS = {"none": "ORT_DISABLE_ALL", "basic": "ORT_ENABLE_BASIC", "all": "ORT_ENABLE_ALL"}
+M_PERTURB = -6
 
 
 class Adapter(Onnx):
+    def __init__(self) -> None:
+        # A cell that was never written must not be right by luck. Only glibc can see to that.
+        with contextlib.suppress(AttributeError):
+            ctypes.CDLL(None).mallopt(M_PERTURB, 0x5A)
+
     def profile(self) -> dict[str, Any]:
         profile = super().profile()
         profile["options"]["optimiser"] = list(LEVELS)
-        return profile
+        return profile | {"nans": False}  # An f16 passes through f32 where it has no kernel.
+
+    def broadcast_to(self, t: Any, dims: list[int]) -> Any:
+        # The optimiser spares an Expand that is an output, so its reader would get the blame.
+        result = super().broadcast_to(t, dims)
+        return self.clone(result) if 0 in dims else result
 
     def run(self, model: Any, inputs: dict[str, Any]) -> Sequence[Any]:
         options = ort.SessionOptions()
@@ -25,6 +38,9 @@ class Adapter(Onnx):
         options.graph_optimization_level = getattr(ort.GraphOptimizationLevel, level)
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
+        options.enable_cpu_mem_arena = False  # It would hand out old cells.
+        # Or a wrongly inferred shape shows only in the node that reads it.
+        options.add_session_config_entry("session.strict_shape_type_inference", "1")
         try:
             session = ort.InferenceSession(
                 model.SerializeToString(), options, ["CPUExecutionProvider"]

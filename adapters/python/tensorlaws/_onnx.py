@@ -266,6 +266,9 @@ class Onnx:
     def pad(self, t: Value, before: list[int], after: list[int], mode: str, value: int) -> Value:
         if not t.shape:
             return self.clone(t)
+        widths = zip(map(max, before, after), t.shape, strict=True)
+        if mode == "reflect" and any(width >= extent > 0 for width, extent in widths):
+            raise NotImplementedError("Pad reflects by less than the extent")
         constant = [self._tensor(scalar_of(self.dtype, value))] if mode == "constant" else []
         dims = [sum(parts) for parts in zip(before, t.shape, after, strict=True)]
         return self._node("Pad", [t, before + after, *constant], dims, mode=mode)
