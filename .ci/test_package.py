@@ -67,7 +67,8 @@ class Pytest(ScratchTest):
     def test_xdist_runs_a_suite_in_a_package(self):
         Path("tests").mkdir()
         Path("tests/__init__.py").touch()
-        tests = "from . import __name__ as _\ntest_laws = tensorlaws.suite(Mine, laws='permute', cases=20, options={}, dtypes=['i8'])"
+        tests = "from . import __name__ as _\n"
+        tests += "test_laws = tensorlaws.suite(Mine, laws='permute', cases=20, dtypes=['i8'])"
         self.assertIn("5 passed", self.pytest(tests, "-n", "2", file="tests/test_mine.py"))
 
     def test_an_adapter_that_would_not_start_fails_each_item_with_the_cause(self):

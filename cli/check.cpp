@@ -295,6 +295,11 @@ class Check {
     if (too_lax)
       std::cout << fmt::format(
           "--strict: {} of the laws that the subject could run did not pass.\n", short_laws);
+    if (const auto& faults = record_.failures; faults.size() > 1) {
+      std::cout << fmt::format(
+          "Faults: {} distinct, {} of them on everyday requests\n", faults.size(),
+          std::ranges::count(faults, Demand::everyday, &ReportedFailure::demand));
+    }
     std::cout << closing_lines(results) << std::flush;
     if (options_.json) write_json_report(*options_.json, record_, laws_, harness_, known_);
 

@@ -12,13 +12,16 @@ REQUESTS = ("everyday", "edge", "invalid", "extreme")
 KINDS = ("silent", "crash", "hang", "refusal", "acceptance")
 INTRODUCTION = """# Findings
 
-The suite found these {count} defects in {libraries} libraries. {worst} are silent wrong results on everyday requests.
-The worst come first. Each links to a script that shows the defect without tensorlaws, and its cases are beside that.
+The suite found these {count} defects in {libraries} libraries. Of them, {worst} are silent wrong
+results on everyday requests. The worst come first. Each links to a script that shows the defect
+without tensorlaws, and its cases are beside that script.
 
-*Silent* means a wrong shape or wrong cells, with no error. [The kinds of request](tool.md#reading-a-run) are those of a report.
-"None found" means that a short search of the library's issues found no report. Each defect was judged by a model.
+*Silent* means a wrong shape or wrong cells, with no error. The kinds of request are those of a
+[report](tool.md#reading-a-run). "None found" means that a short search of the library's issues
+found no report. A model judged each to be a defect, and no convention.
 
-`scripts/hunt.sh LIBRARY` runs a library's scripts, and says which are mended. `scripts/findings.py` prints this page.
+`scripts/hunt.sh LIBRARY` runs a library's scripts, says which are mended, and searches for more.
+`scripts/findings.py` prints this page.
 
 | library | request | it gives | kind | upstream |
 | --- | --- | --- | --- | --- |"""

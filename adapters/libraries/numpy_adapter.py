@@ -47,7 +47,7 @@ def index(indices: list[int], dims: Any) -> Tensor:
 
 
 def not_vast(t: Tensor, counts: Sequence[int] = ()) -> Tensor:
-    """Avoids a defect that would cost a deadline each time: see docs/findings.md."""
+    """Avoids a defect that would cost a deadline each time: see known/numpy."""
     factors = [*t.shape, *counts]
     if 0 in factors and math.prod(factor for factor in factors if factor > 0) > 1 << 24:
         raise NotImplementedError("the work on an empty array grows with its other extents")

@@ -15,7 +15,8 @@ NumPy = runpy.run_path({numpy!r})["Adapter"]
 class Eager(NumPy):
     inside = False
     def profile(self):
-        return {{**super().profile(), "dtypes": ["f32", "i16"], "max_argument": 31, "min_argument": -31, "wide_pads": False}}
+        small = {{"max_argument": 31, "min_argument": -31, "wide_pads": False}}
+        return {{**super().profile(), "dtypes": ["f32", "i16"], **small}}
     def compile(self, function):
         def call(*inputs):
             self.inside = True
@@ -70,7 +71,8 @@ class CountsSplits(Eager):
 PIECES = """{"format": "tensorlaws/1", "steps": [
   {"op": "from_values", "out": "a", "dims": [3], "values": [1, 2, 3]},
   {"op": "split", "in": "a", "out": "b", "axis": 0, "sizes": [1, 2], "piece": 0},
-  {"op": "split", "in": "a", "out": "c", "axis": 0, "sizes": [1, 2], "piece": 1, "expect": {"values": [2, 3]}}]}"""
+  {"op": "split", "in": "a", "out": "c", "axis": 0, "sizes": [1, 2], "piece": 1,
+   "expect": {"values": [2, 3]}}]}"""
 
 
 class Compilers(ScratchTest):

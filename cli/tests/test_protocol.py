@@ -97,7 +97,8 @@ class Protocol(ScratchTest):
 
     def test_a_worker_that_stops_reading_is_a_hang(self):
         deaf = worker("if op == 'begin': print('{}', flush=True); time.sleep(1000)")
-        case = '{"format": "tensorlaws/1", "steps": [{"op": "from_values", "out": "a", "dims": [99999], "values": {"pattern": "normal", "count": 99999}}]}'
+        case = """{"format": "tensorlaws/1", "steps": [{"op": "from_values", "out": "a",
+            "dims": [99999], "values": {"pattern": "normal", "count": 99999}}]}"""
         report = self.tool(
             "replay", "--worker", deaf, "-", stdin=case, status=1, TENSORLAWS_DEADLINE="200ms"
         )

@@ -107,7 +107,7 @@ class Subjects(ScratchTest):
 
     def test_a_failure_shrinks_toward_f32_and_the_first_options(self):
         self.assertRegex(
-            self.check("EveryFlip", status=1), "fails in f32, and in .*other types? too"
+            self.check("EveryFlip", status=1), "fails in f32, and in .*other type.* too"
         )
         (saved,) = cases_in(next(Path("EveryFlip").iterdir()))
         self.assertEqual((saved.get("dtype"), saved["options"]), (None, {"order": "C"}))

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "runner/explain/report.hpp"
 #include "runner/search/replay.hpp"
@@ -42,7 +43,9 @@ Known::Known(Harness& harness) {
       if (signature.kind == FailureKind::claim ||
           std::ranges::count(finding.kinds, signature.kind) == 0 || !is_about(one, signature.op) ||
           !has_all(diagnosis.traits, traits)) {
-        why_not = "now fails in a way that it does not list";
+        why_not = fmt::format(
+            "now fails in a way that it does not list, as \"{}\" with the traits [{}]",
+            to_string(signature), printable(fmt::format("{}", fmt::join(diagnosis.traits, ", "))));
         return;
       }
       excuses = true;

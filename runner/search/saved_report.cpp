@@ -109,7 +109,8 @@ std::string whole_words(const Counterexample& found) {
 std::string label_of(const Counterexample& found) {
   constexpr std::array labels{"an everyday request", "an edge", "an invalid request",
                               "an extreme argument"};
-  const Traits& traits = found.sighting.diagnosis.traits;
+  Traits traits = found.sighting.diagnosis.traits;
+  if (found.demand() == Demand::extreme) traits.erase("extreme argument");
   const std::string label = labels.at(static_cast<std::size_t>(found.demand()));
   return traits.empty() ? label : fmt::format("{} ({})", label, fmt::join(traits, ", "));
 }

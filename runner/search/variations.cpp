@@ -32,9 +32,10 @@ class Variations {
       if (dtype == original_.setup.dtype()) continue;
       Program program = original_;
       program.setup.encoding = Encoding(dtype);
-      const bool failed = fails(std::move(program));
-      (failed ? also : spared).push_back(name_of(dtype));
-      if (failed) failing.push_back(trait_of(dtype));
+      const Verdict verdict = verdict_on(std::move(program));
+      if (verdict.skipped) continue;
+      (verdict.failure ? also : spared).push_back(name_of(dtype));
+      if (verdict.failure) failing.push_back(trait_of(dtype));
     }
     if (std::ranges::count(failing, trait_of(Dtype::f32)) == 0) needs_one_of(failing);
     if (also.empty() && spared.empty()) return;
@@ -42,7 +43,8 @@ class Variations {
     found_.notes.push_back(
         also.empty() ? fmt::format("This case fails in {}, and in no other type.", own)
         : spared.empty()
-            ? fmt::format("This case fails in {}, and in every other type too.", own)
+            ? fmt::format("This case fails in {}, and in every other type that could run it too.",
+                          own)
             : fmt::format("This case fails in {}, and in other types too: {}. It passes in {}.",
                           own, fmt::join(also, ", "), fmt::join(spared, ", ")));
   }
@@ -80,16 +82,18 @@ class Variations {
   }
 
  private:
-  bool fails(Program program) {
+  bool fails(Program program) { return verdict_on(std::move(program)).failure.has_value(); }
+
+  Verdict verdict_on(Program program) {
     suit_values(program, scope_.profile);
     auto trial = admit(std::move(program), scope_);
-    if (!trial) return false;
+    if (!trial) return {.skipped = trial.error()};
     std::vector<Trial> trials = found_.trials;
     trials.back() = std::move(*trial);
     if (trials.size() > 1) harness_.restart();
     const bool hung = found_.sighting.diagnosis.signature.kind == FailureKind::hang;
     return harness_.run_through(trials, scope_.profile, hung ? Patience::brief : Patience::usual)
-        .second.failure.has_value();
+        .second;
   }
 
   void needs_one_of(const std::vector<std::string>& traits) {

@@ -13,7 +13,7 @@ def main() -> None:
     # Python ignores it, and the tool would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     os.environ.setdefault("TENSORLAWS_INTERPRETER", sys.executable)
-    os.execv(tool(), [tool(), *sys.argv[1:]])
+    os.execv(tool(), [str(tool()), *sys.argv[1:]])
 
 
 if __name__ == "__main__":

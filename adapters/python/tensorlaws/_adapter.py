@@ -28,7 +28,10 @@ PACKAGES = {
     "mlx": "'mlx[cpu]'",
     "dask": "'dask[array]'",
 }
-LIBRARIES = "numpy torch jax onnx onnxruntime ml_dtypes blosc2 openvino tinygrad zarr tensorstore array_api_strict"
+LIBRARIES = (
+    "numpy torch jax onnx onnxruntime ml_dtypes blosc2 openvino tinygrad zarr tensorstore "
+    "array_api_strict"
+)
 
 
 def has(adapter: Any, method: str) -> bool:
@@ -45,7 +48,8 @@ def advice_on(error: Exception) -> str:
     module = (error.name or "").partition(".")[0] if isinstance(error, ModuleNotFoundError) else ""
     if module not in PACKAGES and module not in LIBRARIES.split():
         return ""
-    return f"Install it, as with: {shlex.quote(sys.executable)} -m pip install {PACKAGES.get(module, module)}"
+    package = PACKAGES.get(module, module)
+    return f"Install it, as with: {shlex.quote(sys.executable)} -m pip install {package}"
 
 
 def module_in(path: Path) -> ModuleType:

@@ -104,7 +104,7 @@ class ArrayApi:
         return self.subscript(t, (ALL,) * (axis % t.ndim) + (item,))
 
     def _own(self, t: Array) -> Array:
-        """The standard lets any function give a view, and so a later write could reach its input."""
+        """The standard lets any function give a view, through which a write reaches its input."""
         return self.clone(t) if self.write is not None or self.assign is not None else t
 
     def _placed(self, t: Array, places: Array, source: Array) -> Array:

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ._requests import NAMES
+from ._requests import NAMES, positions_of
+
+__all__ = ["NAMES", "array_of", "dtype_of", "positions_of", "scalar_of", "with_arrays"]
 
 
-def dtype_of(dtype: str) -> np.dtype[Any]:
+def dtype_of(dtype: str) -> Any:
     """The NumPy type for one of our names. `bf16` needs ml_dtypes."""
     if dtype == "bf16":
         import ml_dtypes

@@ -1,0 +1,12 @@
+# Library: PyTorch 2.10.0
+# Request: `gather` or `scatter` of a NaN in `float16` or `bfloat16`
+# Gives: a NaN with other bits
+# Right: the same bits, as for every other type
+# Kind: silent, edge
+# Upstream: not searched
+# The request is an everyday one, but few programs read a NaN's bits.
+import torch
+
+bits = torch.tensor([[0x7C2D]], dtype=torch.int16)
+gathered = bits.view(torch.float16).gather(1, torch.tensor([[0]]))
+assert torch.equal(gathered.view(torch.int16), bits)
