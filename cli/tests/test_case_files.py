@@ -4,7 +4,7 @@ import json
 import os
 from pathlib import Path
 
-from support import TOOL, ScratchTest
+from support import ROOT, TOOL, ScratchTest
 
 STEPS = [
     {"op": "from_values", "out": "a", "dims": [2], "values": [1, "0x7fa0000f"]},
@@ -50,6 +50,20 @@ class AsPeopleSaveThem(ScratchTest):
                 self.assertEqual(
                     self.tool("replay", "a file.TXT"), "2 passed, 0 failed, 0 skipped\n"
                 )
+
+    def test_so_does_a_file_with_types_options_and_constants(self):
+        text = (ROOT / "properties/regressions/types/format-1.json").read_text()
+        clean = self.tool("eval", "-", stdin=text)
+        for saved in (
+            "\ufeff\n" + text.replace("\n", "\r\n\r\n"),
+            json.dumps([json.loads(text)], indent="\t"),
+            text.replace('"calls": 2', '"calls": 2.0')
+            .replace("1.5", "15e-1")
+            .replace("0xc", "0XC"),
+        ):
+            Path("case.json").write_bytes(saved.encode())
+            self.assertEqual(self.tool("eval", "case.json"), clean)
+            self.assertIn("1 passed", self.tool("replay", "--subject", "reference", "case.json"))
 
     def test_any_file_name(self):
         for name in ("[a,b]", "*", "-dash", "check", os.fsdecode(b"\xff\n.json")):

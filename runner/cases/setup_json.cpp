@@ -64,6 +64,11 @@ std::vector<Choice> to_choices(const Json& json) {
   return choices;
 }
 
+bool is_same_json(const std::string& a, const std::string& b) {
+  return a == b ||
+         nlohmann::json::parse(a, nullptr, false) == nlohmann::json::parse(b, nullptr, false);
+}
+
 Json choices_to_json(const std::vector<Choice>& choices) {
   Json json = Json::object();
   for (const Choice& choice : choices) json[choice.name] = Json::parse(choice.value);

@@ -20,4 +20,7 @@ std::vector<OptionList> to_option_lists(const Json& json);
 std::vector<Choice> to_choices(const Json& json);
 Json choices_to_json(const std::vector<Choice>& choices);
 
+/// Whether two texts are JSON of one value, however each spells its numbers and orders its keys.
+bool is_same_json(const std::string& a, const std::string& b);
+
 }  // namespace tensorlaws::detail

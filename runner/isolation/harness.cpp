@@ -202,7 +202,8 @@ std::optional<Diagnosis> Harness::earliest_failure(const Trial& trial, const Pro
   const Step& shown = trial.program.steps[failure.step];
   // A wrong output has its cause among the tensors that it comes from. A refusal may have any.
   const bool is_wrong =
-      failure.signature.kind == FailureKind::cells || failure.signature.kind == FailureKind::shape;
+      role_of(shown.op) == Role::look && (failure.signature.kind == FailureKind::cells ||
+                                          failure.signature.kind == FailureKind::shape);
   const Trial suspects = is_wrong ? with_outputs(trial, {shown_by(shown)}) : trial;
   for (const Step& step : suspects.program.steps) {
     const bool is_input = role_of(step.op) == Role::source && !step.constant;

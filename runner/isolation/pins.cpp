@@ -43,8 +43,7 @@ void pin_option(const std::string& pin, std::vector<OptionList>& options) {
   }
   const std::string text = pin.substr(equals + 1);
   const auto choice = std::ranges::find_if(option->choices, [&](const Choice& one) {
-    const Json value = Json::parse(one.value);
-    return value == text || value == Json::parse(text, nullptr, false);
+    return Json::parse(one.value) == text || is_same_json(one.value, text);
   });
   if (choice == option->choices.end()) {
     throw UsageError(fmt::format("--option: {} is not a value of {}; its values are {}",

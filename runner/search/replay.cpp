@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "runner/cases/setup_json.hpp"
 #include "runner/explain/report.hpp"
 #include "runner/model/compiled.hpp"
 #include "runner/model/inspection.hpp"
@@ -22,9 +23,9 @@ tl::expected<Trial, std::string> admit_case(const Case& one, const Scope& scope)
   const std::vector<Choice> saved = std::exchange(program.setup.options, {});
   for (const auto& [name, choices] : scope.variety.options) {
     const auto wanted = std::ranges::find(saved, name, &Choice::name);
-    const auto choice = wanted == saved.end()
-                            ? choices.begin()
-                            : std::ranges::find(choices, wanted->value, &Choice::value);
+    const auto choice = std::ranges::find_if(choices, [&](const Choice& listed) {
+      return wanted == saved.end() || is_same_json(listed.value, wanted->value);
+    });
     if (choice == choices.end()) return tl::unexpected("the subject has no " + trait_of(*wanted));
     program.setup.options.push_back(*choice);
   }

@@ -24,7 +24,7 @@ def handshake(operations: list[Operation]) -> tuple[Any, str]:
     """The adapter, and the line that describes it. With no adapter, the line says why."""
     try:
         adapter = load(sys.argv[1], sys.argv[2], sys.argv[4:])
-        return adapter, json.dumps(declaration(adapter, operations))
+        return adapter, json.dumps(declaration(adapter, operations), allow_nan=False)
     except SystemExit as cause:
         problem = str(cause) if isinstance(cause.code, str) else f"it exited with {cause.code}"
     except Exception as error:
