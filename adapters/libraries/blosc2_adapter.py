@@ -67,9 +67,9 @@ class Adapter:
         return t.copy()
 
     def reshape(self, t: Array, dims: list[int]) -> Array:
-        if t.ndim != 1:
-            raise NotImplementedError("reshape takes a vector")
-        return blosc2.reshape(t, tuple(dims), **self._layout(dims))
+        # It takes only a vector.
+        flat = t if t.ndim == 1 else self._stored(np.ravel(t[...]))
+        return blosc2.reshape(flat, tuple(dims), **self._layout(dims))
 
     def permute(self, t: Array, axes: list[int]) -> Array:
         return blosc2.permute_dims(t, axes)

@@ -1,0 +1,10 @@
+# Library: dask 2026.11.0
+# Request: `pad(zeros(0), (0, 1))`
+# Gives: ZeroDivisionError
+# Right: [0]
+# Kind: refusal, edge
+# Upstream: not searched
+
+import dask.array as da
+
+assert da.pad(da.zeros(0), (0, 1)).compute().tolist() == [0]
