@@ -1,0 +1,22 @@
+# Library: ONNX Runtime 1.32.0
+# Request: `Neg(Expand(Neg(ones([1, 3])), [0, 3]))`
+# Gives: the shape [1, 3], only when optimised
+# Right: the shape [0, 3]
+# Kind: silent, edge
+# Upstream: none found
+import numpy as np
+import onnx
+import onnxruntime as ort
+
+model = onnx.parser.parse_model("""
+<ir_version: 10, opset_import: ["" : 21]>
+g (float[1, 3] x) => (float[0, 3] y) <int64[2] shape = {0, 3}> {
+    a = Neg(x)
+    b = Expand(a, shape)
+    y = Neg(b)
+}
+""")
+onnx.checker.check_model(model, full_check=True)
+session = ort.InferenceSession(model.SerializeToString())
+[y] = session.run(None, {"x": np.ones((1, 3), np.float32)})
+assert y.shape == (0, 3), y.shape
