@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import copy
+import itertools
 import math
 import sys
 import traceback
@@ -16,6 +17,8 @@ from ._session import Session, WrongResultError, allocation_cap, pieces_of
 from ._wire import Piece, Slot, Slots, Step
 
 FILE = "<the compiled program>"
+MODULE = "tensorlaws_program_"
+PROGRAMS = itertools.count()
 SMALL_RESULT = 1 << 20
 
 
@@ -48,7 +51,7 @@ class Source:
         # An adapter may keep its buffer and write to it, and the function may run again.
         name = f"cells{len(self.constants)}"
         self.constants[name] = value
-        return f"copy({name})"
+        return f"{name}[:]"
 
     def emit(self, number: int, line: str) -> None:
         self.lines.append(f"    {line}\n")
@@ -86,10 +89,12 @@ class Source:
 
     def function(self, adapter: Any) -> Callable[..., list[Any]]:
         text = f"def function({', '.join(self.inputs)}):\n{''.join(self.lines)}    return [{', '.join(self.outputs)}]\n"
-        # A compiler may import the module of a function.
-        module = sys.modules["tensorlaws_program"] = types.ModuleType("tensorlaws_program")
+        # A compiler may import the module of a function, and remember it by its name.
+        number = next(PROGRAMS)
+        sys.modules.pop(f"{MODULE}{number - 1}", None)
+        module = sys.modules[f"{MODULE}{number}"] = types.ModuleType(f"{MODULE}{number}")
         scope = vars(module)
-        scope.update(self.constants, lib=adapter, copy=copy.copy, pieces_of=pieces_of)
+        scope.update(self.constants, lib=adapter, pieces_of=pieces_of)
         exec(compile(text, FILE, "exec"), scope)
         function: Callable[..., list[Any]] = scope["function"]
         return function
