@@ -40,7 +40,6 @@ class Adapter(ArrayApi):
         return super().profile() | {
             "dtypes": ["f32", "bool", "i8", "u8", "i16", "i32", "i64", "f16", "c64"],
             "options": {"mode": ["lazy", "compiled"] if can_compile() else ["lazy"]},
-            "aliasing": "never",
         }
 
     def compile(self, function: Callable[..., Any]) -> Any:
@@ -57,6 +56,9 @@ class Adapter(ArrayApi):
 
     def clone(self, t: Array) -> Array:
         return mx.contiguous(t)
+
+    def flip(self, t: Array, axis: int) -> Array:
+        return mx.flip(t, axis) if hasattr(mx, "flip") else self.slice(t, axis, None, None, -1)
 
     def index_select(self, t: Array, axis: int, indices: list[int]) -> Array:
         return mx.take(t, mx.array(indices, mx.int32), axis)
