@@ -88,7 +88,8 @@ class Source:
             self.names[step.target] = name
 
     def function(self, adapter: Any) -> Callable[..., list[Any]]:
-        text = f"def function({', '.join(self.inputs)}):\n{''.join(self.lines)}    return [{', '.join(self.outputs)}]\n"
+        inputs, outputs = ", ".join(self.inputs), ", ".join(self.outputs)
+        text = f"def function({inputs}):\n{''.join(self.lines)}    return [{outputs}]\n"
         # A compiler may import the module of a function, and remember it by its name.
         number = next(PROGRAMS)
         sys.modules.pop(f"{MODULE}{number - 1}", None)
