@@ -109,12 +109,16 @@ class Onnx:
         finally:
             self._graph = None
         element = helper.np_dtype_to_tensor_dtype(dtype_of(self.dtype))
-        symbolic = self.options.get("extents") == "symbolic"
+        # What is made of constants alone has a known shape in any case.
+        symbolic = {value.name for value in inputs if self.options.get("extents") == "symbolic"}
+        for node in graph.nodes:
+            if not symbolic.isdisjoint(node.input):
+                symbolic.update(node.output)
 
         def declared(value: Value) -> onnx.ValueInfoProto:
             names = [f"{value.name}_axis{k}" for k in range(len(value.shape))]
             return helper.make_tensor_value_info(
-                value.name, element, names if symbolic else value.shape
+                value.name, element, names if value.name in symbolic else value.shape
             )
 
         proto = helper.make_graph(
