@@ -1,0 +1,343 @@
+"""ggml's CPU backend, through ctypes. Each step is computed at once, in one arena.
+
+ggml aborts on what it does not take. So where it asserts dense cells or dense rows, the adapter
+calls `ggml_cont` first, as its users do. Where it asserts nothing, a view is passed straight on.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import itertools
+import math
+import os
+import sys
+from ctypes import c_bool, c_char, c_float, c_int, c_int64, c_size_t, c_void_p
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+# For each of our types: ggml's number for it, and its width.
+TYPES = {
+    "f32": (0, 4), "f16": (1, 2), "bf16": (30, 2), "f64": (28, 8),
+    "i8": (24, 1), "i16": (25, 2), "i32": (26, 4), "i64": (27, 8),
+}  # fmt: skip
+FLOATS = "f32 f16 bf16"
+ARENA = 2 << 30
+
+
+class Header(ctypes.Structure):
+    """The start of a `ggml_tensor`."""
+
+    _fields_ = (("type", c_int), ("buffer", c_void_p), ("ne", c_int64 * 4), ("nb", c_size_t * 4))
+
+
+class Arena(ctypes.Structure):
+    _fields_ = (("size", c_size_t), ("buffer", c_void_p), ("no_alloc", c_bool))
+
+
+class Tensor(NamedTuple):
+    """ggml has four axes, innermost first, and keeps no rank."""
+
+    pointer: Any
+    rank: int
+
+    @property
+    def ne(self) -> list[int]:
+        return list(self.pointer.contents.ne)
+
+    @property
+    def nb(self) -> list[int]:
+        return list(self.pointer.contents.nb)
+
+    @property
+    def shape(self) -> list[int]:
+        return self.ne[: self.rank][::-1]
+
+    def dim(self, axis: int) -> int:
+        return self.rank - 1 - axis % self.rank
+
+
+def four(dims: list[int], rest: int = 1) -> list[int]:
+    if len(dims) > 4:
+        raise NotImplementedError("a tensor has four axes")
+    return [*dims[::-1], *[rest] * (4 - len(dims))]
+
+
+def wide(numbers: list[int]) -> list[c_int64]:
+    return [c_int64(number) for number in numbers]
+
+
+class Adapter:
+    edition = 2
+
+    def __init__(self) -> None:
+        # Threads that spin would starve each other on a busy machine.
+        os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+        # An abort would first wait for a debugger to print its stack.
+        os.environ.setdefault("GGML_NO_BACKTRACE", "1")
+        try:
+            self.lib = ctypes.CDLL(str(Path(sys.prefix, "lib", "libggml-cpu.so")))
+        except OSError as error:
+            raise ImportError(f"install conda-forge's llama.cpp beside Python: {error}") from None
+        self.lib.ggml_cpu_init()
+        self.context = c_void_p(self._call(c_void_p, "init", Arena(ARENA, None, False)))
+
+    def profile(self) -> dict[str, Any]:
+        return {
+            "dtypes": list(TYPES),
+            "options": {"threads": [1, 3]},
+            "max_rank": 4,
+            "min_argument": -(2**31) + 1,
+            "max_argument": 2**31 - 1,
+            "invalid_requests": False,
+            "huge_empty_shapes": False,
+            "inferred_extent": False,
+            "negative_steps": False,
+            "negative_indices": False,
+            "nans": False,
+        }
+
+    def begin(self, dtype: str, options: dict[str, Any]) -> None:
+        self.dtype, self.threads = dtype, options["threads"]
+        self.lib.ggml_reset(self.context)
+
+    def _call(self, result: Any, name: str, *arguments: Any) -> Any:
+        function = getattr(self.lib, f"ggml_{name}")
+        function.restype = result
+        return function(*(one.pointer if isinstance(one, Tensor) else one for one in arguments))
+
+    def _node(self, name: str, *arguments: Any) -> Any:
+        return self._call(ctypes.POINTER(Header), name, self.context, *arguments)
+
+    def _run(self, rank: int, name: str, *arguments: Any) -> Tensor:
+        node = self._node(name, *arguments)
+        graph = c_void_p(self._call(c_void_p, "new_graph_custom", self.context, c_size_t(16), 0))
+        self.lib.ggml_build_forward_expand(graph, node)
+        if status := self.lib.ggml_graph_compute_with_ctx(self.context, graph, self.threads):
+            raise RuntimeError(f"ggml_status {status}")
+        # A leaf, so that no later graph computes it again over a write.
+        return Tensor(self._node("view_tensor", node), rank)
+
+    def _only(self, name: str, dtypes: str) -> None:
+        if self.dtype not in dtypes.split():
+            raise NotImplementedError(f"ggml_{name} takes only {dtypes}")
+
+    def _dense(self, t: Tensor) -> Tensor:
+        return t if self._call(c_bool, "is_contiguous", t) else self.clone(t)
+
+    def _dense_rows(self, t: Tensor) -> Tensor:
+        return t if t.nb[0] == TYPES[self.dtype][1] else self.clone(t)
+
+    def _new(self, dtype: str, dims: list[int], cells: bytes) -> Tensor:
+        t = Tensor(self._node("new_tensor_4d", TYPES[dtype][0], *wide(four(dims))), len(dims))
+        if cells:
+            ctypes.memmove(self._call(c_void_p, "get_data", t), cells, len(cells))
+        return t
+
+    def _index(self, dims: list[int], indices: list[int]) -> Tensor:
+        return self._new("i32", dims, np.array(indices, np.int32).tobytes())
+
+    def _moved(self, t: Tensor, rank: int, order: list[int]) -> Tensor:
+        """ggml's axis `k` of the result is `order[k]` of `t`. `ggml_permute` takes the inverse."""
+        return self._run(rank, "permute", t, *map(order.index, range(4)))
+
+    def _number(self, bits: int) -> Any:
+        self._only("set_*_nd", f"{FLOATS} i8 i16 i32")
+        if self.dtype == "bf16":
+            return c_float.from_buffer_copy((bits << 16).to_bytes(4, "little"))
+        width = TYPES[self.dtype][1]
+        number = np.frombuffer(bits.to_bytes(width, "little"), f"{self.dtype[0]}{width}").item()
+        return c_float(number) if self.dtype[0] == "f" else number
+
+    def _get(self, suffix: str, t: Tensor, *at: int) -> int:
+        self._only("get_*_nd", f"{FLOATS} i8 i16 i32")
+        width = TYPES[self.dtype][1]
+        if self.dtype[0] == "i":
+            return int(self._call(c_int, f"get_i32_{suffix}", t, *at) % (1 << 8 * width))
+        number = self._call(c_float, f"get_f32_{suffix}", t, *at)
+        cell = np.array(number, "f2" if self.dtype == "f16" else "f4").tobytes()
+        return int.from_bytes(cell[-width:], "little")
+
+    def _set(self, suffix: str, t: Tensor, value: int, *at: int) -> None:
+        kind = "i32" if self.dtype[0] == "i" else "f32"
+        self._call(None, f"set_{kind}{suffix}", t, *at, self._number(value))
+
+    def from_values(self, dims: list[int], values: Any) -> Tensor:
+        return self._new(self.dtype, dims, bytes(values))
+
+    def filled(self, dims: list[int], fill: int) -> Tensor:
+        if self.dtype in ("i64", "f64"):
+            return self._new(self.dtype, dims, fill.to_bytes(8, "little") * math.prod(dims))
+        t = self._new(self.dtype, dims, b"")
+        self._set("", t, fill)
+        return t
+
+    def dims(self, t: Tensor) -> list[int]:
+        return t.shape
+
+    def numel(self, t: Tensor) -> int:
+        return int(self._call(c_int64, "nelements", t))
+
+    def values(self, t: Tensor) -> bytes:
+        """By its strides, so that a fault of `ggml_cont` is not blamed on a view."""
+        if 0 in t.ne:
+            return b""
+        size, data = self._call(c_size_t, "nbytes", t), self._call(c_void_p, "get_data", t)
+        cells: Any = (c_char * size).from_address(data)
+        return np.ndarray(t.ne[::-1], f"u{TYPES[self.dtype][1]}", cells, 0, t.nb[::-1]).tobytes()
+
+    def read(self, t: Tensor, at: list[int]) -> int:
+        return self._get("nd", t, *four([k % n for k, n in zip(at, t.shape, strict=True)], 0))
+
+    def read_flat(self, t: Tensor, index: int) -> int:
+        return self._get("1d", t, index % self.numel(t))
+
+    def write(self, t: Tensor, at: list[int], value: int) -> None:
+        self._set("_nd", t, value, *four([k % n for k, n in zip(at, t.shape, strict=True)], 0))
+
+    def write_flat(self, t: Tensor, index: int, value: int) -> None:
+        self._set("_1d", t, value, index % self.numel(t))
+
+    def assign(self, target: Tensor, source: Tensor) -> None:
+        self._run(target.rank, "cpy", source, target)
+
+    def clone(self, t: Tensor) -> Tensor:
+        return self._run(t.rank, "cont", t)
+
+    def reshape(self, t: Tensor, dims: list[int]) -> Tensor:
+        name = "reshape_4d" if self._call(c_bool, "is_contiguous", t) else "cont_4d"
+        return self._run(len(dims), name, t, *wide(four(dims)))
+
+    def permute(self, t: Tensor, axes: list[int]) -> Tensor:
+        return self._moved(t, t.rank, [*map(t.dim, axes[::-1]), *range(t.rank, 4)])
+
+    def transpose(self, t: Tensor, a: int, b: int) -> Tensor:
+        axes = list(range(t.rank))
+        if axes:
+            if {t.dim(a), t.dim(b)} == {0, 1}:
+                return self._run(t.rank, "transpose", t)
+            axes[a], axes[b] = axes[b], axes[a]
+        return self.permute(t, axes)
+
+    def squeeze(self, t: Tensor, axis: int) -> Tensor:
+        return self._moved(t, t.rank - 1, sorted(range(4), key=lambda k: k == t.dim(axis)))
+
+    def unsqueeze(self, t: Tensor, axis: int) -> Tensor:
+        four([*t.shape, 1])
+        order = [0, 1, 2]
+        order.insert(t.rank - axis % (t.rank + 1), 3)
+        return self._moved(t, t.rank + 1, order)
+
+    def slice(self, t: Tensor, axis: int, start: int | None, stop: int | None, step: int) -> Tensor:
+        dim, kept = t.dim(axis), range(t.shape[axis])[start:stop:step]
+        if dim == 0 and step > 1 and len(kept) > 1:
+            raise NotImplementedError("a view cannot stride the last axis")
+        if t.ne[0] > 1:
+            t = self._dense_rows(t)
+        ne, nb = t.ne, t.nb
+        offset = kept.start * nb[dim]
+        ne[dim], nb[dim] = len(kept), nb[dim] * step
+        return self._run(t.rank, "view_4d", t, *wide([*ne, *nb[1:], offset]))
+
+    def narrow(self, t: Tensor, axis: int, start: int, length: int) -> Tensor:
+        first = start + t.shape[axis] if start < 0 else start
+        return self.slice(t, axis, first, first + length, 1)
+
+    def select(self, t: Tensor, axis: int, index: int) -> Tensor:
+        return self.squeeze(self.narrow(t, axis, index, 1), axis)
+
+    def split(self, t: Tensor, axis: int, sizes: list[int]) -> list[Tensor]:
+        ends = itertools.accumulate(sizes)
+        return [self.narrow(t, axis, end - n, n) for end, n in zip(ends, sizes, strict=True)]
+
+    def broadcast_to(self, t: Tensor, dims: list[int]) -> Tensor:
+        self._only("repeat", f"{FLOATS} i16 i32")
+        return self._run(len(dims), "repeat_4d", self._dense_rows(t), *wide(four(dims)))
+
+    def tile(self, t: Tensor, counts: list[int]) -> Tensor:
+        return self.broadcast_to(t, [n * k for n, k in zip(t.shape, counts, strict=True)])
+
+    def repeat(self, t: Tensor, axis: int, counts: list[int]) -> Tensor:
+        """A nearest-neighbour upscale by a whole factor."""
+        self._only("interpolate", "f32")
+        if len(counts) != 1:
+            raise NotImplementedError("an upscale has one factor")
+        ne = t.ne
+        ne[t.dim(axis)] *= counts[0]
+        return self._run(t.rank, "interpolate", t, *wide(ne), 0)
+
+    def _rows(self, t: Tensor, index: Tensor) -> Tensor:
+        self._only("get_rows", f"{FLOATS} i32")
+        rows = self._run(t.rank, "get_rows", t, index)
+        # It gives every float as an f32.
+        narrow = self.dtype in ("f16", "bf16")
+        return self._run(t.rank, "cast", rows, TYPES[self.dtype][0]) if narrow else rows
+
+    def index_select(self, t: Tensor, axis: int, indices: list[int]) -> Tensor:
+        order, dim = [0, 1, 2, 3], t.dim(axis)
+        order[1], order[dim] = dim, 1
+        rows = self._moved(t, 4, order)
+        batch = rows.shape[:2]
+        index = self._index([*batch, len(indices)], indices * math.prod(batch))
+        return self._moved(self._rows(rows if dim else self.clone(rows), index), t.rank, order)
+
+    def _lanes(self, t: Tensor, axis: int) -> Tensor:
+        """Rows of one cell, in a batch for each lane along the axis."""
+        last = self.transpose(t, axis, -1)
+        return self.reshape(last, [math.prod(last.shape[:-1]), last.shape[-1], 1])
+
+    def _lane_index(self, dims: list[int], axis: int, indices: list[int]) -> Tensor:
+        index = np.array(indices, np.int32).reshape(dims).swapaxes(axis, -1)
+        return self._new("i32", [math.prod(index.shape[:-1]), dims[axis]], index.tobytes())
+
+    def _from_lanes(self, lanes: Tensor, dims: list[int], axis: int) -> Tensor:
+        swapped = list(dims)
+        swapped[axis], swapped[-1] = dims[-1], dims[axis]
+        return self.transpose(self.reshape(lanes, swapped), axis, -1)
+
+    def gather(self, t: Tensor, axis: int, dims: list[int], indices: list[int]) -> Tensor:
+        rows = self._rows(self._lanes(t, axis), self._lane_index(dims, axis, indices))
+        return self._from_lanes(rows, dims, axis)
+
+    def scatter(self, t: Tensor, axis: int, indices: list[int], source: Tensor) -> Tensor:
+        self._only("set_rows", FLOATS)
+        if 0 in source.shape:
+            raise NotImplementedError("ggml_set_rows takes its batch modulo that of the index")
+        rows = self._lanes(source, axis)
+        if self.dtype != "f32":
+            rows = self._run(3, "cast", rows, TYPES["f32"][0])
+        index = self._lane_index(source.shape, axis, indices)
+        lanes = self._run(3, "set_rows", self._lanes(self.clone(t), axis), rows, index)
+        return self._from_lanes(lanes, t.shape, axis)
+
+    def concat(self, tensors: list[Tensor], axis: int) -> Tensor:
+        joined = tensors[0] if tensors[1:] else self.clone(tensors[0])
+        for t in tensors[1:]:
+            joined = self._run(t.rank, "concat", joined, t, t.dim(axis))
+        return joined
+
+    def stack(self, tensors: list[Tensor], axis: int) -> Tensor:
+        return self.concat([self.unsqueeze(t, axis) for t in tensors], axis)
+
+    def pad(self, t: Tensor, before: list[int], after: list[int], mode: str, value: int) -> Tensor:
+        self._only("pad", "f32")
+        widths = [n for pair in zip(four(before, 0), four(after, 0), strict=True) for n in pair]
+        if mode == "reflect" and not any(widths[2:]) and t.ne[0]:
+            return self._run(t.rank, "pad_reflect_1d", self._dense(t), *widths[:2])
+        if mode == "wrap":
+            return self._run(t.rank, "pad_ext_circular", t, *widths)
+        if mode != "constant" or value:
+            raise NotImplementedError("it pads with zeros, wraps, or reflects the last axis")
+        return self._run(t.rank, "pad_ext", t, *widths)
+
+    def roll(self, t: Tensor, axis: int, shift: int) -> Tensor:
+        self._only("roll", "f32")
+        if abs(shift) >= t.shape[axis] or 0 in t.shape:
+            raise NotImplementedError("each shift is less than its extent")
+        shifts = [shift * (k == t.dim(axis)) for k in range(4)]
+        return self._run(t.rank, "roll", self._dense_rows(t), *shifts)
+
+    def pointwise(self, t: Tensor) -> Tensor:
+        self._only("neg", FLOATS)
+        return self._run(t.rank, "neg", self._run(t.rank, "neg", self._dense_rows(t)))
