@@ -10,8 +10,7 @@ import mlx.core as mx
 import numpy as np
 
 from tensorlaws import ArrayApi
-from tensorlaws._requests import positions_of
-from tensorlaws.numpy_cells import array_of, scalar_of, with_arrays
+from tensorlaws.numpy_cells import array_of, positions_of, scalar_of, with_arrays
 
 Array = Any
 

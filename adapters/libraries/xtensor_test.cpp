@@ -193,7 +193,7 @@ class Xtensor {
   Tensor pointwise(Tensor& t) { return t * 1.f; }
 
  private:
-  /// A longer loop would cost a deadline each time: see docs/findings.md.
+  /// A longer loop would cost a deadline each time: see known/xtensor.
   static constexpr Int most_turns = 1 << 20;
 
   static void not_vast(const Tensor& t, List counts = {}) {
@@ -204,7 +204,7 @@ class Xtensor {
       throw Unsupported{"the work on an empty array grows with its other extents"};
   }
 
-  /// Such a write would spoil the other tensors of the case: see docs/findings.md.
+  /// Such a write would spoil the other tensors of the case: see known/xtensor.
   static void stays_in_its_buffer(bool holds) {
     if (!holds) throw Unsupported{"a known defect would write outside the buffer"};
   }

@@ -124,7 +124,7 @@ class BadFiles(ScratchTest):
             (LINE.replace("[2]", "[2,]"), "not JSON"),
             (LINE.replace("[1,", "[-Infinity,"), "write the bits"),
             (PRETTY.replace('"axis"', '"axsi"'), ":16: step 2", 'unknown field "axsi"'),
-            (LINE.replace('"title"', '"dtype"'), 'unknown field "dtype"'),
+            (LINE.replace('"title"', '"colour"'), 'unknown field "colour"'),
             (LINE.replace('"axis": 0', '"axis": 0, "axis": 0'), '"axis" is repeated'),
             (LINE.replace("flip", "matmul"), "step 2", 'unknown op "matmul"'),
             (after_a("split", axis=0, sizes=[1, 1], piece=2), "there is no piece 2"),

@@ -22,6 +22,11 @@ class EveryFlip(NumPy):
 class Fortran(NumPy):
     def flip(self, t, axis): return t if self.order == "F" else super().flip(t, axis)
 
+class JoinsOneInPlace(NumPy):
+    def concat(self, tensors, axis):
+        joined = super().concat(tensors, axis)
+        return tensors[0] if len(tensors) == 1 and tensors[0].flags.writeable else joined
+
 class Quiets(NumPy):
     def flip(self, t, axis):
         return super().flip(np.where(t != t, self.dtype.type(0), t), axis)
@@ -98,11 +103,11 @@ class Files(ScratchTest):
 
 
 class Subjects(ScratchTest):
-    def check(self, name, *flags, status):
+    def check(self, name, *flags, status, law="flip.twice"):
         numpy = str(ROOT / "adapters/libraries/numpy_adapter.py")
         Path("a.py").write_text(LIBRARIES.format(numpy=numpy))
         self.subject = ("--python", f"a.py:{name}", "--interpreter", sys.executable)
-        laws = ("--law", "flip.twice", "--cases", "200", "--max-cells", "2000")
+        laws = ("--law", law, "--cases", "200", "--max-cells", "2000")
         return self.tool("check", *self.subject, *laws, "--save", name, *flags, status=status)
 
     def test_a_failure_shrinks_toward_f32_and_the_first_options(self):
@@ -131,6 +136,10 @@ class Subjects(ScratchTest):
         (saved,) = cases_in(next(Path("Fortran").iterdir()))
         self.tool("replay", *self.subject, "-", stdin=json.dumps({**saved, "options": {"x": 1}}))
         self.check("Fortran", "--option", "order=C", status=0)
+
+    def test_a_copy_that_is_its_input_takes_the_blame_from_the_write(self):
+        report = self.check("JoinsOneInPlace", law="concat.cells", status=1)
+        self.assertEqual(re.findall("Fault: (.*)", report), ["concat: wrong cells"])
 
     def test_an_unknown_type_or_option_is_bad_usage(self):
         for flags, cause in [

@@ -15,6 +15,7 @@ using Cause = Worker::Death::Cause;
 
 constexpr double full_deadlines = 2.5;
 constexpr double compiler_deadlines = 3;
+constexpr Int suspects_at_each_end = 10;
 constexpr Seconds briefest_deadline{0.25};
 
 std::pair<std::size_t, Demand> likeness(const Trial& trial, std::size_t step) {
@@ -205,11 +206,15 @@ std::optional<Diagnosis> Harness::earliest_failure(const Trial& trial, const Pro
       role_of(shown.op) == Role::look && (failure.signature.kind == FailureKind::cells ||
                                           failure.signature.kind == FailureKind::shape);
   const Trial suspects = is_wrong ? with_outputs(trial, {shown_by(shown)}) : trial;
+  Slots tensors = tensors_of(suspects);
   for (const Step& step : suspects.program.steps) {
-    const bool is_input = role_of(step.op) == Role::source && !step.constant;
-    if (!makes_tensor(step.op) || is_input) continue;
-    if (&step == &suspects.program.steps.back()) break;  // It is the invalid one.
-    const Trial part = with_outputs(suspects, {step.out});
+    if (role_of(step.op) == Role::source && !step.constant) std::erase(tensors, step.out);
+  }
+  // Each costs a compilation, and the middle of a long program is the many inputs of a join.
+  if (std::ssize(tensors) > 2 * suspects_at_each_end)
+    tensors.erase(tensors.begin() + suspects_at_each_end, tensors.end() - suspects_at_each_end);
+  for (const Slot tensor : tensors) {
+    const Trial part = with_outputs(suspects, {tensor});
     const bool is_whole =
         part.forecasts.size() == trial.forecasts.size() && !trial.forecasts.back().refusal;
     if (is_whole) break;

@@ -9,7 +9,7 @@
 namespace tensorlaws::detail {
 namespace {
 
-constexpr std::size_t most_undecided = 10;
+constexpr Int most_undecided = 10;
 
 /// The steps that bear on a failure, up to the looks that come with it: the writes that might
 /// reach the wrong tensor, and all that makes or shows a tensor from which those derive.
@@ -39,6 +39,24 @@ std::vector<std::size_t> steps_behind(const std::vector<Step>& steps, std::size_
     if (bears(steps[k])) behind.push_back(k);
   }
   return behind;
+}
+
+/// The forecasts of `steps`, if those like `kind` might share or not. One that no strides can
+/// express might do so by handing back its input, as a concat of one tensor tempts a library to.
+Forecasts with_sharing_in_doubt(const std::vector<Step>& steps, const Op& kind,
+                                const Profile& profile) {
+  Scope lenient{profile};
+  const auto entry = sharing_of(kind).entry;
+  lenient.profile.aliasing.*(entry ? entry : &Aliasing::reshape) = Alias::may;
+  Forecaster forecaster(lenient);
+  for (Step step : steps) {
+    const Forecast forecast = forecaster.forecast(step);
+    const bool keeps_count =
+        cell_count(forecast.dims) == cell_count(forecaster.shapes().first_input(step));
+    if (!entry && step.op.index() == kind.index() && keeps_count) step.op = op::Reshape{};
+    forecaster.add(step, forecast);
+  }
+  return std::move(forecaster).forecasts();
 }
 
 }  // namespace
@@ -84,15 +102,14 @@ std::optional<std::size_t> wrong_sharer(const Trial& trial, const Profile& profi
 
   for (const Op& kind : blank_ops()) {
     const auto is_kind = [&](const Step& step) { return step.op.index() == kind.index(); };
-    const auto entry = sharing_of(kind).entry;
-    if (!entry || profile.aliasing.*entry == Alias::may || std::ranges::none_of(steps, is_kind))
+    if (role_of(kind) != Role::layout || alias_of(kind, profile.aliasing) == Alias::may ||
+        std::ranges::none_of(steps, is_kind))
       continue;
-    Scope lenient{profile};
-    lenient.profile.aliasing.*entry = Alias::may;
-    Forecaster forecaster(lenient);
-    for (const Step& step : steps) forecaster.add(step, forecaster.forecast(step));
-    doubted.forecasts = forecaster.forecasts();
-    if (forecaster.undecided() > most_undecided || !is_explained()) continue;
+    doubted.forecasts = with_sharing_in_doubt(steps, kind, profile);
+    if (std::ranges::count(doubted.forecasts, true, &Forecast::undecided) > most_undecided ||
+        !is_explained())
+      continue;
+
     for (std::size_t k = 0; k < steps.size(); ++k) {
       if (is_kind(steps[k]) && std::exchange(doubted.forecasts[k].undecided, false) &&
           !is_explained())

@@ -60,15 +60,6 @@ bool picks_from_nothing(Op op, const Ints& input) {
   return dims && std::ranges::count(*dims, 0) > 1;
 }
 
-bool is_wide(const op::Pad& pad, const Ints& input) {
-  if (pad.mode != PadMode::reflect && pad.mode != PadMode::wrap) return false;
-  for (std::size_t k = 0; k < input.size(); ++k) {
-    const Int most = std::max<Int>(input[k] - (pad.mode == PadMode::reflect ? 1 : 0), 0);
-    if (std::max(pad.before[k], pad.after[k]) > most) return true;
-  }
-  return false;
-}
-
 const char* dispute_over_shapes(const Op& op, const std::vector<Ints>& inputs) {
   const Ints& input = inputs.front();
   if (const auto* concat = std::get_if<op::Concat>(&op)) {
@@ -129,6 +120,15 @@ const char* dispute_over_refusal(const Op& op, const std::vector<Ints>& inputs, 
 }
 
 }  // namespace
+
+bool is_wide(const op::Pad& pad, const Ints& input) {
+  if (pad.mode != PadMode::reflect && pad.mode != PadMode::wrap) return false;
+  for (std::size_t k = 0; k < input.size(); ++k) {
+    const Int most = std::max<Int>(input[k] - (pad.mode == PadMode::reflect ? 1 : 0), 0);
+    if (std::max(pad.before[k], pad.after[k]) > most) return true;
+  }
+  return false;
+}
 
 const char* dispute_over(const Op& op, const std::vector<Ints>& inputs, const Forecast& forecast,
                          const Profile& profile) {

@@ -4,6 +4,8 @@
 
 #include <tensorlaws/core/special_values.hpp>
 
+#include "runner/model/disputed.hpp"
+
 namespace tensorlaws::detail {
 namespace {
 
@@ -189,6 +191,9 @@ Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile) {
   add_forms(one.op, traits);
   traits.merge(traits_of(trial.program.setup));
   if (trial.program.setup.calls > 0) add_compilation(trial, step, traits);
+  if (const auto* pad = std::get_if<op::Pad>(&one.op);
+      pad && !forecast.refusal && is_wide(*pad, inputs.front()))
+    traits.insert("wide pad");
   if (inputs.size() > 2) traits.insert("more than 2 inputs");
   if (has_extreme_argument(one.op, shapes)) traits.insert("extreme argument");
   for (const Ints& dims : shapes) add_sizes(dims, traits);

@@ -18,4 +18,5 @@ def chunks_for(dims: Sequence[int], options: dict[str, Any], most: int = 64) -> 
         counts = [max(-(-extent // size), 1) for extent, size in zip(dims, sizes, strict=True)]
         if math.prod(counts) <= most:
             return tuple(sizes)
-        sizes[counts.index(max(counts))] *= 2
+        axis = counts.index(max(counts))
+        sizes[axis] = min(2 * sizes[axis], dims[axis])
