@@ -98,6 +98,12 @@ class Adapter:
         result[...] = array
         return result
 
+    def _kept(self, array: Any) -> Array:
+        """What a read gave, with every chunk stored, so that no fault of a write is laid on it."""
+        result = self._new(array.shape)
+        result.with_config({"write_empty_chunks": True})[...] = array
+        return result
+
     def _selection(self, t: Array, items: Items) -> tuple[Any, Items]:
         """What to index, and with what."""
         if any(item is None for item in items):
@@ -152,7 +158,7 @@ class Adapter:
 
     def subscript(self, t: Array, items: Items) -> Array:
         indexed, items = self._selection(t, items)
-        return self._stored(indexed[items])
+        return self._kept(indexed[items])
 
     def replace(self, t: Array, items: Items, source: Array) -> Array:
         result = self._stored(t[...])
@@ -161,7 +167,7 @@ class Adapter:
         return result
 
     def gather(self, t: Array, axis: int, dims: list[int], indices: list[int]) -> Array:
-        return self._stored(t.vindex[coordinates(axis, dims, indices)])
+        return self._kept(t.vindex[coordinates(axis, dims, indices)])
 
     def scatter(self, t: Array, axis: int, indices: list[int], source: Array) -> Array:
         result = self._stored(t[...])
