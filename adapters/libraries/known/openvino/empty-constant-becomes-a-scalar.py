@@ -19,6 +19,7 @@ model = onnx.parser.parse_model("""
         y = Identity(c)
     }
 """)
+model.graph.initializer[0].raw_data = b""  # As `numpy_helper.from_array` leaves it.
 core = ov.Core()
 config = {"INFERENCE_PRECISION_HINT": "f32", "INFERENCE_NUM_THREADS": 1}
 compiled = core.compile_model(core.read_model(model.SerializeToString()), "CPU", config)
