@@ -17,11 +17,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-# For each of our types: ggml's number for it, and its width.
+# For each of our types: ggml's number for it, and its width. Few kernels take 8 bytes.
 TYPES = {
-    "f32": (0, 4), "f16": (1, 2), "bf16": (30, 2), "f64": (28, 8),
-    "i8": (24, 1), "i16": (25, 2), "i32": (26, 4), "i64": (27, 8),
-}  # fmt: skip
+    "f32": (0, 4),
+    "f16": (1, 2),
+    "bf16": (30, 2),
+    "i8": (24, 1),
+    "i16": (25, 2),
+    "i32": (26, 4),
+}
 FLOATS = "f32 f16 bf16"
 ARENA = 2 << 30
 
@@ -143,7 +147,6 @@ class Adapter:
         return self._run(rank, "permute", t, *map(order.index, range(4)))
 
     def _number(self, bits: int) -> Any:
-        self._only("set_*_nd", f"{FLOATS} i8 i16 i32")
         if self.dtype == "bf16":
             return c_float.from_buffer_copy((bits << 16).to_bytes(4, "little"))
         width = TYPES[self.dtype][1]
@@ -151,7 +154,6 @@ class Adapter:
         return c_float(number) if self.dtype[0] == "f" else number
 
     def _get(self, suffix: str, t: Tensor, *at: int) -> int:
-        self._only("get_*_nd", f"{FLOATS} i8 i16 i32")
         width = TYPES[self.dtype][1]
         if self.dtype[0] == "i":
             return int(self._call(c_int, f"get_i32_{suffix}", t, *at) % (1 << 8 * width))
@@ -167,8 +169,6 @@ class Adapter:
         return self._new(self.dtype, dims, bytes(values))
 
     def filled(self, dims: list[int], fill: int) -> Tensor:
-        if self.dtype in ("i64", "f64"):
-            return self._new(self.dtype, dims, fill.to_bytes(8, "little") * math.prod(dims))
         t = self._new(self.dtype, dims, b"")
         self._set("", t, fill)
         return t

@@ -37,8 +37,14 @@ class Adapter(ArrayApi):
     def compile(self, function: Callable[..., Any]) -> Any:
         return function
 
+    def _afford(self, cells: int) -> None:
+        if self.options["device"] == "PYTHON" and cells > 200:
+            raise NotImplementedError("the emulator is too slow for over 200 cells")
+
     def _tensor(self, cells: Any, dtype: Any = None) -> Array:
-        return Tensor(cells, device=self.options["device"], dtype=dtype)
+        t = Tensor(cells, device=self.options["device"], dtype=dtype)
+        self._afford(t.numel())
+        return t
 
     def _index(self, indices: Any) -> Array:
         return self._tensor(indices, dtypes.int32)
@@ -62,6 +68,7 @@ class Adapter(ArrayApi):
         return Tensor.full(tuple(dims), value, dtype=dtype, device=self.options["device"])
 
     def values(self, t: Array) -> bytes:
+        self._afford(t.numel())
         return bytes(t.numpy().tobytes())
 
     def clone(self, t: Array) -> Array:
