@@ -15,7 +15,7 @@ using Cause = Worker::Death::Cause;
 
 constexpr double full_deadlines = 2.5;
 constexpr double compiler_deadlines = 3;
-constexpr Int suspects_at_each_end = 10;
+constexpr Int suspects_at_each_end = 32;
 constexpr Seconds briefest_deadline{0.25};
 
 std::pair<std::size_t, Demand> likeness(const Trial& trial, std::size_t step) {
