@@ -16,16 +16,13 @@ cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
 class Adapter(Onnx):
     def profile(self) -> dict[str, Any]:
-        return (
-            super().profile()
-            | {
-                "min_argument": -65535,  # Its arguments are of type int, and Slice overflows near the ends.
-                "max_argument": 65535,
-                "empty_tensors": False,  # Reshape, Slice, Expand and Pad all mishandle them.
-                "subnormals": False,  # It flushes them to zero while a net runs.
-                "nans": False,  # An f16 passes through f32.
-            }
-        )
+        return super().profile() | {
+            "min_argument": -65535,  # Slice overflows near the ends of int.
+            "max_argument": 65535,
+            "empty_tensors": False,  # Reshape, Slice, Expand and Pad all mishandle them.
+            "subnormals": False,  # It flushes them to zero while a net runs.
+            "nans": False,  # An f16 passes through f32.
+        }
 
     def pad(self, t: Any, before: list[int], after: list[int], mode: str, value: int) -> Any:
         if len(t.shape) > 5:
