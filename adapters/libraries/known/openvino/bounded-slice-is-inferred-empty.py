@@ -1,6 +1,6 @@
 # Library: OpenVINO 2026.5.1
 # Request: `x[::-2][-4:4]` of 10 cells, as two `Slice` nodes on an input of a symbolic extent
-# Gives: no cells
+# Gives: no cells; on larger inputs it also corrupts memory, and a later inference crashes
 # Right: [7, 5, 3]
 # Kind: silent, everyday
 # Upstream: not searched
