@@ -267,7 +267,9 @@ class Adapter:
         shape = t.store.shape
         if mode != "constant":
             sides = zip(shape, before, after, strict=True)
-            lists = [np.pad(np.arange(extent), widths, mode) for extent, *widths in sides]
+            lists = [
+                np.pad(np.arange(n), widths, mode if n else "constant") for n, *widths in sides
+            ]
             return self._view(at_zero(t.store).oindex[tuple(lists)])
         dims = list(map(sum, zip(shape, before, after, strict=True)))
         layers = [self.filled(dims, value).store, t.store]
