@@ -61,7 +61,8 @@ class Adapter(ArrayApi):
         )
 
     def from_values(self, dims: list[int], values: Any) -> Array:
-        return self._tensor(array_of(self.dtype, dims, values))
+        """An array of rank 0 would become a constant, which is on no device."""
+        return self._tensor(array_of(self.dtype, dims or [1], values)).reshape(dims)
 
     def filled(self, dims: list[int], fill: int) -> Array:
         value, dtype = scalar_of(self.dtype, fill).item(), getattr(dtypes, NAMES[self.dtype])
@@ -128,6 +129,8 @@ class Adapter(ArrayApi):
         return Tensor.stack(*tensors, dim=axis)
 
     def pad(self, t: Array, before: list[int], after: list[int], mode: str, value: int) -> Array:
+        if mode == "reflect" and 0 in t.shape:
+            raise NotImplementedError("each width of a reflection is less than its extent, even 0")
         widths = tuple(zip(before, after, strict=True))
         return t.pad(widths, MODES[mode], scalar_of(self.dtype, value).item())
 
