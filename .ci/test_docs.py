@@ -80,9 +80,11 @@ class Docs(ScratchTest):
 
     def test_the_failure_in_the_readme_is_a_real_one(self):
         (shown,) = [block for block in blocks("text") if block.startswith("FAILED")]
-        law, subject = re.match(r"FAILED (\S+) on (\S+)", shown).groups()
-        report = self.tool("check", "--subject", subject, "--law", law, status=1)
-        self.assertIn(shown[: shown.index("  Saved:")], report)
+        law, library = re.match(r"FAILED (\S+) on (\S+)", shown).groups()
+        # Debian's NumPy has the defect.
+        subject = ("--python", library, "--interpreter", "/usr/bin/python3", "--known", "none")
+        report = self.tool("check", *subject, "--law", law, "--everyday", "--fail-fast", status=1)
+        self.assertIn(shown, report)
 
     def test_links(self):
         for page in PAGES:

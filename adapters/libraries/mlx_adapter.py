@@ -10,9 +10,11 @@ import mlx.core as mx
 import numpy as np
 
 from tensorlaws import ArrayApi
-from tensorlaws.numpy_cells import array_of, positions_of, scalar_of, with_arrays
+from tensorlaws.numpy_cells import array_of, positions_of, scalar_of, spelt_out, with_arrays
 
 Array = Any
+# Older versions do not clamp a slice that stands beside a list.
+OVERRUNS = [int(part) for part in mx.__version__.split(".")[:3]] < [0, 32, 5]
 
 
 def can_compile() -> bool:
@@ -29,6 +31,11 @@ def indices_for_masks(items: tuple[Any, ...]) -> tuple[Any, ...]:
     return with_arrays(
         tuple(positions_of(one) if isinstance(one, list) else one for one in items), mx.array
     )
+
+
+def leaves_its_axis(item: Any, extent: int) -> bool:
+    bounds = (item.start, item.stop) if isinstance(item, slice) else ()
+    return any(bound is not None and not -extent <= bound < extent for bound in bounds)
 
 
 class Adapter(ArrayApi):
@@ -72,6 +79,10 @@ class Adapter(ArrayApi):
         return t[indices_for_masks(items)]
 
     def replace(self, t: Array, items: tuple[Any, ...], source: Array) -> Array:
+        if OVERRUNS and any(isinstance(item, list) for item in items):
+            along = [item for item in spelt_out(items, t.ndim) if item is not None]
+            if any(map(leaves_its_axis, along, t.shape)):
+                raise NotImplementedError("it would write outside its buffer: see known/mlx")
         result = mx.array(t)
         result[indices_for_masks(items)] = source
         return result

@@ -19,7 +19,7 @@ warnings.filterwarnings("ignore", "Combining a `sharding_indexed` codec")
 
 
 def along(t: Array, axis: int, item: Any) -> Items:
-    return (slice(None),) * (axis % t.ndim) + (item,)
+    return (*[slice(None)] * (axis % t.ndim), item)
 
 
 def coordinates(axis: int, dims: Any, indices: list[int]) -> Items:

@@ -24,7 +24,6 @@ SINGLE_READS = ("read", "read_flat", "observe")
 # What to install for each module that a built-in adapter imports, where their names differ.
 PACKAGES = {
     "cv2": "opencv-python-headless",
-    "ggml": "ggml-python",
     "mlx": "'mlx[cpu]'",
     "dask": "'dask[array]'",
 }

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ._requests import NAMES, positions_of
+from ._requests import NAMES, positions_of, spelt_out
 
-__all__ = ["NAMES", "array_of", "dtype_of", "positions_of", "scalar_of", "with_arrays"]
+__all__ = ["NAMES", "array_of", "dtype_of", "positions_of", "scalar_of", "spelt_out", "with_arrays"]
 
 
 def dtype_of(dtype: str) -> Any:

@@ -2,9 +2,8 @@
 # Request: `gather` or `scatter` of a NaN in `float16` or `bfloat16`
 # Gives: a NaN with other bits
 # Right: the same bits, as for every other type
-# Kind: silent, edge
+# Kind: silent, everyday
 # Upstream: not searched
-# The request is an everyday one, but few programs read a NaN's bits.
 import torch
 
 bits = torch.tensor([[0x7C2D]], dtype=torch.int16)
