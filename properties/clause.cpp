@@ -8,7 +8,9 @@ namespace tensorlaws::detail {
 namespace {
 
 bool has_views(const Draw& draw) {
-  return any_view(draw.scope().operations, draw.profile().aliasing);
+  // A compiler may keep a view to itself, whatever its results share.
+  return any_view(draw.scope().operations,
+                  draw.scope().compiles ? Aliasing() : draw.profile().aliasing);
 }
 
 Op filled_in(Request request, const Supply& supply) {

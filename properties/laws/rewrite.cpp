@@ -54,7 +54,13 @@ const Op& layout_kind(Draw& draw) {
 Ints shape_for(Draw& draw, const Op& kind) {
   Ints dims = draw.shape({.min_rank = std::min(draw.pick({0, 1, 2, 2, 3}), draw.profile().max_rank),
                           .unit_axis = ops<op::Squeeze, op::BroadcastTo>()[kind.index()]});
-  if (!draw.tiny() || dims.size() > 3 || draw.one_in(2)) return dims;
+  if (!draw.tiny() || dims.size() > 4 || draw.one_in(3)) return dims;
+  if (dims.size() > 3 || draw.one_in(2)) {
+    // With a single prime, the extents of any reshape line up with those of some other shape.
+    for (Int& extent : dims)
+      extent = extent == 1 ? 1 : std::min(draw.pick({2, 2, 4}), draw.profile().max_argument);
+    return dims;
+  }
   const Int side =
       std::min({draw.between(2, 7), draw.profile().max_argument, draw.room() / 100 + 1});
   for (Int& extent : dims) extent = extent == 1 ? 1 : draw.one_in(3) ? draw.between(2, side) : side;
@@ -108,6 +114,18 @@ void pair(Script& s, Draw& draw) {
     last = follow_with(
         line, draw, picking.any() && draw.one_in(3) ? some_kind(draw, picking) : layout_kind(draw),
         last);
+}
+
+/// A chain of views, one more layout step, and a kernel that trusts what they say of their cells.
+void after_views(Script& s, Draw& draw) {
+  const OpSet viewing =
+      (draw.one_in(3) ? ops<op::Reshape>()
+                      : ops<op::Reshape, op::Split, op::Slice, op::Select, op::BroadcastTo>()) &
+      draw.scope().operations;
+  const Op& kind = viewing.any() && !draw.one_in(4) ? some_kind(draw, viewing) : layout_kind(draw);
+  Line line(s, draw, follow(s, draw, draw.view_chain(shape_for(draw, kind), Use::read)));
+  follow_with(line, draw, kind, op::Clone{});
+  line.then(op::Pointwise{});
 }
 
 /// Steps that lead back from shape `after` to `before`. They often restore the cells too.
@@ -176,8 +194,20 @@ void between_permutes(Script& s, Draw& draw) {
     line.then(op::Permute{draw.permutation(line.dims().size())});
 }
 
+void between_reshapes(Script& s, Draw& draw) {
+  const OpSet growing = ops<op::BroadcastTo, op::Tile, op::Repeat>() & draw.scope().operations;
+  // A reshape of cells that repeat can often be merged away, and so tempts a rule that always does.
+  const Op& kind = growing.any() && draw.one_in(2) ? some_kind(draw, growing) : layout_kind(draw);
+  const Ints dims = shape_for(draw, kind);
+  Line line(s, draw, draw.one_in(2) ? dims : draw.equal_count(dims));
+  if (line.dims() != dims) line.must(op::Reshape{dims});
+  const Op middle = line.some(kind);
+  line.must(middle);
+  follow_with(line, draw, op::Reshape{}, middle);
+}
+
 void rejoined(Script& s, Draw& draw) {
-  const Named whole = dense(s, draw, draw.shape({.min_rank = 1}));
+  const Named whole = operand(s, draw, draw.shape({.min_rank = 1}));
   const std::size_t k = draw.axis(whole.dims);
   const Int axis = draw.spelled(static_cast<Int>(k), std::ssize(whole.dims));
   const Ints sizes = draw.partition(whole.dims[k]);
@@ -294,10 +324,15 @@ Family family() {
   Family laws{
       {"rewrite.twice", "Two like operations in a row each have their effect.", twice},
       {"rewrite.pair", "An operation sees the result of any other, along the same axis too.", pair},
+      {"rewrite.after_views", "A step and a kernel see the cells at the end of any chain of views.",
+       after_views, some_view()},
       {"rewrite.undone", "An operation is undone by its inverse, and not by a near one.", undone},
       {"rewrite.between_permutes",
        "An operation between two permutes works on the axes as they then are.", between_permutes,
        ops<op::Permute>()},
+      {"rewrite.between_reshapes",
+       "An operation between two reshapes works on the axes as they then are.", between_reshapes,
+       ops<op::Reshape>()},
       {"rewrite.rejoined", "Pieces are joined again in the order given.", rejoined,
        ops<op::Concat>()},
       {"rewrite.near_no_op", "A request that nearly changes nothing has its effect.", near_no_op},
