@@ -89,6 +89,8 @@ Program for_compiler(Script script, Draw& draw) {
   }
   Program program = invalid.empty() ? with_outputs(trial, some_outputs(trial, draw)).program
                                     : ending_in(trial, draw.pick_from(invalid));
+  if (std::ssize(program.steps) > most_compiled_steps)
+    throw OutsideScope{"the program is too long for a compiler"};
   program.setup.calls = draw.one_in(6) ? 2 : 1;
 
   const std::size_t rarity = draw.pick<std::size_t>({1, 2, 3, 100, 100, 100, 100, 100});

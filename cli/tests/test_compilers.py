@@ -131,7 +131,7 @@ class Compilers(ScratchTest):
             f"{ROOT}/cli/tests/toy_optimiser.py:PermutesCancelByShape", "rewrite"
         )
         self.assertIn("goes away when every tensor is an output", report)
-        self.assertEqual([step["op"] for step in case["steps"]][2:], ["permute", "inspect"])
+        self.assertEqual(len(case["steps"]), 4)  # A source, two permutes and a look.
 
     def test_a_built_in_subject_says_what_to_install(self):
         Path("jax.py").write_text("raise ModuleNotFoundError(name='jax')")

@@ -27,6 +27,10 @@ class JoinsOneInPlace(NumPy):
         joined = super().concat(tensors, axis)
         return tensors[0] if len(tensors) == 1 and tensors[0].flags.writeable else joined
 
+class WideFlipAndRoll(WideFlip):
+    def roll(self, t, axis, shift):
+        return super().roll(t if t.itemsize != 8 else np.zeros_like(t), axis, shift)
+
 class Quiets(NumPy):
     def flip(self, t, axis):
         return super().flip(np.where(t != t, self.dtype.type(0), t), axis)
@@ -125,6 +129,13 @@ class Subjects(ScratchTest):
         self.check("WideFlip", "--known", "WideFlip", status=0)
         self.check("WideFlip", "--dtype", "i32", status=0)
         self.check("EveryFlip", "--known", "WideFlip", status=1)
+
+    def test_a_finding_may_stand_for_any_operation(self):
+        self.check("WideFlip", status=1)
+        self.check("WideFlipAndRoll", "--known", "WideFlip", law="roll.cells", status=1)
+        (file,) = Path("WideFlip").iterdir()
+        file.write_text(file.read_text().replace('"traits":[', '"traits":["any operation",'))
+        self.check("WideFlipAndRoll", "--known", "WideFlip", law="roll.cells", status=0)
 
     def test_an_option_is_shown_saved_replayed_counted_and_pinned(self):
         report = self.check("Fortran", "--json", "report.json", status=1)

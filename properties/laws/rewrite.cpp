@@ -125,7 +125,7 @@ void after_views(Script& s, Draw& draw) {
   const Op& kind = viewing.any() && !draw.one_in(4) ? some_kind(draw, viewing) : layout_kind(draw);
   Line line(s, draw, follow(s, draw, draw.view_chain(shape_for(draw, kind), Use::read)));
   follow_with(line, draw, kind, op::Clone{});
-  line.then(op::Pointwise{});
+  if (!draw.one_in(2)) line.then(op::Pointwise{});
 }
 
 /// Steps that lead back from shape `after` to `before`. They often restore the cells too.

@@ -15,7 +15,6 @@ using Cause = Worker::Death::Cause;
 
 constexpr double full_deadlines = 2.5;
 constexpr double compiler_deadlines = 3;
-constexpr Int suspects_at_each_end = 32;
 constexpr Seconds briefest_deadline{0.25};
 
 std::pair<std::size_t, Demand> likeness(const Trial& trial, std::size_t step) {
@@ -210,9 +209,7 @@ std::optional<Diagnosis> Harness::earliest_failure(const Trial& trial, const Pro
   for (const Step& step : suspects.program.steps) {
     if (role_of(step.op) == Role::source && !step.constant) std::erase(tensors, step.out);
   }
-  // Each costs a compilation, and the middle of a long program is the many inputs of a join.
-  if (std::ssize(tensors) > 2 * suspects_at_each_end)
-    tensors.erase(tensors.begin() + suspects_at_each_end, tensors.end() - suspects_at_each_end);
+  tensors.resize(std::min<std::size_t>(tensors.size(), most_compiled_steps));
   for (const Slot tensor : tensors) {
     const Trial part = with_outputs(suspects, {tensor});
     const bool is_whole =

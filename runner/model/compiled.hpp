@@ -10,6 +10,9 @@
 
 namespace tensorlaws::detail {
 
+/// Blaming a failure takes a compilation for each step, so no generated program is longer.
+inline constexpr Int most_compiled_steps = 64;
+
 /// Why `trial` is not of that form, if so.
 const char* objection_to_compiled(const Trial& trial);
 

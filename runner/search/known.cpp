@@ -39,7 +39,8 @@ Known::Known(Harness& harness) {
       const Diagnosis diagnosis = harness.diagnose(trial, profile, *verdict.failure);
       const Signature& signature = diagnosis.signature;
       const Finding finding = one.failure.value_or(Finding{{signature.kind}});
-      const Traits traits = finding.traits.value_or(Traits());
+      Traits traits = finding.traits.value_or(Traits());
+      const bool any_operation = traits.erase("any operation") > 0;
       if (signature.kind == FailureKind::claim ||
           std::ranges::count(finding.kinds, signature.kind) == 0 || !is_about(one, signature.op) ||
           !has_all(diagnosis.traits, traits)) {
@@ -50,7 +51,7 @@ Known::Known(Harness& harness) {
       }
       excuses = true;
       defects_.push_back({one.title.empty() ? file.filename().string() : one.title, signature,
-                          finding.kinds, traits});
+                          finding.kinds, traits, any_operation});
       if (finding.traits) return;
       wide_.push_back(
           fmt::format("The known finding {} is wide: it lists no traits, so it excuses every "
@@ -68,7 +69,8 @@ Known::Known(Harness& harness) {
 const std::string* Known::excuse(const Diagnosis& diagnosis) const {
   const auto& [op, kind, refusal_code] = diagnosis.signature;
   for (const Defect& defect : defects_) {
-    if (defect.signature.op == op && defect.signature.refusal_code == refusal_code &&
+    if ((defect.any_operation || defect.signature.op == op) &&
+        defect.signature.refusal_code == refusal_code &&
         std::ranges::count(defect.kinds, kind) > 0 && has_all(diagnosis.traits, defect.traits))
       return &defect.title;
   }

@@ -36,6 +36,8 @@ class Known {
     /// More than one means undefined behaviour.
     std::vector<FailureKind> kinds;
     Traits traits;
+    /// It shows in whichever operation takes the result that it has spoilt.
+    bool any_operation = false;
   };
 
   std::vector<Defect> defects_;
