@@ -366,16 +366,27 @@ struct Typed {
   using Tensor = std::vector<T>;
 
   static Profile profile() {
-    return {.min_rank = 1, .max_rank = 1, .invalid_requests = false, .nans = false, .negative_zero = false, .subnormals = false, .huge_empty_shapes = false};
+    return {.min_rank = 1,
+            .max_rank = 1,
+            .invalid_requests = false,
+            .nans = false,
+            .negative_zero = false,
+            .subnormals = false,
+            .huge_empty_shapes = false};
   }
-  static std::vector<Option> options() { return {{"chunk", {64, 1}}, {"order", {"C", "F"}}, {"fast", {false, true}}}; }
+  static std::vector<Option> options() {
+    return {{"chunk", {64, 1}}, {"order", {"C", "F"}}, {"fast", {false, true}}};
+  }
   void begin(const Choices& choices) {
     const OptionValue& order = choices.values.at("order");
     EXPECT_EQ(order, OptionValue(choices.text("order")));
-    if (choices.integer("chunk") == 1 && choices.flag("fast")) throw Unsupported{"a fast chunk of 1"};
+    if (choices.integer("chunk") == 1 && choices.flag("fast"))
+      throw Unsupported{"a fast chunk of 1"};
   }
 
-  Tensor from_values(List /*dims*/, std::span<const T> values) { return {values.begin(), values.end()}; }
+  Tensor from_values(List /*dims*/, std::span<const T> values) {
+    return {values.begin(), values.end()};
+  }
   Ints dims(const Tensor& t) { return {std::ssize(t)}; }
   Tensor values(const Tensor& t) { return t; }
 };
@@ -386,7 +397,8 @@ TEST(Api, AnyKernel) {
     const Int count = k.extent("count");
     const Int spare = k.integer("spare", 0, 3);
     const KernelCase<F16>::Input in = k.input({count});
-    F16* out = k.output(ref::pad(in.model, {0}, {spare}, PadMode::constant, k.constant(F16{7})).value());
+    F16* out =
+        k.output(ref::pad(in.model, {0}, {spare}, PadMode::constant, k.constant(F16{7})).value());
     std::fill_n(std::copy_n(in.data, count, out), spare, F16{7});
   };
   EXPECT_TRUE(check_kernel<F16>(body, {.alignment = 16}));

@@ -38,7 +38,8 @@ void answer_with(const std::string& text) {
   read_cases(file, "the program", 16, [&](const Case& one) {
     const auto [trial, profile, verdict] = replay(harness, one);
     if (!verdict.failure) return;
-    if (explanation(trial, *verdict.failure, Language::json, "").find('\x1b') != std::string::npos) std::abort();
+    if (explanation(trial, *verdict.failure, Language::json, "").find('\x1b') != std::string::npos)
+      std::abort();
   });
 }
 

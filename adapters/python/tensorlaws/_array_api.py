@@ -28,7 +28,7 @@ NEEDS = {
 def bounded(item: slice, extent: int) -> slice:
     start, stop, backward = item.start or 0, item.stop or 0, (item.step or 1) < 0
     last = max(0, extent - 1) if backward else extent
-    if not (-extent <= start <= last and -extent - (backward and extent > 0) <= stop <= last):
+    if not (-extent <= start <= last and -extent <= stop <= last):
         raise NotImplementedError("the standard does not define a bound outside its axis")
     return item
 
