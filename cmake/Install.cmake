@@ -28,7 +28,6 @@ if(tensorlaws_has_tool)
   tensorlaws_install(tool TARGETS tool)
   # Libraries from outside the system's folders, such as conda's, must still be found.
   set_target_properties(tensorlaws_tool PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-  
 endif()
 
 configure_file(cmake/tensorlawsConfig.cmake.in tensorlawsConfig.cmake @ONLY)
