@@ -3,7 +3,7 @@
 # Gives: a is changed too, and so with stack
 # Right: a is as it was: the result is documented as a new array
 # Kind: silent, everyday
-# Upstream: not searched
+# Upstream: none found
 
 import blosc2
 

@@ -3,7 +3,7 @@
 # Gives: the bits 0x7fc00001
 # Right: the bits 0x7f800001, as in NumPy
 # Kind: silent, everyday
-# Upstream: not searched
+# Upstream: none found
 
 import blosc2
 import numpy as np

@@ -3,7 +3,7 @@
 # Gives: ValueError: shape mismatch, between (0, 2) and (0, 2)
 # Right: nothing is changed
 # Kind: refusal, edge
-# Upstream: not searched
+# Upstream: reported, https://github.com/dask/dask/issues/11800
 
 import dask.array as da
 import numpy as np

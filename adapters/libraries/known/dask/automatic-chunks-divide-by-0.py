@@ -3,7 +3,7 @@
 # Gives: ZeroDivisionError
 # Right: the shape [0, 0, 324]
 # Kind: refusal, edge
-# Upstream: not searched
+# Upstream: reported, https://github.com/dask/dask/issues/12537
 
 import dask.array as da
 

@@ -3,7 +3,7 @@
 # Gives: ZeroDivisionError
 # Right: [0]
 # Kind: refusal, edge
-# Upstream: not searched
+# Upstream: none found
 
 import dask.array as da
 

@@ -3,7 +3,7 @@
 # Gives: ValueError: cannot reshape array of size 0 into shape (2,), when it is computed
 # Right: the six cells
 # Kind: refusal, everyday
-# Upstream: not searched
+# Upstream: none found
 
 import dask.array as da
 import numpy as np

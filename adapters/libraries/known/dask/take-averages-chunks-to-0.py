@@ -3,7 +3,7 @@
 # Gives: ValueError: range() arg 3 must not be zero
 # Right: [1]
 # Kind: refusal, everyday
-# Upstream: not searched
+# Upstream: none found
 
 import dask.array as da
 import numpy as np

@@ -3,7 +3,7 @@
 # Gives: an abort in the compiler, on a `std::length_error`
 # Right: an empty array
 # Kind: crash, edge
-# Upstream: not searched
+# Upstream: none found
 
 import jax
 import jax.numpy as jnp

@@ -3,7 +3,7 @@
 # Gives: ValueError: Updates with shape (0,1) are too large for array with shape (0)
 # Right: nothing changes
 # Kind: refusal, edge
-# Upstream: not searched
+# Upstream: none found
 
 import mlx.core as mx
 

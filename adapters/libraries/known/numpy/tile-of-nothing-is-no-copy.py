@@ -3,7 +3,7 @@
 # Gives: a read-only view, which refuses an assignment
 # Right: a copy, as for any other array
 # Kind: refusal, edge
-# Upstream: not searched
+# Upstream: none found
 
 import numpy as np
 

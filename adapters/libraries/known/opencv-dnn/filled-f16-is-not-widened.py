@@ -3,7 +3,7 @@
 # Gives: a failed assertion that the two have one type
 # Right: [1, 0]
 # Kind: refusal, everyday
-# Upstream: not searched
+# Upstream: none found
 import cv2
 import numpy as np
 import onnx.parser

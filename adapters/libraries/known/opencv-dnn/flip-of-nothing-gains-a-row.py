@@ -3,7 +3,7 @@
 # Gives: the shape [1, 0]
 # Right: the shape [0, 0]
 # Kind: silent, edge
-# Upstream: not searched
+# Upstream: none found
 import cv2
 import numpy as np
 import onnx.parser

@@ -3,7 +3,7 @@
 # Gives: no cells
 # Right: [1]
 # Kind: silent, extreme
-# Upstream: not searched
+# Upstream: none found
 import cv2
 import numpy as np
 import onnx.parser

@@ -3,7 +3,7 @@
 # Gives: no cells; on larger inputs it also corrupts memory, and a later inference crashes
 # Right: [7, 5, 3]
 # Kind: silent, everyday
-# Upstream: not searched
+# Upstream: none found
 import sys
 
 import numpy as np

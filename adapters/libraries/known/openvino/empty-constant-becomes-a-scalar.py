@@ -3,7 +3,7 @@
 # Gives: the shape []
 # Right: the shape [0]
 # Kind: silent, edge
-# Upstream: not searched
+# Upstream: none found
 import sys
 
 import onnx.parser

@@ -3,7 +3,7 @@
 # Gives: the shape [1]
 # Right: the shape []
 # Kind: silent, edge
-# Upstream: not searched
+# Upstream: reported, https://github.com/openvinotoolkit/openvino/issues/37598
 import sys
 
 import numpy as np

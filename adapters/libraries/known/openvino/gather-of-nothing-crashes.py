@@ -3,7 +3,7 @@
 # Gives: SIGFPE
 # Right: the shape [1, 0, 1, 0]
 # Kind: crash, edge
-# Upstream: not searched
+# Upstream: none found
 import sys
 
 import numpy as np

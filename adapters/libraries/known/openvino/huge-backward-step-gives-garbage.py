@@ -3,7 +3,7 @@
 # Gives: a cell that is not in the input
 # Right: [7]
 # Kind: silent, extreme
-# Upstream: not searched
+# Upstream: none found
 import sys
 
 import numpy as np

@@ -3,7 +3,7 @@
 # Gives: `[4, 3, 2, 1]`
 # Right: `[2, 1]`
 # Kind: silent, everyday
-# Upstream: not searched
+# Upstream: none found
 import numpy as np
 import tensorstore as ts
 

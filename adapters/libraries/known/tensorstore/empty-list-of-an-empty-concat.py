@@ -3,7 +3,7 @@
 # Gives: ValueError, "Cell with origin={0} missing layer mapping"
 # Right: an empty array
 # Kind: refusal, edge
-# Upstream: not searched
+# Upstream: none found
 import numpy as np
 import tensorstore as ts
 

@@ -3,7 +3,7 @@
 # Gives: ValueError, "Index -3 is outside valid range [0, 1)"
 # Right: an empty array
 # Kind: refusal, edge
-# Upstream: not searched
+# Upstream: none found
 import numpy as np
 import tensorstore as ts
 

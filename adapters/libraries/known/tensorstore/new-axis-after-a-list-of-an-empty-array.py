@@ -3,7 +3,7 @@
 # Gives: a segmentation fault
 # Right: a view of shape `[1, 2, 0]`
 # Kind: crash, edge
-# Upstream: not searched
+# Upstream: none found
 import tensorstore as ts
 
 spec = {"driver": "zarr3", "kvstore": "memory://"}

@@ -3,7 +3,7 @@
 # Gives: `a` is [9] too
 # Right: `a` stays [1]
 # Kind: silent, everyday
-# Upstream: not searched
+# Upstream: none found
 
 import numpy as np
 from tinygrad import Tensor

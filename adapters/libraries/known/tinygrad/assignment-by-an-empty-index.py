@@ -3,7 +3,7 @@
 # Gives: ValueError: size mismatch
 # Right: `t` is as it was
 # Kind: refusal, edge
-# Upstream: not searched
+# Upstream: none found
 
 from tinygrad import Tensor, dtypes
 

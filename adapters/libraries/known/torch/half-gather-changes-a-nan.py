@@ -3,7 +3,7 @@
 # Gives: a NaN with other bits
 # Right: the same bits, as for every other type
 # Kind: silent, everyday
-# Upstream: not searched
+# Upstream: none found
 import torch
 
 bits = torch.tensor([[0x7C2D]], dtype=torch.int16)

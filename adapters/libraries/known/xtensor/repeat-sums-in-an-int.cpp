@@ -3,7 +3,7 @@
 // Gives: an extent of 18446744071562100735
 // Right: an extent of 2147516415
 // Kind: silent, extreme
-// Upstream: not searched
+// Upstream: none found
 
 // The constructor of `xrepeat` starts `std::accumulate` from an `int`.
 

@@ -3,7 +3,7 @@
 // Gives: `broadcast_error`
 // Right: an empty array, as in NumPy
 // Kind: refusal, edge
-// Upstream: not searched
+// Upstream: none found
 
 #include <cstddef>
 #include <vector>

@@ -3,7 +3,7 @@
 # Gives: ValueError, since the shard that it adds is shorter than a chunk
 # Right: seven cells, as with regular shards
 # Kind: refusal, everyday
-# Upstream: not searched
+# Upstream: none found
 import numpy as np
 import zarr
 

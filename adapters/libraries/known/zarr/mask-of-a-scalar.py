@@ -3,7 +3,7 @@
 # Gives: NumPy's ValueError, "Calling nonzero on 0d arrays is not allowed"
 # Right: a vector of the one cell, as in NumPy
 # Kind: refusal, edge
-# Upstream: not searched
+# Upstream: none found
 import numpy as np
 import zarr
 

@@ -3,7 +3,7 @@
 # Gives: VindexInvalidSelectionError, though `z[mask, :]` works
 # Right: the first row
 # Kind: refusal, everyday
-# Upstream: not searched
+# Upstream: none found
 import numpy as np
 import zarr
 
