@@ -13,7 +13,8 @@ if [[ ! -e $prefix/complete ]]; then
     exit 2
   }
   rm -rf "$prefix"
-  "$conda" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2
+  # Not --quiet: with it, micromamba fails without saying why.
+  "$conda" create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2
   touch "$prefix/complete"
 fi
 echo "$prefix"

@@ -21,9 +21,10 @@ need_packages "${build_packages[@]}"
 
 # Each of these sets `subject`, and defines `script FILE` to print the command that runs one.
 prepare_python() {
-  local packages=(python=3.13 pip) prefix
-  [[ ! -e $known/conda.txt ]] || mapfile -t -O 2 packages <"$known/conda.txt"
-  prefix=$("$root/scripts/conda-env.sh" "hunt-$library" "${packages[@]}")
+  local packages=(python=3.13) prefix
+  # A conda.txt names its Python too, since a pinned build may exist for only one.
+  [[ ! -e $known/conda.txt ]] || mapfile -t packages <"$known/conda.txt"
+  prefix=$("$root/scripts/conda-env.sh" "hunt-$library" pip "${packages[@]}")
   export PATH=$prefix/bin:$PATH
   [[ ! -e $known/requirements.txt ]] || pip install --quiet -r "$known/requirements.txt" >&2
   subject=(--python "$library" --interpreter "$prefix/bin/python")
