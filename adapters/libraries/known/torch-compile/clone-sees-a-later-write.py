@@ -1,0 +1,20 @@
+# Library: torch.compile 2.10.0
+# Request: `y = x.permute(0, 2, 1).clone()`, an assignment to none of its cells through a mask, and then a write to `x`
+# Gives: the write shows in `y`
+# Right: `y` keeps its cells, as without `compile`
+# Kind: silent, edge
+# Upstream: none found; it resembles https://github.com/pytorch/pytorch/issues/198131
+
+import torch
+
+
+def function(x: torch.Tensor, nothing: torch.Tensor) -> torch.Tensor:
+    view = x.permute(0, 2, 1)
+    y = view.clone()
+    y[:0, [False, False]] = nothing
+    view[0, 0, 0] = 0
+    return y
+
+
+got = torch.compile(function)(torch.ones(1, 3, 2), torch.ones(0, 0, 3))
+assert got.all(), got
