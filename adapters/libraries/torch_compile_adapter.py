@@ -14,7 +14,8 @@ from torch._inductor.cpu_vec_isa import VecISA
 from torch.utils._python_dispatch import _disable_current_modes
 
 torch._inductor.config.compile_threads = 1
-# Each instruction set is still probed by compiling, but with no new import of PyTorch to load it.
+# Each instruction set is probed by compiling alone. Loading the probe is slow, and it fails in
+# conda-forge's build, which would then go without vector code.
 VecISA._avx_py_load = ""
 
 

@@ -1,5 +1,5 @@
-# Library: torch.compile 2.10.0
-# Request: `y = x.permute(0, 2, 1).clone()`, an assignment to none of its cells through a mask, and then a write to `x`
+# Library: PyTorch 2.10.0
+# Request: `y = x.permute(0, 2, 1).clone()`, an assignment to none of its cells through a mask, and then a write to `x`, under `compile`
 # Gives: the write shows in `y`
 # Right: `y` keeps its cells, as without `compile`
 # Kind: silent, edge
