@@ -1,5 +1,5 @@
 # Library: PyTorch 2.10.0
-# Request: `y = x.gather(1, index); y[::3, ::4, ::3] = source`, with a constant index, under `compile`
+# Request: compiled `y = x.gather(1, index); y[::3, ::4, ::3] = source`, with a constant index
 # Gives: `CppCompileError`: the bounds check makes a `VecMask` from one number
 # Right: the tensor with those cells replaced, as without `compile`
 # Kind: refusal, everyday

@@ -1,5 +1,5 @@
 # Library: PyTorch 2.10.0
-# Request: `y = x.permute(0, 2, 1).clone()`, an assignment to none of its cells through a mask, and then a write to `x`, under `compile`
+# Request: compiled `y = x.permute(0, 2, 1).clone()`, `y[all_false] = v`, then a write to `x`
 # Gives: the write shows in `y`
 # Right: `y` keeps its cells, as without `compile`
 # Kind: silent, edge

@@ -1,5 +1,5 @@
 # Library: PyTorch 2.10.0
-# Request: `x.gather(2, index)` of a channels-last `[1, 2, 2, 2]`, with a constant index, under `compile`
+# Request: compiled `x.gather(2, index)` of a channels-last `[1, 2, 2, 2]`, with a constant index
 # Gives: `CppCompileError`: the kernel transposes a tile by an index before it declares it
 # Right: the gathered cells, as without `compile`
 # Kind: refusal, everyday
