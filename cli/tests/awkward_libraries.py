@@ -52,6 +52,20 @@ class FlipGoesBad(Healthy):  # select has the known defect; flip has a new one
         return t if self.n > 200 else r
 
 
+class FlipSpoilsTheHeap(Healthy):  # flip has the known defect, and a later allocation dies of it
+    spoilt = False
+
+    def from_values(self, dims, values):
+        if self.spoilt:
+            os.abort()
+        return super().from_values(dims, values)
+
+    def flip(self, t, axis):
+        r = super().flip(t, axis)
+        self.spoilt = True
+        return t if t.ndim == 1 else r
+
+
 class Typo(Healthy):
     broadcast_to = None
 

@@ -20,6 +20,15 @@ WIDE_SELECT = {
         {"op": "select", "in": "a", "out": "b", "axis": 0, "index": 2, "expect": {"refused": True}},
     ],
 }
+WIDE_FLIP = {
+    "format": "tensorlaws/1",
+    "failure": {"kinds": ["cells", "crash"], "op": "flip"},
+    "profile": {},
+    "steps": [
+        {"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
+        {"op": "flip", "in": "a", "out": "b", "axis": 0, "expect": {"values": [2, 1]}},
+    ],
+}
 
 
 def command(library, flags):
@@ -71,6 +80,12 @@ class KnownFindings(VerdictTest):
         text = self.check("FlipGoesBad", "--law program.refusals --known select.json", 1)
         self.assertIn("select.json is wide", text)
         self.assertIn("flip: wrong cells", self.faults())
+
+    def test_what_known_undefined_behaviour_spoils_is_no_new_failure(self):
+        Path("flip.json").write_text(json.dumps(WIDE_FLIP))
+        self.check("FlipSpoilsTheHeap", "--law program.at_end --cases 30", 1)
+        self.assertIn("from_values: crash", self.faults())
+        self.check("FlipSpoilsTheHeap", "--law program.at_end --cases 30 --known flip.json", 0)
 
     def test_a_run_in_which_all_is_known_is_not_green(self):
         self.check("AllWrong", "--fail-fast --save known", 1)

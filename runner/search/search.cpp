@@ -97,7 +97,9 @@ void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
       }
     }
     for (std::size_t done = 0; done < trials.size() && is_wanted();) {
-      if (history_.size() >= longest_history) harness_.restart();
+      // A diagnosis after a death runs in the next process, where no history shows what it spoilt.
+      const bool may_be_spoilt = restarts_ != harness_.restarts() && known_.has_undefined();
+      if (may_be_spoilt || history_.size() >= longest_history) harness_.restart();
       if (std::exchange(restarts_, harness_.restarts()) != harness_.restarts()) history_.clear();
       for (Verdict& verdict : harness_.run(std::span(trials).subspan(done), scope.profile)) {
         if (goes_on(result)) record(trials[done], ids[done], std::move(verdict), result);

@@ -63,7 +63,8 @@ Ruling second_look(Harness& harness, const Laws& laws, const Known& known, const
   std::vector<Trial> trials;
   for (const CaseId id : history) defuser.add(trial_of(harness, laws, id), false, trials);
   const std::size_t earlier = trials.size();
-  defuser.add(trial, true, trials);
+  const Step& failed = trial.program.steps[first.verdict.failure.value().step];
+  defuser.add(trial, role_of(failed.op) != Role::source, trials);
   if ((!hung && !defuser.suspect()) || trials.size() == earlier) return first;
 
   try {
