@@ -2,6 +2,7 @@
 # Usage: scripts/hunt.sh LIBRARY [TIME | FLAG...]
 # Installs the pinned version of LIBRARY in an environment of its own, runs the script of each of
 # its findings, and searches for TIME (5m) with a random seed. Flags for `check` replace both.
+# xtensor and Eigen are checked by test programs, which take GoogleTest's flags.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -13,7 +14,8 @@ if [[ ! $library =~ ^[a-z0-9-]+$ || ! -d $known ]]; then
   exit 2
 fi
 shift
-[[ ${1:-} == --* ]] || set -- --seed random --time "${1:-5m}"
+time=
+[[ ${1:-} == --* ]] || time=${1:-5m}
 workers=$root/adapters/workers
 work=$root/build/hunts/$library
 mkdir -p "$work"
@@ -48,12 +50,15 @@ prepare_typescript() {
   script() { printf 'node %q' "$1"; }
 }
 
-# These are Debian's versions. Their suites are test programs, which run a count of cases.
 prepare_cpp() {
+  prefix=$("$root/scripts/conda-env.sh" "hunt-$library" --file "$known/conda.txt")
   need_packages "${test_packages[@]}"
-  build "$preset" "${library}_test"
+  cmake_options=(--fresh "-DCMAKE_PREFIX_PATH=$prefix")
+  build hunt "${library}_test"
   subject=()
-  script() { c++ -std=c++20 -I/usr/include/eigen3 "$1" -o "$work/script" && printf %q "$work/script"; }
+  script() {
+    c++ -std=c++20 -I"$prefix/include"{,/eigen3} "$1" -o "$work/script" && printf %q "$work/script"
+  }
 }
 
 case $library in
@@ -66,16 +71,31 @@ esac
 shopt -s nullglob
 for file in "$known"/*.{py,rs,cjs,cpp}; do
   command=$(script "$file")
-  if (ulimit -c 0 && timeout 20 bash -c "$command; exit \$?") >"$work/$(basename "$file").log" 2>&1; then
-    echo "mended      $(basename "$file")"
+  name=$(basename "$file")
+  status=0
+  (ulimit -c 0 && timeout 20 bash -c "$command; exit \$?") >"$work/$name.log" 2>&1 || status=$?
+  if ((status == 0)); then
+    echo "mended      $name"
+  elif ((status == 124)) && ! grep -q 'Kind: hang' "$file"; then
+    echo "too slow    $name"
   else
-    echo "reproduces  $(basename "$file")"
+    # The last line tells the defect from a script that could not run.
+    printf 'reproduces  %s  %.80s\n' "$name" "$(grep . "$work/$name.log" | tail -n 1)"
   fi
 done
 
 export TENSORLAWS_KNOWN=$known TENSORLAWS_SAVE=${TENSORLAWS_SAVE:-$work/failures}
-if ((${#subject[@]} == 0)); then
-  TENSORLAWS_SEED=random exec "$root/build/$preset/adapters/libraries/${library}_test" --gtest_brief=1
+if ((${#subject[@]})); then
+  [[ -z $time ]] || set -- --seed random --time "$time"
+  build "$preset" tensorlaws_tool
+  exec "$root/build/$preset/bin/tensorlaws" check "${subject[@]}" --json "$work/report.json" "$@"
 fi
-build "$preset" tensorlaws_tool
-exec "$root/build/$preset/bin/tensorlaws" check "${subject[@]}" --json "$work/report.json" "$@"
+
+# A test program runs a count of cases, so it is started again until the time is up.
+suite=("$root/build/hunt/adapters/libraries/${library}_test" --gtest_brief=1)
+[[ $time ]] || exec "${suite[@]}" "$@"
+sleep "$time" &
+timer=$!
+trap 'kill $timer 2>/dev/null || true' EXIT
+while kill -0 $timer 2>/dev/null; do TENSORLAWS_SEED=random "${suite[@]}"; done
+wait $timer

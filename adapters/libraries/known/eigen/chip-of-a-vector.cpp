@@ -1,4 +1,4 @@
-// Library: Eigen 3.4.0
+// Library: Eigen 5.0.1
 // Request: `Tensor<float, 0> b = vector.chip(1, 0)`
 // Gives: SIGSEGV
 // Right: a scalar

@@ -1,8 +1,8 @@
-# Library: JAX 0.10.2
+# Library: JAX 0.12.2
 # Request: `jit(lambda a, b, e: concatenate([a, b, e])[5:2])`, where `e` is empty
-# Gives: an abort in the compiler, on a `std::length_error`
+# Gives: "SmallVector unable to grow" from the compiler; 0.10.2 aborts
 # Right: an empty array
-# Kind: crash, edge
+# Kind: refusal, edge
 # Upstream: none found
 
 import jax

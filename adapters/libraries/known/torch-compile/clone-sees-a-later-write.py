@@ -3,7 +3,7 @@
 # Gives: the write shows in `y`
 # Right: `y` keeps its cells, as without `compile`
 # Kind: silent, edge
-# Upstream: none found; it resembles https://github.com/pytorch/pytorch/issues/198131
+# Upstream: fixed in 2.14.1
 
 import torch
 

@@ -1,4 +1,4 @@
-# Library: PyTorch 2.10.0
+# Library: PyTorch 2.14.1
 # Request: `compile(lambda t: t[:, [True]])(ones(3, 1))`, with a mask of one item
 # Gives: `InductorError`, on a `DynamicOutputShapeException` in `aten.nonzero`
 # Right: the one column, as without `compile`

@@ -1,4 +1,4 @@
-# Library: PyTorch 2.10.0
+# Library: PyTorch 2.14.1
 # Request: `zeros(1, 1).expand(0, -2)`
 # Gives: the shape `[0, -2]`
 # Right: a refusal

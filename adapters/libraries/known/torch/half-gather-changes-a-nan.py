@@ -1,4 +1,4 @@
-# Library: PyTorch 2.10.0
+# Library: PyTorch 2.14.1
 # Request: `gather` or `scatter` of a NaN in `float16` or `bfloat16`
 # Gives: a NaN with other bits
 # Right: the same bits, as for every other type

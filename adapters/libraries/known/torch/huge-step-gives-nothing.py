@@ -1,4 +1,4 @@
-# Library: PyTorch 2.10.0
+# Library: PyTorch 2.14.1
 # Request: `arange(5)[1 :: 2**63 - 1]`
 # Gives: an empty tensor
 # Right: `[1]`, as in NumPy

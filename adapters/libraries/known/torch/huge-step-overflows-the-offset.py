@@ -1,4 +1,4 @@
-# Library: PyTorch 2.10.0
+# Library: PyTorch 2.14.1
 # Request: `zeros(2)[1 :: 2**63 - 1].narrow(0, 1, 0)`
 # Gives: `RuntimeError`, on an invalid storage offset
 # Right: an empty tensor, as for any other tensor of one cell

@@ -1,4 +1,4 @@
-# Library: PyTorch 2.10.0
+# Library: PyTorch 2.14.1
 # Request: `zeros(1, 2)[:: 2**62 + 1]`
 # Gives: `RuntimeError`, on an int that cannot be represented as a SymInt
 # Right: the one row, as in NumPy

@@ -1,4 +1,4 @@
-# Library: PyTorch 2.10.0
+# Library: PyTorch 2.14.1
 # Request: `t[mask] = one_signalling_nan`
 # Gives: a quiet NaN, 0x7fc00001 for 0x7f800001
 # Right: the same bits, as when the source has two cells

@@ -1,4 +1,4 @@
-# Library: PyTorch 2.10.0
+# Library: PyTorch 2.14.1
 # Request: `pad(zeros(1, 1, 3), [2**63 - 1] * 2, "replicate")`
 # Gives: a wrong shape, or SIGSEGV
 # Right: a refusal

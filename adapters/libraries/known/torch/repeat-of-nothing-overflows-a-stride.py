@@ -1,4 +1,4 @@
-# Library: PyTorch 2.10.0
+# Library: PyTorch 2.14.1
 # Request: `zeros(0, 4).repeat_interleave(2**61, 0)`
 # Gives: `RuntimeError`
 # Right: an empty `[0, 4]`

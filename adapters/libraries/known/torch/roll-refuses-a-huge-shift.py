@@ -1,4 +1,4 @@
-# Library: PyTorch 2.10.0
+# Library: PyTorch 2.14.1
 # Request: `zeros(3).roll(-(2**62) - 1, 0)`
 # Gives: `RuntimeError`
 # Right: the roll

@@ -1,4 +1,4 @@
-# Library: PyTorch 2.10.0
+# Library: PyTorch 2.14.1
 # Request: `zeros(0).roll(0, 1)`
 # Gives: an empty tensor
 # Right: a refusal of the axis, as for a tensor that has cells

@@ -1,4 +1,4 @@
-# Library: PyTorch 2.10.0
+# Library: PyTorch 2.14.1
 # Request: `zeros(4).split_with_sizes([2**63 - 1, 2**63 - 1, 6])`
 # Gives: pieces of 4, 0 and 2 cells
 # Right: a refusal

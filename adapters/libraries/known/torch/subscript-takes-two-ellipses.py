@@ -1,4 +1,4 @@
-# Library: PyTorch 2.10.0
+# Library: PyTorch 2.14.1
 # Request: `zeros(2)[..., ...]`
 # Gives: the tensor
 # Right: a refusal, as in NumPy

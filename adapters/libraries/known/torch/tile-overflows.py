@@ -1,4 +1,4 @@
-# Library: PyTorch 2.10.0
+# Library: PyTorch 2.14.1
 # Request: `zeros(8).tile([2**61 + 1])`
 # Gives: the shape `[8]`
 # Right: a refusal

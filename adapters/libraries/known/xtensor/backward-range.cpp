@@ -1,4 +1,4 @@
-// Library: xtensor 0.24.3
+// Library: xtensor 0.27.1
 // Request: `strided_view(a, {range(3, 1, 2)})`
 // Gives: an extent of 2^64 - 1
 // Right: an extent of 0
@@ -7,8 +7,8 @@
 
 // No index lies from 3 up to 1, but `xstepped_range` does not clamp a negative length.
 
-#include <xtensor/xarray.hpp>
-#include <xtensor/xstrided_view.hpp>
+#include <xtensor/containers/xarray.hpp>
+#include <xtensor/views/xstrided_view.hpp>
 
 int main() {
   xt::xarray<float> a = {1, 2, 3, 4, 5};

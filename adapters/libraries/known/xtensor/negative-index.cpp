@@ -1,4 +1,4 @@
-// Library: xtensor 0.24.3
+// Library: xtensor 0.27.1
 // Request: `strided_view(a, {1, -1})`
 // Gives: the cell before row 1
 // Right: the last cell of row 1
@@ -11,8 +11,8 @@
 // buffer. `xt::dynamic_view` has the same defect. An assignment through one writes outside the
 // buffer, so the adapter skips it.
 
-#include <xtensor/xarray.hpp>
-#include <xtensor/xstrided_view.hpp>
+#include <xtensor/containers/xarray.hpp>
+#include <xtensor/views/xstrided_view.hpp>
 
 int main() {
   xt::xarray<float> a = {{1, 2}, {3, 4}};

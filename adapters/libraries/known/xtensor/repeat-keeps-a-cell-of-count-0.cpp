@@ -1,4 +1,4 @@
-// Library: xtensor 0.24.3
+// Library: xtensor 0.27.1
 // Request: `repeat({1, 2, 3}, {0, 1, 1}, 0)`
 // Gives: `{1, 3}`
 // Right: `{2, 3}`
@@ -8,8 +8,8 @@
 #include <cstddef>
 #include <vector>
 
-#include <xtensor/xarray.hpp>
-#include <xtensor/xmanipulation.hpp>
+#include <xtensor/containers/xarray.hpp>
+#include <xtensor/misc/xmanipulation.hpp>
 
 int main() {
   xt::xarray<float> a = {1, 2, 3}, right = {2, 3};

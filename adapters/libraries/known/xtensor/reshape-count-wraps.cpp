@@ -1,4 +1,4 @@
-// Library: xtensor 0.24.3
+// Library: xtensor 0.27.1
 // Request: `xarray<float>{1, 2, 3, 4}.reshape({4, (1L << 62) + 1})`
 // Gives: that shape, on a buffer of 4 cells
 // Right: a refusal
@@ -12,7 +12,7 @@
 #include <exception>
 #include <vector>
 
-#include <xtensor/xarray.hpp>
+#include <xtensor/containers/xarray.hpp>
 
 int main() {
   xt::xarray<float> a = {1, 2, 3, 4};

@@ -1,4 +1,4 @@
-// Library: xtensor 0.24.3
+// Library: xtensor 0.27.1
 // Request: `xarray<float>{1}.reshape({-1, -1})`
 // Gives: extents near 2^64, as does `[-2, -3]` for 6 cells
 // Right: a refusal
@@ -12,7 +12,7 @@
 #include <exception>
 #include <vector>
 
-#include <xtensor/xarray.hpp>
+#include <xtensor/containers/xarray.hpp>
 
 int main() {
   const auto refuses = [](xt::xarray<float> a, std::vector<long> shape) {

@@ -1,4 +1,4 @@
-// Library: xtensor 0.24.3
+// Library: xtensor 0.27.1
 // Request: `xarray<float>::from_shape({0, 3}).reshape(std::vector<long>{3, 0})`
 // Gives: SIGFPE
 // Right: an empty `[3, 0]`, as with an unsigned shape
@@ -11,7 +11,7 @@
 #include <exception>
 #include <vector>
 
-#include <xtensor/xarray.hpp>
+#include <xtensor/containers/xarray.hpp>
 
 int main() {
   auto a = xt::xarray<float>::from_shape({0, 3});

@@ -1,4 +1,4 @@
-// Library: xtensor 0.24.3
+// Library: xtensor 0.27.1
 // Request: `roll({1, 2, 3}, 4, 0)`
 // Gives: SIGSEGV
 // Right: a roll by 1
@@ -7,8 +7,8 @@
 
 // It writes outside its buffer, so the adapter skips it and there is no case file.
 
-#include <xtensor/xarray.hpp>
-#include <xtensor/xmanipulation.hpp>
+#include <xtensor/containers/xarray.hpp>
+#include <xtensor/misc/xmanipulation.hpp>
 
 int main() {
   xt::xarray<float> a = {1, 2, 3}, right = {3, 1, 2};

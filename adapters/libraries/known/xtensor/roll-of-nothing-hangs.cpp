@@ -1,4 +1,4 @@
-// Library: xtensor 0.24.3
+// Library: xtensor 0.27.1
 // Request: `roll(xarray<float>::from_shape({0}), -1, 0)`
 // Gives: a hang
 // Right: an empty array
@@ -8,8 +8,8 @@
 // A negative shift is raised by the extent, in a loop that never ends on an empty axis. The adapter
 // skips it, so there is no case file.
 
-#include <xtensor/xarray.hpp>
-#include <xtensor/xmanipulation.hpp>
+#include <xtensor/containers/xarray.hpp>
+#include <xtensor/misc/xmanipulation.hpp>
 
 int main() {
   auto a = xt::xarray<float>::from_shape({0});

@@ -1,4 +1,4 @@
-// Library: xtensor 0.24.3
+// Library: xtensor 0.27.1
 // Request: `tile({1, 2, 3}, {0})`
 // Gives: `broadcast_error`
 // Right: an empty array, as in NumPy
@@ -8,9 +8,9 @@
 #include <cstddef>
 #include <vector>
 
-#include <xtensor/xarray.hpp>
-#include <xtensor/xpad.hpp>
-#include <xtensor/xtensor.hpp>
+#include <xtensor/containers/xarray.hpp>
+#include <xtensor/containers/xtensor.hpp>
+#include <xtensor/misc/xpad.hpp>
 
 int main() {
   xt::xarray<float> a = {1, 2, 3};

@@ -1,4 +1,4 @@
-// Library: xtensor 0.24.3
+// Library: xtensor 0.27.1
 // Request: `strided_view(a, {range(0, 1, 0)})`
 // Gives: SIGFPE
 // Right: a refusal
@@ -9,8 +9,8 @@
 
 #include <exception>
 
-#include <xtensor/xarray.hpp>
-#include <xtensor/xstrided_view.hpp>
+#include <xtensor/containers/xarray.hpp>
+#include <xtensor/views/xstrided_view.hpp>
 
 int main() {
   xt::xarray<float> a = {1};
