@@ -1,7 +1,7 @@
 tensorlaws_library(adapters
-  cpp/subject.cpp kernel/element_values.cpp kernel/guarded_buffer.cpp kernel/kernel_buffers.cpp
-  kernel/kernel_call.cpp kernel/kernel_subject.cpp protocol/protocol_subject.cpp
-  protocol/shell_channel.cpp)
+  cpp/slice_range.cpp cpp/subject.cpp kernel/element_values.cpp kernel/guarded_buffer.cpp
+  kernel/kernel_buffers.cpp kernel/kernel_call.cpp kernel/kernel_subject.cpp
+  protocol/protocol_subject.cpp protocol/shell_channel.cpp)
 target_link_libraries(tensorlaws_adapters PUBLIC tensorlaws::runner PRIVATE ${tensorlaws_internals})
 
 if(tensorlaws_has_impl)

@@ -13,9 +13,9 @@
 #include "cli/commands.hpp"
 #include "cli/jobs.hpp"
 #include "cli/json_report.hpp"
-#include "cli/summary.hpp"
 #include "cli/terminal.hpp"
 #include "runner/explain/report.hpp"
+#include "runner/search/summary.hpp"
 #include "runner/support/save.hpp"
 #include "runner/support/text.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "cli/summary.hpp"
 #include "runner/cases/profile_json.hpp"
 #include "runner/explain/report.hpp"
+#include "runner/search/summary.hpp"
 #include "runner/support/save.hpp"
 #include "runner/support/text.hpp"
 

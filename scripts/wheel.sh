@@ -9,9 +9,10 @@ work=$root/build/wheel
 rm -rf "$work"/raw "$work"/*.whl
 export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root
 {
+  echo "Compiling the tool, which takes about five minutes on two idle cores."
   /usr/bin/python3 -m venv "$work/tools"
   "$work/tools/bin/pip" install --quiet auditwheel patchelf
-  "$work/tools/bin/pip" wheel --quiet --no-deps --wheel-dir "$work/raw" \
+  "$work/tools/bin/pip" wheel --verbose --no-deps --wheel-dir "$work/raw" \
     --config-settings build-dir="$work/cmake" "$root"
   PATH=$work/tools/bin:$PATH auditwheel repair --wheel-dir "$work" "$work"/raw/*.whl
 } >&2

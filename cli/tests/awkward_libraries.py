@@ -4,6 +4,7 @@ import mmap
 import os
 import random
 import time
+from pathlib import Path
 
 import numpy as np
 from healthy_library import Healthy
@@ -91,6 +92,12 @@ class Jit(Healthy):  # correct; the first call compiles
             time.sleep(1.5)
             self.warm = True
         return super().permute(t, axes)
+
+
+class CountsItsHangs(Healthy):
+    def flip(self, t, axis):
+        Path("second try" if Path("first try").exists() else "first try").touch()
+        time.sleep(1000)
 
 
 class Slow(Healthy):  # correct

@@ -1,6 +1,7 @@
 """No empty pass, no false alarm and no lost failure."""
 
 import json
+import os
 import re
 import signal
 import subprocess
@@ -161,6 +162,19 @@ class LostFailures(VerdictTest):
             self.assertEqual("cut short" in text, ending != signal.SIGKILL)
             self.assertTrue(self.report()["cut_short"])
             self.assertEqual(self.replay_status(self.report()["failures"][0]["report"]), 1)
+
+    def test_a_hang_that_lost_its_second_try_says_so(self):
+        run = subprocess.Popen(
+            [TOOL, *command("CountsItsHangs", "--law flip.twice --jobs 1")],
+            stdout=subprocess.PIPE,
+            text=True,
+            env={**os.environ, "TENSORLAWS_DEADLINE": "1"},
+        )
+        while not Path("second try").exists():
+            self.assertIsNone(run.poll())
+            time.sleep(0.05)
+        run.terminate()
+        self.assertIn("may be only slow", run.communicate()[0])
 
     def test_a_crash_that_blocks_the_restart(self):
         self.assertIn("device is busy", self.check("CrashLeavesLock", "--law flip.step", 1))

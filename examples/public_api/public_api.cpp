@@ -391,6 +391,12 @@ struct Typed {
   Tensor values(const Tensor& t) { return t; }
 };
 
+TEST(Api, SliceRange) {
+  const SliceRange range = slice_range(5, std::nullopt, -9, -2);
+  EXPECT_EQ(range, (SliceRange{.first = 4, .count = 3, .step = -2}));
+  EXPECT_EQ(range.last(), 0);
+}
+
 TEST(Api, AnyKernel) {
   static_assert(F16{0x3c00}.bits == 0x3c00 && BF16{1} == BF16{1});
   const auto body = [](KernelCase<F16>& k) {

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iostream>
 #include <utility>
 
 #include "properties/gtest/test_run.hpp"
 #include "properties/gtest/test_worker.hpp"
 #include "properties/laws.hpp"
 #include "runner/isolation/serve.hpp"
+#include "runner/search/summary.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -48,6 +50,23 @@ class LawTest : public testing::Test {
   std::size_t law_;
 };
 
+/// Ends a run of several laws as the tool does.
+class SuiteSummary : public testing::EmptyTestEventListener {
+ public:
+  explicit SuiteSummary(std::shared_ptr<const Suite> suite) : suite_(std::move(suite)) {}
+
+  void OnTestProgramEnd(const testing::UnitTest& /*tests*/) override {
+    std::vector<LawResult> results;
+    for (const auto& [law, result] : suite_->memory.results) results.push_back(result);
+    if (results.size() < 2) return;
+    std::cout << "\nSummary of " << suite_->name << '\n'
+              << never_checked_lines(total_of(results)) << closing_lines(results) << std::flush;
+  }
+
+ private:
+  std::shared_ptr<const Suite> suite_;
+};
+
 }  // namespace
 
 bool register_suite(const char* name, std::shared_ptr<Subject> subject, const char* file, int line,
@@ -71,6 +90,7 @@ bool register_suite(const char* name, std::shared_ptr<Subject> subject, const ch
       return true;
   }
   for (std::size_t law = 0; law < all_laws().size(); ++law) add(all_laws()[law].name, law);
+  testing::UnitTest::GetInstance()->listeners().Append(new SuiteSummary(suite));
   return true;
 }
 

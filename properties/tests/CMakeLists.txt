@@ -27,9 +27,9 @@ foreach(subject reference impl impl-views)
                        FAIL_REGULAR_EXPRESSION "failed, [1-9][0-9]* skipped")
 endforeach()
 
-tensorlaws_test(properties_test 
+tensorlaws_test(properties_test
   SOURCES editions_test.cpp huge_test.cpp kernels_test.cpp laws_test.cpp operations_test.cpp
-          types_test.cpp
+          slice_range_test.cpp types_test.cpp
   LINK tensorlaws::gtest tensorlaws_impl_subject tensorlaws_mutants)
 target_compile_definitions(properties_test PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

@@ -48,6 +48,16 @@ class Suite(ScratchTest):
         self.assertEqual(case["steps"][0]["dims"], [3, 2])
         self.assertIn("at [0, 1] expected 2 (0x40000000), got 3 (0x40400000)", report)
 
+    def test_several_laws_end_with_a_summary_of_each_suite(self):
+        result = self.suite("Faulty.permute.cells:Faulty.shape.count:ThreeFunctions.flip.*", "cell")
+        summaries = dict(re.findall(r"(?s)Summary of (\w+)(.*?Laws: .*?)\n", result.stdout))
+        faulty, three = summaries["Faulty"], summaries["ThreeFunctions"]
+        self.assertRegex(faulty, r"(?s)Never checked: .*\bflip\b")
+        self.assertNotIn("permute", faulty)
+        self.assertIn("Laws: 1 passed, 1 failed, 0 skipped", faulty)
+        self.assertIn("Laws: 0 passed, 0 failed, 3 skipped", three)
+        self.assertNotIn("Summary of", self.suite("Faulty.shape.count").stdout)
+
     def test_a_wrong_acceptance(self):
         report, _ = self.caught("accept", "permute.refusals")
         self.assertIn("must be refused with duplicate_axis", report)

@@ -73,7 +73,10 @@ TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, R
   if (!std::exchange(memory.has_printed_notes, true)) {
     for (const std::string& note : harness.declaration().notes) out << printable(note) << '\n';
   }
-  if (auto obstacle = laws[law].obstacle(harness.scope())) return {.skipped = std::move(obstacle)};
+  if (auto obstacle = laws[law].obstacle(harness.scope())) {
+    memory.results[law].obstacle = obstacle;
+    return {.skipped = std::move(obstacle)};
+  }
   if (!memory.known) {
     const Known& known = memory.known.emplace(harness);
     for (const auto* notes : {&known.stale(), &known.wide()}) {
@@ -97,6 +100,7 @@ TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, R
                    is_paced(harness) ? share_of_cases(harness, laws[law], compiled_cases_in_a_test)
                                      : harness.settings().cases,
                    result);
+    memory.results[law] = result;
   } catch (const UsageError& error) {
     outcome.failures = "tensorlaws: the law was cut short: " + indented(error.what(), "");
   }

@@ -27,6 +27,8 @@ struct RunMemory {
   std::map<Signature, std::string> reported;
   /// Looked into once a law falls short.
   std::optional<bool> some_law_holds;
+  /// Of each law that has been checked, by its number.
+  std::map<std::size_t, LawResult> results;
 };
 
 /// The law fails too if none of `laws` can pass.

@@ -51,18 +51,25 @@ std::string advice_on(const Trial& trial, const Scope& sent) {
       fmt::join(names, ", or "));
 }
 
+std::string why_not_shrunk(const Counterexample& found) {
+  if (found.runs_per_failure > 0)
+    return "It is flaky, and too rare to shrink. Look for uninitialised memory or a race.";
+  std::string why =
+      "It is not shrunk: the run was cut short, or the subject would not start again.";
+  if (found.sighting.diagnosis.signature.kind == FailureKind::hang)
+    why += "\n  So it may not have had its second try, and may be only slow. A replay will tell.";
+  return why;
+}
+
 /// As `explanation`, with the earlier cases that the failure needs, and advice on the profile.
 std::string account_of(const Counterexample& found, const Harness& harness) {
   const Language language = harness.declaration().language;
   const Trial& last = found.trials.back();
   const Sighting& sighting = found.sighting;
   if (!found.failure) {
-    return fmt::format(
-        "\n{}\n  {}\n{}  {}\n", listing(last.program, sighting.step, language), sighting.summary,
-        from_the_subject(sighting.last_words),
-        found.runs_per_failure == 0
-            ? "It is not shrunk: the run was cut short, or the subject would not start again."
-            : "It is flaky, and too rare to shrink. Look for uninitialised memory or a race.");
+    return fmt::format("\n{}\n  {}\n{}  {}\n", listing(last.program, sighting.step, language),
+                       sighting.summary, from_the_subject(sighting.last_words),
+                       why_not_shrunk(found));
   }
   std::string text;
   const std::size_t earlier = found.trials.size() - 1;

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include <tensorlaws/adapter/slice_range.hpp>
 #include <tensorlaws/core/arguments.hpp>
 #include <tensorlaws/core/cells.hpp>
 #include <tensorlaws/core/error.hpp>

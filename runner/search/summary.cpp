@@ -1,14 +1,14 @@
-#include "cli/summary.hpp"
+#include "runner/search/summary.hpp"
 
 #include <algorithm>
 #include <array>
+#include <iomanip>
 #include <map>
 #include <sstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <iomanip>
 #include "runner/search/counts.hpp"
 #include "runner/support/text.hpp"
 
@@ -134,9 +134,12 @@ std::string what_was_left_out(const Laws& laws, std::span<const LawResult> resul
     text += wrapped(fmt::format("skipped {:>6}  ", count), printable(reason));
   for (const auto& [title, count] : total.known)
     text += wrapped(fmt::format("known   {:>6}  ", count), printable(title));
-  if (const auto names = never_checked(total); !names.empty())
-    text += wrapped("Never checked: ", fmt::format("{}", fmt::join(names, ", ")));
-  return text;
+  return text + never_checked_lines(total);
+}
+
+std::string never_checked_lines(const LawResult& total) {
+  const auto names = never_checked(total);
+  return names.empty() ? "" : wrapped("Never checked: ", fmt::format("{}", fmt::join(names, ", ")));
 }
 
 std::string closing_lines(std::span<const LawResult> results) {

@@ -27,6 +27,9 @@ std::string table_by_family(const Laws& laws, std::span<const LawResult> results
 /// checked.
 std::string what_was_left_out(const Laws& laws, std::span<const LawResult> results);
 
+/// "Never checked: ...", or nothing.
+std::string never_checked_lines(const LawResult& total);
+
 /// "Cases: ..." and "Laws: ...", which scripts read.
 std::string closing_lines(std::span<const LawResult> results);
 
