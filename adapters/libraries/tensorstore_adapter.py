@@ -47,6 +47,15 @@ def term(item: Any, origin: int, extent: int) -> Any:
     return origin + np.array(item, int) % max(extent, 1)
 
 
+def indexed(store: Store, index: Any) -> Store:
+    try:
+        return store[index]
+    except IndexError as error:
+        if "Integer overflow" in str(error):
+            raise NotImplementedError("the product of the steps must fit 64 bits") from error
+        raise
+
+
 def selected(store: Store, items: Items) -> Store:
     if any(isinstance(item, list) and item and isinstance(item[0], bool) for item in items):
         store = at_zero(store)  # A mask counts from 0, whatever the origin.
@@ -56,12 +65,12 @@ def selected(store: Store, items: Items) -> Store:
         if item is ...:
             list(itertools.islice(axes, store.rank - taken))
         terms.append(item if item is None or item is ... else term(item, *next(axes)))
-    return store[tuple(terms)]
+    return indexed(store, tuple(terms))
 
 
 def along(store: Store, axis: int, item: Any) -> Store:
     axis %= store.rank
-    return store[ts.d[axis][term(item, store.origin[axis], store.shape[axis])]]
+    return indexed(store, ts.d[axis][term(item, store.origin[axis], store.shape[axis])])
 
 
 def picked(store: Store, axis: int, dims: Any, indices: list[int]) -> Store:
@@ -155,7 +164,7 @@ class Adapter:
     def _view(self, store: Store, virtual: bool = True) -> Tensor:
         """A virtual view stays one until the next write, so that later steps compose with it."""
         t = Tensor(store, virtual)
-        if virtual:
+        if virtual and store.size:
             self.virtuals.append(t)
         return t
 

@@ -31,6 +31,11 @@ class WideFlipAndRoll(WideFlip):
     def roll(self, t, axis, shift):
         return super().roll(t if t.itemsize != 8 else np.zeros_like(t), axis, shift)
 
+class Jammed(NumPy):
+    def flip(self, t, axis): raise ValueError("the gear is jammed")
+    def roll(self, t, axis, shift): raise ValueError("the gear is jammed")
+    def tile(self, t, counts): raise ValueError("the belt has slipped")
+
 class Quiets(NumPy):
     def flip(self, t, axis):
         return super().flip(np.where(t != t, self.dtype.type(0), t), axis)
@@ -136,6 +141,23 @@ class Subjects(ScratchTest):
         (file,) = Path("WideFlip").iterdir()
         file.write_text(file.read_text().replace('"traits":[', '"traits":["any operation",'))
         self.check("WideFlipAndRoll", "--known", "WideFlip", law="roll.cells", status=0)
+
+    def test_a_finding_excuses_only_a_refusal_with_its_words(self):
+        self.check("Jammed", status=1)
+        (saved,) = cases_in(next(Path("Jammed").iterdir()))
+        Path("known").mkdir()
+
+        def check(says):
+            saved["failure"] |= {"traits": ["any operation"], "says": says}
+            Path("known/jam.json").write_text(json.dumps(saved))
+            flags = ("--known", "known", "--law", "tile.cells")
+            return self.check("Jammed", *flags, law="roll.cells", status=1)
+
+        report = check("is jammed")
+        self.assertEqual(re.findall("Fault: (.*)", report), ["tile: wrong refusal"])
+        report = check("is stuck")
+        self.assertIn('no longer says "is stuck"', report)
+        self.assertIn("Fault: roll: wrong refusal", report)
 
     def test_an_option_is_shown_saved_replayed_counted_and_pinned(self):
         report = self.check("Fortran", "--json", "report.json", status=1)

@@ -27,6 +27,8 @@ struct Finding {
   std::optional<Traits> traits = {};
   /// How many times a replay runs the case, for a flaky failure to show.
   Int repeats = 1;
+  /// Words that the subject's refusal must have.
+  std::string says = {};
 };
 
 /// One call of the body of a `check_kernel`.

@@ -223,6 +223,7 @@ Finding to_finding(const Json& json) {
   });
   fields.optional("repeats",
                   [&](const Json& j) { finding.repeats = to_integer(j, 1, most_repeats); });
+  fields.optional("says", [&](const Json& j) { finding.says = to_text(j); });
   fields.optional("summary", [&](const Json& j) { finding.summary = to_note(j); });
   fields.finish();
   return finding;

@@ -170,6 +170,7 @@ std::string to_json(const Case& one, JsonStyle style) {
     }
     if (one.failure->op) finding["op"] = name_of(blank_ops().at(*one.failure->op));
     if (one.failure->traits) finding["traits"] = *one.failure->traits;
+    if (!one.failure->says.empty()) finding["says"] = one.failure->says;
     if (one.failure->repeats > 1) finding["repeats"] = one.failure->repeats;
     object.add_json("failure", dumped(finding), line);
   }

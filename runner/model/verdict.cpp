@@ -149,7 +149,7 @@ Failure failure_at(const Trial& trial, std::size_t step, FailureKind kind) {
 
 Diagnosis diagnosis_of(const Trial& trial, const Profile& profile, const Failure& failure) {
   return {failure.signature, traits_of(trial, failure.culprit, profile),
-          demand_of(trial, failure.culprit)};
+          demand_of(trial, failure.culprit), failure.seen.message};
 }
 
 }  // namespace tensorlaws::detail

@@ -51,6 +51,8 @@ struct Diagnosis {
   Signature signature;
   Traits traits = {};
   Demand demand = Demand::everyday;
+  /// What the subject said, if it refused.
+  std::string message = {};
 };
 
 Diagnosis diagnosis_of(const Trial& trial, const Profile& profile, const Failure& failure);

@@ -23,6 +23,10 @@ bool is_about(const Case& one, std::size_t op) {
   return false;
 }
 
+bool says(const Diagnosis& diagnosis, const std::string& words) {
+  return diagnosis.message.find(words) != std::string::npos;
+}
+
 }  // namespace
 
 Known::Known(Harness& harness) {
@@ -49,10 +53,14 @@ Known::Known(Harness& harness) {
             to_string(signature), printable(fmt::format("{}", fmt::join(diagnosis.traits, ", "))));
         return;
       }
+      if (!says(diagnosis, finding.says)) {
+        why_not = fmt::format("no longer says \"{}\"", printable(finding.says));
+        return;
+      }
       excuses = true;
       defects_.push_back({one.title.empty() ? file.filename().string() : one.title, signature,
-                          finding.kinds, traits, any_operation});
-      if (finding.traits) return;
+                          finding.kinds, traits, any_operation, finding.says});
+      if (finding.traits || !finding.says.empty()) return;
       wide_.push_back(
           fmt::format("The known finding {} is wide: it lists no traits, so it excuses every "
                       "\"{}\". Save it again to narrow it.",
@@ -71,7 +79,8 @@ const std::string* Known::excuse(const Diagnosis& diagnosis) const {
   for (const Defect& defect : defects_) {
     if ((defect.any_operation || defect.signature.op == op) &&
         defect.signature.refusal_code == refusal_code &&
-        std::ranges::count(defect.kinds, kind) > 0 && has_all(diagnosis.traits, defect.traits))
+        std::ranges::count(defect.kinds, kind) > 0 && has_all(diagnosis.traits, defect.traits) &&
+        says(diagnosis, defect.says))
       return &defect.title;
   }
   return nullptr;

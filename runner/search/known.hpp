@@ -16,7 +16,8 @@ class Known {
   /// Replays each case file that the settings name. Only one that still fails excuses anything.
   explicit Known(Harness& harness);
 
-  /// The title of a finding with that signature and no trait that `diagnosis` lacks, or null.
+  /// The title of a finding with that signature, and no trait or words that `diagnosis` lacks.
+  /// Null if there is none.
   const std::string* excuse(const Diagnosis& diagnosis) const;
 
   /// The title of a finding which makes that step undefined behaviour, or null. Such a step may
@@ -38,6 +39,7 @@ class Known {
     Traits traits;
     /// It shows in whichever operation takes the result that it has spoilt.
     bool any_operation = false;
+    std::string says;
   };
 
   std::vector<Defect> defects_;

@@ -124,7 +124,8 @@ std::string label_of(const Counterexample& found) {
 
 std::string file_text(const Counterexample& found, const Law& law, const Harness& harness) {
   const Profile& profile = harness.declaration().profile;
-  const auto& [signature, traits, demand] = found.sighting.diagnosis;
+  const Signature& signature = found.sighting.diagnosis.signature;
+  const Traits& traits = found.sighting.diagnosis.traits;
   std::string text;
   for (const Trial& trial : found.trials) {
     Case one{with_expectations(trial.program, profile, Detail::brief), profile,
