@@ -147,17 +147,14 @@ class Subjects(ScratchTest):
         (saved,) = cases_in(next(Path("Jammed").iterdir()))
         Path("known").mkdir()
 
-        def check(says):
+        def check(law, says, status):
             saved["failure"] |= {"traits": ["any operation"], "says": says}
             Path("known/jam.json").write_text(json.dumps(saved))
-            flags = ("--known", "known", "--law", "tile.cells")
-            return self.check("Jammed", *flags, law="roll.cells", status=1)
+            return self.check("Jammed", "--known", "known", law=law, status=status)
 
-        report = check("is jammed")
-        self.assertEqual(re.findall("Fault: (.*)", report), ["tile: wrong refusal"])
-        report = check("is stuck")
-        self.assertIn('no longer says "is stuck"', report)
-        self.assertIn("Fault: roll: wrong refusal", report)
+        self.assertRegex(check("roll", "is jammed", status=0), r"known +\d+  flip: wrong refusal")
+        self.assertIn("Fault: tile: wrong refusal", check("tile.cells", "is jammed", status=1))
+        self.assertIn('no longer says "is stuck"', check("roll", "is stuck", status=1))
 
     def test_an_option_is_shown_saved_replayed_counted_and_pinned(self):
         report = self.check("Fortran", "--json", "report.json", status=1)
