@@ -12,6 +12,7 @@ from tensorlaws import ArrayApi, chunks
 from tensorlaws.numpy_cells import NAMES, array_of, scalar_of, with_arrays
 
 Array = Any
+MOST_CHUNKS = 5000
 dask.config.set(scheduler="synchronous")
 
 
@@ -44,6 +45,8 @@ class Adapter(ArrayApi):
         return self._chunked(np.full(dims, scalar_of(self.dtype, fill)))
 
     def values(self, t: Array) -> bytes:
+        if t.npartitions > MOST_CHUNKS:
+            raise NotImplementedError(f"over {MOST_CHUNKS} chunks take too long to compute")
         array = np.asarray(t.compute())
         if (array.shape, array.dtype) != (t.shape, t.dtype):
             raise RuntimeError(f"{t.dtype} {t.shape} is computed as {array.dtype} {array.shape}")
