@@ -121,7 +121,10 @@ class Adapter:
         return (t if mode == "plain" else t.oindex), items
 
     def filled(self, dims: list[int], fill: int) -> Array:
-        return self._new(dims, fill_value=scalar_of(self.dtype, fill)[()])
+        value = scalar_of(self.dtype, fill)[()]
+        if np.isnan(value):
+            raise NotImplementedError("a chunk of any NaNs counts as one of a NaN fill value")
+        return self._new(dims, fill_value=value)
 
     def from_values(self, dims: list[int], values: Any) -> Array:
         return self._stored(array_of(self.dtype, dims, values))

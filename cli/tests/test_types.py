@@ -27,6 +27,9 @@ class JoinsOneInPlace(NumPy):
         joined = super().concat(tensors, axis)
         return tensors[0] if len(tensors) == 1 and tensors[0].flags.writeable else joined
 
+class MaySliceInPlace(JoinsOneInPlace):
+    def profile(self): return {{**super().profile(), "aliasing": {{"slice": "may"}}}}
+
 class WideFlipAndRoll(WideFlip):
     def roll(self, t, axis, shift):
         return super().roll(t if t.itemsize != 8 else np.zeros_like(t), axis, shift)
@@ -170,6 +173,24 @@ class Subjects(ScratchTest):
     def test_a_copy_that_is_its_input_takes_the_blame_from_the_write(self):
         report = self.check("JoinsOneInPlace", law="concat.cells", status=1)
         self.assertEqual(re.findall("Fault: (.*)", report), ["concat: wrong cells"])
+
+    def test_it_takes_the_blame_among_many_views_that_may_share(self):
+        steps = [{"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]}]
+        for k in range(12):
+            steps.append({"op": "slice", "in": "a", "out": f"s{k}", "axis": 0, "step": 1})
+            others = [f"s{k}"] if k else []
+            steps.append({"op": "concat", "in": f"s{k}", "out": f"c{k}", "with": others, "axis": 0})
+        steps += [{"op": "write", "in": f"c{k}", "at": [0], "value": 9} for k in range(11, -1, -1)]
+        steps.append({"op": "inspect", "in": "s0"})
+        finding = {
+            "format": "tensorlaws/1",
+            "failure": {"kinds": ["cells"], "op": "concat", "traits": []},
+            "steps": steps,
+        }
+        Path("known").mkdir()
+        Path("known/join.json").write_text(json.dumps(finding))
+        report = self.check("MaySliceInPlace", "--known", "known", status=0)
+        self.assertNotIn("excuses nothing", report)
 
     def test_an_unknown_type_or_option_is_bad_usage(self):
         for flags, cause in [

@@ -14,7 +14,7 @@ constexpr Int most_undecided = 10;
 /// The steps that bear on a failure, up to the looks that come with it: the writes that might
 /// reach the wrong tensor, and all that makes or shows a tensor from which those derive.
 std::vector<std::size_t> steps_behind(const std::vector<Step>& steps, std::size_t failed,
-                                      std::size_t observed) {
+                                      std::size_t observed, const Step* only_write = nullptr) {
   std::size_t end = failed + 1;
   while (end < observed && role_of(steps[end].op) == Role::look) ++end;
   // Tensors can share cells only if they derive from one source.
@@ -26,6 +26,7 @@ std::vector<std::size_t> steps_behind(const std::vector<Step>& steps, std::size_
   std::set<Slot> tensors{shown_by(steps[failed])};
   const auto bears = [&](const Step& step) {
     if (role_of(step.op) != Role::change) return tensors.contains(shown_by(step));
+    if (only_write && &step != only_write) return false;
     return std::ranges::any_of(tensors,
                                [&](Slot slot) { return source_of[slot] == source_of[step.in]; });
   };
@@ -59,31 +60,9 @@ Forecasts with_sharing_in_doubt(const std::vector<Step>& steps, const Op& kind,
   return std::move(forecaster).forecasts();
 }
 
-}  // namespace
-
-std::size_t culprit_of(const Program& program, std::size_t step, FailureKind kind) {
-  const Step& look = program.steps[step];
-  if (role_of(look.op) != Role::look) return step;
-  // Going back: the last write, or whatever came since the tensor was made or last seen right.
-  std::optional<std::size_t> latest;
-  for (std::size_t k = step; k-- > 0;) {
-    const Step& earlier = program.steps[k];
-    if (makes_tensor(earlier.op) && earlier.out == look.in) return k;
-    // A write gives no tensor a shape or strides on which reading it could hang.
-    if (kind == FailureKind::hang) continue;
-    if (role_of(earlier.op) == Role::change) return k;
-    if (std::holds_alternative<op::Inspect>(earlier.op)) {
-      if (earlier.in == look.in) return latest.value_or(step);
-    } else if (!latest) {
-      latest = k;
-    }
-  }
-  return step;
-}
-
-std::optional<std::size_t> wrong_sharer(const Trial& trial, const Profile& profile,
-                                        const Trace& seen, std::size_t failed) {
-  const std::vector<std::size_t> behind = steps_behind(trial.program.steps, failed, seen.size());
+/// The step of `behind` whose sharing, or failure to share, explains all that those steps saw.
+std::optional<std::size_t> sharer_among(const std::vector<std::size_t>& behind, const Trial& trial,
+                                        const Profile& profile, const Trace& seen) {
   Trial doubted{{.steps = {}, .setup = trial.program.setup}};
   std::vector<Step>& steps = doubted.program.steps;
   for (const std::size_t k : behind) steps.push_back(trial.program.steps[k]);
@@ -115,6 +94,44 @@ std::optional<std::size_t> wrong_sharer(const Trial& trial, const Profile& profi
           !is_explained())
         return behind[k];
     }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::size_t culprit_of(const Program& program, std::size_t step, FailureKind kind) {
+  const Step& look = program.steps[step];
+  if (role_of(look.op) != Role::look) return step;
+  // Going back: the last write, or whatever came since the tensor was made or last seen right.
+  std::optional<std::size_t> latest;
+  for (std::size_t k = step; k-- > 0;) {
+    const Step& earlier = program.steps[k];
+    if (makes_tensor(earlier.op) && earlier.out == look.in) return k;
+    // A write gives no tensor a shape or strides on which reading it could hang.
+    if (kind == FailureKind::hang) continue;
+    if (role_of(earlier.op) == Role::change) return k;
+    if (std::holds_alternative<op::Inspect>(earlier.op)) {
+      if (earlier.in == look.in) return latest.value_or(step);
+    } else if (!latest) {
+      latest = k;
+    }
+  }
+  return step;
+}
+
+std::optional<std::size_t> wrong_sharer(const Trial& trial, const Profile& profile,
+                                        const Trace& seen, std::size_t failed) {
+  const std::vector<Step>& steps = trial.program.steps;
+  const std::vector<std::size_t> behind = steps_behind(steps, failed, seen.size());
+  if (const auto sharer = sharer_among(behind, trial, profile, seen)) return sharer;
+  if (std::ssize(behind) <= most_undecided) return std::nullopt;
+  // There may have been too many ways to share. One write alone brings in fewer tensors.
+  for (const std::size_t k : behind) {
+    if (role_of(steps[k].op) != Role::change) continue;
+    const std::vector<std::size_t> few = steps_behind(steps, failed, seen.size(), &steps[k]);
+    if (few.size() == behind.size()) continue;
+    if (const auto sharer = sharer_among(few, trial, profile, seen)) return sharer;
   }
   return std::nullopt;
 }
