@@ -237,7 +237,7 @@ class Adapter:
             t = self._dense_rows(t)
         ne, nb = t.ne, t.nb
         offset = kept.start * nb[dim]
-        ne[dim], nb[dim] = len(kept), nb[dim] * step
+        ne[dim], nb[dim] = len(kept), nb[dim] * (step if len(kept) > 1 else 1)
         return self._run(t.rank, "view_4d", t, *wide([*ne, *nb[1:], offset]))
 
     def narrow(self, t: Tensor, axis: int, start: int, length: int) -> Tensor:
@@ -280,7 +280,8 @@ class Adapter:
         rows = self._moved(t, 4, order)
         batch = rows.shape[:2]
         index = self._index([*batch, len(indices)], indices * math.prod(batch))
-        return self._moved(self._rows(rows if dim else self.clone(rows), index), t.rank, order)
+        picked = self._moved(self._rows(rows if dim else self.clone(rows), index), t.rank, order)
+        return self._dense_rows(picked)
 
     def _lanes(self, t: Tensor, axis: int) -> Tensor:
         """Rows of one cell, in a batch for each lane along the axis."""

@@ -30,6 +30,12 @@ class JoinsOneInPlace(NumPy):
 class MaySliceInPlace(JoinsOneInPlace):
     def profile(self): return {{**super().profile(), "aliasing": {{"slice": "may"}}}}
 
+class RollSpoilsItsInput(NumPy):
+    def roll(self, t, axis, shift):
+        rolled = super().roll(t, axis, shift)
+        t[...] = 0
+        return rolled
+
 class WideFlipAndRoll(WideFlip):
     def roll(self, t, axis, shift):
         return super().roll(t if t.itemsize != 8 else np.zeros_like(t), axis, shift)
@@ -182,15 +188,21 @@ class Subjects(ScratchTest):
             steps.append({"op": "concat", "in": f"s{k}", "out": f"c{k}", "with": others, "axis": 0})
         steps += [{"op": "write", "in": f"c{k}", "at": [0], "value": 9} for k in range(11, -1, -1)]
         steps.append({"op": "inspect", "in": "s0"})
-        finding = {
-            "format": "tensorlaws/1",
-            "failure": {"kinds": ["cells"], "op": "concat", "traits": []},
-            "steps": steps,
-        }
+        self.assert_blames("concat", "MaySliceInPlace", steps)
+
+    def test_a_step_that_spoils_its_input_takes_the_blame_among_many_tensors(self):
+        steps = [{"op": "filled", "out": f"t{k}", "dims": [2], "value": 1} for k in range(40)]
+        steps.append({"op": "roll", "in": "t0", "out": "rolled", "axis": 0, "shift": 1})
+        steps.append({"op": "inspect", "in": "t0"})
+        self.assert_blames("roll", "RollSpoilsItsInput", steps)
+
+    def assert_blames(self, op, library, steps):
+        failure = {"kinds": ["cells"], "op": op, "traits": []}
         Path("known").mkdir()
-        Path("known/join.json").write_text(json.dumps(finding))
-        report = self.check("MaySliceInPlace", "--known", "known", status=0)
-        self.assertNotIn("excuses nothing", report)
+        Path("known/case.json").write_text(
+            json.dumps({"format": "tensorlaws/1", "failure": failure, "steps": steps})
+        )
+        self.assertNotIn("excuses nothing", self.check(library, "--known", "known", status=0))
 
     def test_an_unknown_type_or_option_is_bad_usage(self):
         for flags, cause in [

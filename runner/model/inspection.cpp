@@ -33,12 +33,17 @@ Trial inspect_throughout(const Trial& trial) {
     looking.program.steps.push_back({step.op, step.in, step.out});
     looking.forecasts.push_back(trial.forecasts[k]);
     note_if_made(trial, k, live);
-    const auto own = live.find(shown_by(step));
     if (live.size() <= most_tensors_watched) {
       inspect_all(looking, live);
-    } else if (own != live.end()) {
-      inspect_all(looking, {*own});
+      continue;
     }
+    std::map<Slot, Ints> touched;
+    const auto add = [&](Slot slot) {
+      if (const auto found = live.find(slot); found != live.end()) touched.insert(*found);
+    };
+    add(shown_by(step));
+    if (role_of(step.op) != Role::source) add(step.in);
+    inspect_all(looking, touched);
   }
   return looking;
 }
