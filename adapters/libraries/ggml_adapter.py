@@ -295,7 +295,7 @@ class Adapter:
     def _from_lanes(self, lanes: Tensor, dims: list[int], axis: int) -> Tensor:
         swapped = list(dims)
         swapped[axis], swapped[-1] = dims[-1], dims[axis]
-        return self.transpose(self.reshape(lanes, swapped), axis, -1)
+        return self._dense_rows(self.transpose(self.reshape(lanes, swapped), axis, -1))
 
     def gather(self, t: Tensor, axis: int, dims: list[int], indices: list[int]) -> Tensor:
         rows = self._rows(self._lanes(t, axis), self._lane_index(dims, axis, indices))

@@ -164,13 +164,15 @@ class Adapter:
     def _view(self, store: Store, virtual: bool = True) -> Tensor:
         """A virtual view stays one until the next write, so that later steps compose with it."""
         t = Tensor(store, virtual)
-        if virtual and store.size:
+        if virtual:
             self.virtuals.append(t)
         return t
 
     def _before_a_write(self) -> None:
         for t in self.virtuals:
-            t.store, t.virtual = self._stored(t.store), False
+            # A fault in reading an empty view is not to be laid on the write.
+            cells = t.store if t.store.size else np.empty(t.store.shape, dtype_of(self.dtype))
+            t.store, t.virtual = self._stored(cells), False
         self.virtuals.clear()
 
     def filled(self, dims: list[int], fill: int) -> Tensor:

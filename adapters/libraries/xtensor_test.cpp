@@ -200,7 +200,7 @@ class Xtensor {
     double turns = 1;
     for (const std::size_t extent : t.shape()) turns *= std::max(static_cast<double>(extent), 1.0);
     for (const Int count : counts) turns *= std::max(static_cast<double>(count), 1.0);
-    if (t.size() == 0 && turns > most_turns)
+    if ((t.size() == 0 || std::ranges::count(counts, 0) > 0) && turns > most_turns)
       throw Unsupported{"the work on an empty array grows with its other extents"};
   }
 

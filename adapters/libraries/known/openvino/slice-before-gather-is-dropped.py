@@ -1,6 +1,6 @@
 # Library: OpenVINO 2026.5.1
 # Request: `GatherElements(x[:2], [-1])` of [1, 2, 3]
-# Gives: [3], a cell outside the slice; a slice on another axis makes it refuse the model
+# Gives: [3], a cell outside the slice; a slice on another axis gives a refusal, garbage or a crash
 # Right: [2]
 # Kind: silent, everyday
 # Upstream: none found
