@@ -58,6 +58,14 @@ class Crashes(Eager):
         tensorlaws.attach("shape.txt", lambda path: path.write_text(str(t.shape)))
         return super().flip(t, axis) if t.size < 2 else os.abort()
 
+class DiesAfterARoll(Eager):
+    spoilt = False
+    def compile(self, function):
+        return os.abort() if DiesAfterARoll.spoilt else function
+    def roll(self, t, axis, shift):
+        DiesAfterARoll.spoilt = True
+        raise ValueError("no")
+
 class CountsSplits(Eager):
     splits = 0
     def compile(self, function):
@@ -132,6 +140,18 @@ class Compilers(ScratchTest):
         )
         self.assertIn("goes away when every tensor is an output", report)
         self.assertEqual(len(case["steps"]), 4)  # A source, two permutes and a look.
+
+    def test_a_crash_that_a_refusal_leaves_behind_is_not_laid_on_an_earlier_step(self):
+        Path("known").mkdir()
+        Path("known/roll.json").write_text("""{"format": "tensorlaws/1", "calls": 1,
+          "failure": {"kinds": ["wrong refusal"], "op": "roll", "traits": []}, "steps": [
+          {"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
+          {"op": "flip", "in": "a", "out": "b", "axis": 0},
+          {"op": "roll", "in": "b", "out": "c", "axis": 0, "shift": 1},
+          {"op": "inspect", "in": "c"}]}""")
+        flags = ("--known", "known", "--law", "shape.count", "--cases", "1")
+        report = self.tool("check", *self.subject("DiesAfterARoll"), *flags)
+        self.assertNotIn("excuses nothing", report)
 
     def test_a_built_in_subject_says_what_to_install(self):
         Path("jax.py").write_text("raise ModuleNotFoundError(name='jax')")

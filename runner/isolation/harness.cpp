@@ -215,8 +215,12 @@ std::optional<Diagnosis> Harness::earliest_failure(const Trial& trial, const Pro
     const bool is_whole =
         part.forecasts.size() == trial.forecasts.size() && !trial.forecasts.back().refusal;
     if (is_whole) break;
-    if (const auto closer = run(part, profile, patience).failure)
-      return diagnosis_of(part, profile, *closer);
+    auto closer = run(part, profile, patience).failure;
+    // The whole program may have spoilt the process that died. The next one is fresh.
+    if (closer && closer->signature.kind == FailureKind::crash &&
+        failure.signature.kind != FailureKind::crash)
+      closer = run(part, profile, patience).failure;
+    if (closer) return diagnosis_of(part, profile, *closer);
   }
   return std::nullopt;
 }
