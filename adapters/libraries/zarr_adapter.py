@@ -123,7 +123,8 @@ class Adapter:
     def filled(self, dims: list[int], fill: int) -> Array:
         value = scalar_of(self.dtype, fill)[()]
         if np.isnan(value):
-            raise NotImplementedError("a chunk of any NaNs counts as one of a NaN fill value")
+            # As a fill value it would stand for any NaN, and a write of another would be dropped.
+            return self._kept(np.full(dims, value))
         return self._new(dims, fill_value=value)
 
     def from_values(self, dims: list[int], values: Any) -> Array:

@@ -20,6 +20,14 @@ def cases_in(path):
     return cases
 
 
+def keep_as_known(op, kind, steps, **fields):
+    """Writes the folder `known`. A run says that it excuses nothing if the blame differs."""
+    failure = {"kinds": [kind], "op": op, "traits": []}
+    case = {"format": "tensorlaws/1", "failure": failure, "steps": steps, **fields}
+    Path("known").mkdir()
+    Path("known/case.json").write_text(json.dumps(case))
+
+
 class ScratchTest(unittest.TestCase):
     """Each test runs in an empty folder, and no setting reaches it from outside."""
 

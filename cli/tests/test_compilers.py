@@ -4,7 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-from support import ROOT, ScratchTest, cases_in
+from support import ROOT, ScratchTest, cases_in, keep_as_known
 
 COMPILERS = """
 import os, runpy
@@ -142,13 +142,13 @@ class Compilers(ScratchTest):
         self.assertEqual(len(case["steps"]), 4)  # A source, two permutes and a look.
 
     def test_a_crash_that_a_refusal_leaves_behind_is_not_laid_on_an_earlier_step(self):
-        Path("known").mkdir()
-        Path("known/roll.json").write_text("""{"format": "tensorlaws/1", "calls": 1,
-          "failure": {"kinds": ["wrong refusal"], "op": "roll", "traits": []}, "steps": [
-          {"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
-          {"op": "flip", "in": "a", "out": "b", "axis": 0},
-          {"op": "roll", "in": "b", "out": "c", "axis": 0, "shift": 1},
-          {"op": "inspect", "in": "c"}]}""")
+        steps = [
+            {"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
+            {"op": "flip", "in": "a", "out": "b", "axis": 0},
+            {"op": "roll", "in": "b", "out": "c", "axis": 0, "shift": 1},
+            {"op": "inspect", "in": "c"},
+        ]
+        keep_as_known("roll", "wrong refusal", steps, calls=1)
         flags = ("--known", "known", "--law", "shape.count", "--cases", "1")
         report = self.tool("check", *self.subject("DiesAfterARoll"), *flags)
         self.assertNotIn("excuses nothing", report)

@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from support import ROOT, TOOL, ScratchTest, cases_in
+from support import ROOT, TOOL, ScratchTest, cases_in, keep_as_known
 
 LIBRARIES = """
 import runpy
@@ -197,11 +197,7 @@ class Subjects(ScratchTest):
         self.assert_blames("roll", "RollSpoilsItsInput", steps)
 
     def assert_blames(self, op, library, steps):
-        failure = {"kinds": ["cells"], "op": op, "traits": []}
-        Path("known").mkdir()
-        Path("known/case.json").write_text(
-            json.dumps({"format": "tensorlaws/1", "failure": failure, "steps": steps})
-        )
+        keep_as_known(op, "cells", steps)
         self.assertNotIn("excuses nothing", self.check(library, "--known", "known", status=0))
 
     def test_an_unknown_type_or_option_is_bad_usage(self):

@@ -60,9 +60,14 @@ Forecasts with_sharing_in_doubt(const std::vector<Step>& steps, const Op& kind,
   return std::move(forecaster).forecasts();
 }
 
+struct SharerSearch {
+  std::optional<std::size_t> sharer;
+  bool had_too_many_ways = false;
+};
+
 /// The step of `behind` whose sharing, or failure to share, explains all that those steps saw.
-std::optional<std::size_t> sharer_among(const std::vector<std::size_t>& behind, const Trial& trial,
-                                        const Profile& profile, const Trace& seen) {
+SharerSearch sharer_among(const std::vector<std::size_t>& behind, const Trial& trial,
+                          const Profile& profile, const Trace& seen) {
   Trial doubted{{.steps = {}, .setup = trial.program.setup}};
   std::vector<Step>& steps = doubted.program.steps;
   for (const std::size_t k : behind) steps.push_back(trial.program.steps[k]);
@@ -79,23 +84,26 @@ std::optional<std::size_t> sharer_among(const std::vector<std::size_t>& behind, 
     return false;
   };
 
+  SharerSearch search;
   for (const Op& kind : blank_ops()) {
     const auto is_kind = [&](const Step& step) { return step.op.index() == kind.index(); };
     if (role_of(kind) != Role::layout || alias_of(kind, profile.aliasing) == Alias::may ||
         std::ranges::none_of(steps, is_kind))
       continue;
     doubted.forecasts = with_sharing_in_doubt(steps, kind, profile);
-    if (std::ranges::count(doubted.forecasts, true, &Forecast::undecided) > most_undecided ||
-        !is_explained())
+    if (std::ranges::count(doubted.forecasts, true, &Forecast::undecided) > most_undecided) {
+      search.had_too_many_ways = true;
       continue;
+    }
+    if (!is_explained()) continue;
 
     for (std::size_t k = 0; k < steps.size(); ++k) {
       if (is_kind(steps[k]) && std::exchange(doubted.forecasts[k].undecided, false) &&
           !is_explained())
-        return behind[k];
+        return {.sharer = behind[k]};
     }
   }
-  return std::nullopt;
+  return search;
 }
 
 }  // namespace
@@ -124,14 +132,14 @@ std::optional<std::size_t> wrong_sharer(const Trial& trial, const Profile& profi
                                         const Trace& seen, std::size_t failed) {
   const std::vector<Step>& steps = trial.program.steps;
   const std::vector<std::size_t> behind = steps_behind(steps, failed, seen.size());
-  if (const auto sharer = sharer_among(behind, trial, profile, seen)) return sharer;
-  if (std::ssize(behind) <= most_undecided) return std::nullopt;
-  // There may have been too many ways to share. One write alone brings in fewer tensors.
+  const SharerSearch search = sharer_among(behind, trial, profile, seen);
+  if (search.sharer || !search.had_too_many_ways) return search.sharer;
+  // One write alone brings in fewer tensors, and so fewer ways to share.
   for (const std::size_t k : behind) {
     if (role_of(steps[k].op) != Role::change) continue;
     const std::vector<std::size_t> few = steps_behind(steps, failed, seen.size(), &steps[k]);
     if (few.size() == behind.size()) continue;
-    if (const auto sharer = sharer_among(few, trial, profile, seen)) return sharer;
+    if (const auto sharer = sharer_among(few, trial, profile, seen).sharer) return sharer;
   }
   return std::nullopt;
 }

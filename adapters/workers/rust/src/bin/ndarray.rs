@@ -92,6 +92,9 @@ impl<T: Pod + LinalgScalar> Library for Ndarray<T> {
         if source.shape() != target.shape() && source.broadcast(target.raw_dim()).is_some() {
             return unsupported("assign broadcasts its source");
         }
+        if source.shape() == target.shape() {
+            skip_many_empty_rows(source)?;
+        }
         target.assign(source);
         Ok(())
     }
@@ -157,6 +160,7 @@ impl<T: Pod + LinalgScalar> Library for Ndarray<T> {
             Operation::Subscript { items } => view.slice_move(&*slice_info(&items, input.shape())?),
             Operation::Replace { items, from } => {
                 let place = slice_info(&items, input.shape())?;
+                skip_many_empty_rows(&tensors[&from])?;
                 // The write gives `view` cells of its own.
                 view.slice_mut(&*place).assign(&tensors[&from]);
                 view
@@ -179,6 +183,16 @@ impl<T: Pod + LinalgScalar> Library for Ndarray<T> {
             }
             _ => unsupported("ndarray has no such operation")?,
         })
+    }
+}
+
+/// See the finding `assign-of-nothing-hangs`.
+fn skip_many_empty_rows<T>(source: &Array<T>) -> Outcome<()> {
+    match source.shape() {
+        [rows @ .., 0] if rows.iter().product::<usize>() > 1 << 24 => {
+            unsupported("assign visits each row of an empty array")
+        }
+        _ => Ok(()),
     }
 }
 
