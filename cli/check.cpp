@@ -73,6 +73,11 @@ class Check {
     for (const auto* notes : {&harness_.declaration().notes, &known_.stale(), &known_.wide()}) {
       for (const std::string& note : *notes) print(printable(note) + '\n');
     }
+    if (share_of_time() > 0.5)
+      print(fmt::format(
+          "Starting the subject and replaying its known findings took {:.1f} s, which leaves "
+          "too little. Give a longer --time.\n",
+          Seconds(Clock::now() - start_).count()));
     {
       const std::jthread ticker([this](const std::stop_token& done) { tick(done); });
       search();

@@ -40,6 +40,17 @@ class WideFlipAndRoll(WideFlip):
     def roll(self, t, axis, shift):
         return super().roll(t if t.itemsize != 8 else np.zeros_like(t), axis, shift)
 
+class AssignsCellByCell(NumPy):
+    def profile(self): return {{**super().profile(), "overlapping_assign": True}}
+    def assign(self, target, source):
+        if target.shape != source.shape or target.size == 0: return super().assign(target, source)
+        for at in np.ndindex(target.shape): target[at] = source[at]
+
+class AlsoAssignsZeros(AssignsCellByCell):
+    def assign(self, target, source):
+        keeps = source.flags.c_contiguous or np.may_share_memory(target, source)
+        super().assign(target, source if keeps else np.zeros_like(source))
+
 class Jammed(NumPy):
     def flip(self, t, axis): raise ValueError("the gear is jammed")
     def roll(self, t, axis, shift): raise ValueError("the gear is jammed")
@@ -164,6 +175,15 @@ class Subjects(ScratchTest):
         self.assertRegex(check("roll", "is jammed", status=0), r"known +\d+  flip: wrong refusal")
         self.assertIn("Fault: tile: wrong refusal", check("tile.cells", "is jammed", status=1))
         self.assertIn('no longer says "is stuck"', check("roll", "is stuck", status=1))
+
+    def test_a_finding_of_overlap_excuses_no_assign_between_other_tensors(self):
+        self.check("AssignsCellByCell", law="view.overlap", status=1)
+        known = ("--known", "AssignsCellByCell")
+        self.check("AssignsCellByCell", *known, law="view.overlap", status=0)
+        (saved,) = cases_in(next(Path("AssignsCellByCell").iterdir()))
+        self.assertIn("overlapping operands", saved["failure"]["traits"])
+        report = self.check("AlsoAssignsZeros", *known, law="view.assign", status=1)
+        self.assertRegex(report, r"Cases: .* 0 known")
 
     def test_an_option_is_shown_saved_replayed_counted_and_pinned(self):
         report = self.check("Fortran", "--json", "report.json", status=1)

@@ -193,6 +193,12 @@ class LostFailures(VerdictTest):
         self.check("Slow", "--time 2s --jobs 1", 0)
         self.assertLess(self.report()["passed"], 110)
 
+    def test_a_start_that_uses_up_the_time_is_named(self):
+        run = self.run_command(TOOL, *command("Slow", "--time 1ms --jobs 1"))
+        self.assertEqual(run.returncode, 2)
+        self.assertIn("Give a longer --time", run.stdout)
+        self.assertNotIn("Give a longer", self.check("Slow", "--law flip.twice --cases 5", 0))
+
     def test_long_words_keep_their_cause(self):
         for law, cause in (("flip.twice", "the true cause"), ("permute.cells", "ASSERT(rows > 0)")):
             text = self.check("Wordy", f"--law {law} --cases 40", 1)

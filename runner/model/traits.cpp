@@ -85,12 +85,13 @@ void add_sizes(const Ints& dims, Traits& traits) {
 }
 
 /// How the cells of the tensor in `slot` may lie, from the views that lead to it before `step`.
-void add_layout(const Trial& trial, std::size_t step, Slot slot, const Aliasing& aliasing,
-                Traits& traits) {
+/// Gives the step that made those cells.
+std::size_t add_layout(const Trial& trial, std::size_t step, Slot slot, const Aliasing& aliasing,
+                       Traits& traits) {
   for (std::size_t k = step; k-- > 0;) {
     const Step& maker = trial.program.steps[k];
     if (!makes_tensor(maker.op) || maker.out != slot || trial.forecasts[k].refusal) continue;
-    if (alias_of(maker.op, aliasing) == Alias::never) return;
+    if (alias_of(maker.op, aliasing) == Alias::never) return k;
     const Arrangement arrangement = sharing_of(maker.op).arrangement;
     if (arrangement != Arrangement::in_order) traits.insert("strided operand");
     if (arrangement == Arrangement::repeated) traits.insert("broadcast operand");
@@ -100,6 +101,7 @@ void add_layout(const Trial& trial, std::size_t step, Slot slot, const Aliasing&
       traits.insert("reversed operand");
     slot = maker.in;
   }
+  return step;
 }
 
 /// A compiler's defect lies in what it makes of several steps, so those that lead to `step` count.
@@ -201,7 +203,12 @@ Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile) {
     if (cell_count(dims) == 0) traits.insert("empty operand");
   }
   if (!forecast.refusal && cell_count(forecast.dims) == 0) traits.insert("empty result");
-  for_each_input(one, [&](Slot slot) { add_layout(trial, step, slot, profile.aliasing, traits); });
+  std::set<std::size_t> buffers;
+  for_each_input(one, [&](Slot slot) {
+    buffers.insert(add_layout(trial, step, slot, profile.aliasing, traits));
+  });
+  if (role_of(one.op) == Role::change && buffers.size() < inputs.size())
+    traits.insert("overlapping operands");
   for (std::size_t k = 0; k <= step; ++k) {
     if (specials_in(trial.program.steps[k].op, trial.program.setup.encoding) != 0)
       traits.insert("special values");

@@ -55,7 +55,8 @@ std::string why_not_shrunk(const Counterexample& found) {
   if (found.runs_per_failure > 0)
     return "It is flaky, and too rare to shrink. Look for uninitialised memory or a race.";
   std::string why =
-      "It is not shrunk: the run was cut short, or the subject would not start again.";
+      "It is not shrunk: the time ran out, the run was stopped, or the subject would not start "
+      "again.\n  To shrink it, run this law alone with the same seed.";
   if (found.sighting.diagnosis.signature.kind == FailureKind::hang)
     why += "\n  So it may not have had its second try, and may be only slow. A replay will tell.";
   return why;
