@@ -154,6 +154,7 @@ class Xtensor {
                        ? widest <= INT32_MAX
                        : widest == 0 || widest + (mode == reflect ? 1 : 0) <= t.shape()[k]);
     }
+    stays_in_its_buffer(assigns_to_views);
     return xt::pad(t, widths,
                    mode == constant  ? xt::pad_mode::constant
                    : mode == reflect ? xt::pad_mode::reflect
@@ -163,6 +164,7 @@ class Xtensor {
 
   Tensor tile(Tensor& t, List counts) {
     not_vast(t, counts);
+    stays_in_its_buffer(assigns_to_views || std::ranges::count(counts, 0) > 0);
     return xt::tile(t, bounded(counts));
   }
 
@@ -195,6 +197,9 @@ class Xtensor {
  private:
   /// A longer loop would cost a deadline each time: see known/xtensor.
   static constexpr Int most_turns = 1 << 20;
+
+  /// `pad` and `tile` rest on this: see known/xtensor/assign-to-a-strided-view.cpp.
+  static constexpr bool assigns_to_views = XTENSOR_VERSION_MINOR != 24;
 
   static void not_vast(const Tensor& t, List counts = {}) {
     double turns = 1;

@@ -10,7 +10,7 @@
 // Changing the guard to `>=` fixes it. The symptom depends on the build: with XTENSOR_ENABLE_ASSERT
 // it throws "Cannot change dimension of xtensor", and without xtensor.hpp, which xadapt.hpp
 // includes, it does not compile. `xt::pad` and `xt::tile` are built on this assignment, so as C++20
-// they give wrong cells or throw.
+// they give wrong cells, throw, or corrupt the heap. The adapter skips both on this version.
 
 #if __has_include(<xtensor/containers/xarray.hpp>)
 #include <xtensor/containers/xarray.hpp>
