@@ -164,7 +164,7 @@ class Xtensor {
 
   Tensor tile(Tensor& t, List counts) {
     not_vast(t, counts);
-    stays_in_its_buffer(assigns_to_views || std::ranges::count(counts, 0) > 0);
+    stays_in_its_buffer(assigns_to_views);
     return xt::tile(t, bounded(counts));
   }
 
