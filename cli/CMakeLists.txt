@@ -3,9 +3,6 @@ add_executable(tensorlaws_tool check.cpp commands.cpp jobs.cpp json_report.cpp m
                relay.cpp targets.cpp terminal.cpp)
 add_executable(tensorlaws::tool ALIAS tensorlaws_tool)
 tensorlaws_configure(tensorlaws_tool)
-# clang 19 warns of a deprecated call inside libstdc++ 12's own `stable_sort`.
-target_compile_options(tensorlaws_tool PRIVATE
-                       $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 target_link_libraries(tensorlaws_tool
   PRIVATE tensorlaws::laws tensorlaws_mutants tensorlaws_impl_subject CLI11::CLI11 Threads::Threads)
 

@@ -18,6 +18,9 @@ function(tensorlaws_configure target)
       target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                              -Wno-sign-conversion $<$<BOOL:${TENSORLAWS_WERROR}>:-Werror>)
     endif()
+    # clang 19 warns of a deprecated call inside libstdc++ 12's own `stable_sort`.
+    target_compile_options(${target} PRIVATE
+                           $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   endif()
   # With CMAKE_UNITY_BUILD, the files of one folder compile together. Most of a file's time goes on
   # the headers and templates that its neighbours also need.
