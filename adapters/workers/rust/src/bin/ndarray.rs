@@ -92,9 +92,7 @@ impl<T: Pod + LinalgScalar> Library for Ndarray<T> {
         if source.shape() != target.shape() && source.broadcast(target.raw_dim()).is_some() {
             return unsupported("assign broadcasts its source");
         }
-        if source.shape() == target.shape() {
-            skip_many_empty_rows(source)?;
-        }
+        skip_many_empty_rows(target.shape(), source.shape())?;
         target.assign(source);
         Ok(())
     }
@@ -160,9 +158,10 @@ impl<T: Pod + LinalgScalar> Library for Ndarray<T> {
             Operation::Subscript { items } => view.slice_move(&*slice_info(&items, input.shape())?),
             Operation::Replace { items, from } => {
                 let place = slice_info(&items, input.shape())?;
-                skip_many_empty_rows(&tensors[&from])?;
                 // The write gives `view` cells of its own.
-                view.slice_mut(&*place).assign(&tensors[&from]);
+                let mut target = view.slice_mut(&*place);
+                skip_many_empty_rows(target.shape(), tensors[&from].shape())?;
+                target.assign(&tensors[&from]);
                 view
             }
             Operation::Split { axis, sizes, piece } => {
@@ -187,9 +186,9 @@ impl<T: Pod + LinalgScalar> Library for Ndarray<T> {
 }
 
 /// See the finding `assign-of-nothing-hangs`.
-fn skip_many_empty_rows<T>(source: &Array<T>) -> Outcome<()> {
-    match source.shape() {
-        [rows @ .., 0] if rows.iter().product::<usize>() > 1 << 24 => {
+fn skip_many_empty_rows(target: &[usize], source: &[usize]) -> Outcome<()> {
+    match source {
+        [rows @ .., 0] if source == target && rows.iter().product::<usize>() > 1 << 24 => {
             unsupported("assign visits each row of an empty array")
         }
         _ => Ok(()),
