@@ -135,6 +135,9 @@ Ints Draw::spelled(Ints coordinate, const Ints& dims) {
 }
 
 std::size_t Draw::axis(const Ints& dims) {
+  const bool large_planes =
+      dims.size() > 2 && cell_count(dims) > 3'600 && stride_of(dims, 1) > 1'000;
+  if (large_planes && one_in(3)) return 1;
   if (one_in(4)) return std::ranges::max_element(dims) - dims.begin();
   return one_in(4) ? dims.size() - 1 : index(dims.size());
 }

@@ -77,6 +77,8 @@ class Draw : public Dice {
   Ints matrices(Int axes);
   /// A few wide rows of a few channels, first or last, and at times a batch of those.
   Ints image();
+  /// A small batch of a few channels, each a large row or matrix.
+  Ints planes();
   /// For an operation that may make its input larger or pick from it: any of the shapes above, and
   /// at times a few cells in a case with room for many.
   Ints move_shape(ShapeNeeds needs = {});
@@ -101,8 +103,8 @@ class Draw : public Dice {
   Int spelled(Int position, Int count);
   Ints spelled(Ints coordinate, const Ints& dims);
 
-  /// An axis of `dims`, which has one. Favours the longest, where index arithmetic breaks, and the
-  /// last, where vectors run.
+  /// An axis of `dims`, which has one. Favours the longest, where index arithmetic breaks, the
+  /// last, where vectors run, and the channels of large planes, which are copied in blocks.
   std::size_t axis(const Ints& dims);
   /// A number at or beside the edge of an integer type, within the profile's range.
   Int extreme(bool negative);

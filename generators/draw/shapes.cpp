@@ -222,6 +222,16 @@ Ints Draw::image() {
   return suits ? fitted(dims, {}) : tiny_shape({.min_rank = 1, .occupied = true});
 }
 
+Ints Draw::planes() {
+  Ints dims{between(1, 2), pick({2, 3, 3, 4})};
+  const Int axes = std::min(profile().max_rank - 2, between(1, 2));
+  const Edge edge = some_edge(*this);
+  for (const Int side : split(*this, cells_ / cell_count(dims) + 1, axes, edge))
+    dims.push_back(side);
+  const bool suits = axes > 0 && std::ssize(dims) >= profile().min_rank;
+  return suits ? fitted(dims, {}) : shape();
+}
+
 Ints Draw::matrices(Int axes) {
   Ints dims(axes - 2, 1);
   if (axes > 3) dims.back() = between(1, 3);
@@ -282,7 +292,12 @@ Ints Draw::move_shape(ShapeNeeds needs) {
       return tiny_shape(needs);
     case 3:
       needs.min_rank = std::max(needs.min_rank, profile().max_rank - between(0, 1));
-      [[fallthrough]];
+      return shape(needs);
+    case 4:
+    case 5:
+      if (cells_ <= 3'600) return shape(needs);
+      dims = planes();
+      break;
     default:
       return shape(needs);
   }
