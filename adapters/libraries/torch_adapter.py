@@ -22,6 +22,7 @@ VIEWS = (
 )
 
 PAD_MODES = {"edge": "replicate", "reflect": "reflect", "wrap": "circular"}
+STRAY_INDEX = "on a GPU, an index out of range spoils every later request of the process"
 
 
 DTYPES = {
@@ -49,11 +50,13 @@ class Adapter:
     edition = 2
     dtype = torch.float32
     channels_last = False
+    skips_stray_indices = False
 
     def __init__(self, device: str = "cpu") -> None:
         self.device = torch.device(device)
         # A device that is missing fails here, and one that is slow to open does so unhurried.
         torch.zeros(1, device=self.device)
+        self.skips_stray_indices = self.device.type != "cpu"
 
     @staticmethod
     def profile() -> dict[str, Any]:
@@ -171,8 +174,25 @@ class Adapter:
             raise NotImplementedError("an index gets its shape from reshape, which infers -1")
         return torch.tensor(indices, dtype=torch.int64, device=self.device).reshape(dims)
 
+    def _along(self, t: Tensor, axis: int, indices: list[int]) -> list[int]:
+        if self.skips_stray_indices:
+            extent = t.size(axis) if t.ndim else 1
+            if not all(0 <= index < extent for index in indices):
+                raise NotImplementedError(STRAY_INDEX)
+        return indices
+
+    def _inside(self, t: Tensor, items: tuple[Any, ...]) -> tuple[Any, ...]:
+        """The CPU works out which axis each list meets."""
+        if self.skips_stray_indices and any(isinstance(item, list) for item in items):
+            try:
+                torch.empty((), dtype=torch.bool).expand(t.shape)[items]
+            except IndexError as error:
+                if "out of bounds" in str(error):
+                    raise NotImplementedError(STRAY_INDEX) from None
+        return items
+
     def index_for(self, t: Tensor, axis: int, indices: list[int], dims: Any) -> Tensor:
-        index = self.index(indices, dims)
+        index = self.index(self._along(t, axis, indices), dims)
         if (index.numel() == 0 or index.ndim == 0) and index.ndim != t.ndim:
             raise NotImplementedError("an index that is empty or a scalar may have any rank")
         if index.numel() == 0 and any(
@@ -182,7 +202,7 @@ class Adapter:
         return index
 
     def index_select(self, t: Tensor, axis: int, indices: list[int]) -> Tensor:
-        return t.index_select(axis, self.index(indices, [len(indices)]))
+        return t.index_select(axis, self.index(self._along(t, axis, indices), [len(indices)]))
 
     def gather(self, t: Tensor, axis: int, dims: list[int], indices: list[int]) -> Tensor:
         return t.gather(axis, self.index_for(t, axis, indices, dims))
@@ -191,11 +211,11 @@ class Adapter:
         return t.scatter(axis, self.index_for(t, axis, indices, source.shape), source)
 
     def subscript(self, t: Tensor, items: tuple[Any, ...]) -> Tensor:
-        return t[items]
+        return t[self._inside(t, items)]
 
     def replace(self, t: Tensor, items: tuple[Any, ...], source: Tensor) -> Tensor:
         result = t.clone()
-        result[items] = source
+        result[self._inside(t, items)] = source
         return result
 
     def split(self, t: Tensor, axis: int, sizes: list[int]) -> list[Tensor]:
