@@ -1,4 +1,4 @@
-"""PyTorch's adapter on a mock of a GPU, where an index out of range ends the process."""
+"""PyTorch's adapter on a mock of a GPU, which notes each index out of range that a kernel meets."""
 
 import sys
 from pathlib import Path
@@ -7,17 +7,21 @@ from support import ROOT, ScratchTest
 
 OPERATIONS = ("index_select", "gather", "scatter", "subscript", "replace")
 MOCK = f"""
-import os, re, torch_adapter
+import pathlib, re, sys
+sys.path.insert(0, {str(ROOT / "adapters/libraries")!r})
+import torch_adapter
 
-def asserting(operation):
+def noting(operation):
     def run(self, *arguments):
         try:
             return operation(self, *arguments)
+        except NotImplementedError:
+            raise
         except (IndexError, RuntimeError) as error:
             # A plain integer in a subscript is checked before any kernel runs.
             in_kernel = not isinstance(arguments[1], tuple) or list in map(type, arguments[1])
             if in_kernel and re.search("index.* out of (DATA )?(bounds|range)", str(error)):
-                os.abort()
+                pathlib.Path(__file__).with_name(operation.__name__ + ".stray").touch()
             raise
     return run
 
@@ -25,7 +29,7 @@ class Unguarded(torch_adapter.Adapter):
     pass
 
 for name in {OPERATIONS}:
-    setattr(Unguarded, name, asserting(getattr(Unguarded, name)))
+    setattr(Unguarded, name, noting(getattr(Unguarded, name)))
 
 class Guarded(Unguarded):
     def __init__(self):
@@ -35,17 +39,17 @@ class Guarded(Unguarded):
 
 
 class TorchDevice(ScratchTest):
-    def check(self, adapter, law, *flags, status):
+    def operations_with_strays(self, adapter):
         Path("mock.py").write_text(MOCK)
         self.tool(
             *("check", "--python", f"mock.py:{adapter}", "--interpreter", sys.executable),
-            *("--known", ROOT / "adapters/libraries/known/torch", "--max-cells", "300"),
-            *("--law", law, *flags),
-            status=status,
+            *("--known", ROOT / "adapters/libraries/known/torch"),
+            *("--law", "*.refusals", "--cases", "150", "--max-cells", "300"),
         )
+        return {note.stem for note in Path().glob("*.stray")}
 
     def test_no_stray_index_reaches_the_device(self):
-        for operation in OPERATIONS:
-            with self.subTest(law := f"{operation}.refusals"):
-                self.check("Guarded", law, status=0)
-                self.check("Unguarded", law, "--fail-fast", status=1)
+        self.assertEqual(self.operations_with_strays("Guarded"), set())
+
+    def test_without_the_guard_each_operation_meets_one(self):
+        self.assertEqual(self.operations_with_strays("Unguarded"), set(OPERATIONS))
