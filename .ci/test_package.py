@@ -76,11 +76,63 @@ class Pytest(ScratchTest):
         self.assertIn("max_rnak", output)
         self.assertNotIn("passed", output)
 
-    def test_the_array_api_is_green(self):
-        for module in ("numpy", "array_api_strict"):
-            subject = ("--python", f"array-api:{module}", "--interpreter", sys.executable)
-            report = self.tool("check", *subject, "--cases", "40", "--max-cells", "3000")
-            self.assertIn("Never checked: observe\n", report)
+    def test_classes_of_one_name_are_told_apart(self):
+        tests = """
+for name, base in {"bad": Faulty, "good": Mine}.items():
+    class Same(base): pass
+    globals()["test_" + name] = tensorlaws.suite(Same, laws="flip.step", cases=30)
+"""
+        self.assertIn("1 failed, 1 passed", self.pytest(tests, status=1))
+
+    def test_fixtures_and_options_reach_the_subject(self):
+        Path("conftest.py").write_text(
+            "def pytest_addoption(parser): parser.addoption('--bend', action='store_true')"
+        )
+        tests = """
+import pytest
+@pytest.fixture(autouse=True, params=["first", "second"])
+def backend(request, monkeypatch):
+    if request.config.option.bend and request.param == "second":
+        monkeypatch.setattr(Mine, "flip", Faulty.flip)
+    yield
+    with open("teardowns", "a") as log: print("once", file=log)
+
+class TestInAClass:
+    test_laws = tensorlaws.suite(Mine, laws="flip.step", cases=30)
+"""
+        self.assertIn("2 passed", self.pytest(tests, "--import-mode=importlib"))
+        self.assertEqual(len(Path("teardowns").read_text().split()), 4)
+        output = self.pytest(tests, "--bend", "--junitxml=junit.xml", status=1)
+        self.assertIn("1 failed, 1 passed", output)
+        self.assertEqual(len(list(ElementTree.parse("junit.xml").iter("testcase"))), 2)
+        replay = self.run_command("bash", "-c", "cd /; " + re.search(r"Replay: (.*)", output)[1])
+        self.assertIn("0 passed, 1 failed, 0 skipped", replay.stdout)
+
+    def test_failures_are_saved_where_the_suite_said(self):
+        tests = """
+import pytest
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch): monkeypatch.chdir(tmp_path)
+test_laws = tensorlaws.suite(Faulty, laws="flip.step", cases=30, save="cases")
+"""
+        self.pytest(tests, status=1)
+        self.assertTrue(list(Path("cases").glob("*.json")))
+
+    def test_nothing_checked_is_not_green(self):
+        Path("empty").mkdir()
+        for tests, words in [
+            ("tensorlaws.suite(Mine, laws='tile')", "no law passes"),
+            ("tensorlaws.regressions(Mine, 'empty')", "holds no .json"),
+            ("tensorlaws.suite(Mine, laws='flip', time='1ms')", "the time ran out"),
+        ]:
+            self.assertIn(words, self.pytest("test_it = " + tests, status=1))
+
+    def test_a_time_and_a_device(self):
+        tests = """
+test_laws = tensorlaws.suite(
+    "array-api:array_api_strict", laws="flip", time=6, device="device1", max_cells=100)
+"""
+        self.assertIn("2 passed", self.pytest(tests))
 
 
 class Pip(ScratchTest):

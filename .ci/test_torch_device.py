@@ -15,7 +15,7 @@ def noting(operation):
     def run(self, *arguments):
         try:
             return operation(self, *arguments)
-        except NotImplementedError:
+        except torch_adapter.Unsupported:
             raise
         except (IndexError, RuntimeError) as error:
             # A plain integer in a subscript is checked before any kernel runs.

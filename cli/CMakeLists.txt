@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
-add_executable(tensorlaws_tool check.cpp commands.cpp jobs.cpp json_report.cpp main.cpp mutants.cpp
-               relay.cpp targets.cpp terminal.cpp)
+add_executable(tensorlaws_tool check.cpp commands.cpp json_report.cpp main.cpp mutants.cpp
+               relay.cpp serve.cpp targets.cpp terminal.cpp)
 add_executable(tensorlaws::tool ALIAS tensorlaws_tool)
 tensorlaws_configure(tensorlaws_tool)
 target_link_libraries(tensorlaws_tool

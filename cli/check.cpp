@@ -9,12 +9,14 @@
 #include <thread>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/commands.hpp"
 #include "cli/jobs.hpp"
 #include "cli/json_report.hpp"
 #include "cli/terminal.hpp"
 #include "runner/explain/report.hpp"
+#include "runner/search/sufficiency.hpp"
 #include "runner/search/summary.hpp"
 #include "runner/support/save.hpp"
 #include "runner/support/text.hpp"
@@ -24,9 +26,10 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// A default run on a compiler ends after so many cases of each law, or else after so long.
-constexpr Int compiled_cases = 200;
-constexpr Seconds compiled_time{150};
+/// A default run on a slow subject may take long. After this, one that has failed looks no further.
+constexpr Seconds patience_with_a_red_run{150};
+/// To judge each operation often enough, such a run gives a law at most so many cases.
+constexpr Int most_cases_to_top_up = 2'000;
 
 /// The end of the round that starts at case `first`. Every law gets a few cases before any gets
 /// many.
@@ -49,9 +52,13 @@ auto rank_of(const ReportedFailure& failure) {
 
 ReportedFailure reported(const Counterexample& found, const Laws& laws, Report report) {
   const Sighting& sighting = found.sighting;
-  return {sighting.diagnosis,         found.demand(),
-          sighting.id.index,          found.failure.has_value(),
-          found.runs_per_failure > 0, {laws[sighting.id.law].name},
+  return {sighting.diagnosis,
+          found.demand(),
+          sighting.id.index,
+          found.failure && !found.is_partly_shrunk,
+          found.is_partly_shrunk,
+          found.runs_per_failure > 0,
+          {laws[sighting.id.law].name},
           std::move(report)};
 }
 
@@ -68,7 +75,7 @@ class Check {
 
   int run() {
     catch_interruptions();
-    print(fmt::format("Checking {} with seed {}\n", printable(harness_.target().name),
+    print(fmt::format("Checking {} with seed {}\n", subject_in_words(harness_.target()),
                       options_.settings.seed));
     for (const auto* notes : {&harness_.declaration().notes, &known_.stale(), &known_.wide()}) {
       for (const std::string& note : *notes) print(printable(note) + '\n');
@@ -81,10 +88,8 @@ class Check {
     {
       const std::jthread ticker([this](const std::stop_token& done) { tick(done); });
       search();
-      if (!options_.time && share_of_time() > 1)
-        print(fmt::format(
-            "A default run on a compiler searches for {} s. Give --time or --cases for more.\n",
-            compiled_time.count()));
+      if (has_failed_for_long())
+        print("The run has failed, so it looks no further. Give --time or --cases for more.\n");
       shrink_each();
     }
     return conclude();
@@ -102,19 +107,19 @@ class Check {
     std::cout << text << std::flush;
   }
 
-  Int cases_of_a_law() const {
-    return is_paced(harness_) ? compiled_cases : options_.settings.cases;
+  double share_of_time() const {
+    return options_.time ? (Clock::now() - start_) / *options_.time : 0;
   }
 
-  double share_of_time() const {
-    return options_.time || is_paced(harness_)
-               ? (Clock::now() - start_) / options_.time.value_or(compiled_time)
-               : 0;
+  bool is_long() const {
+    return !options_.time && is_paced(harness_) && Clock::now() - start_ > patience_with_a_red_run;
   }
+
+  bool has_failed_for_long() const { return is_long() && failures_seen_ > 0; }
 
   Stop stop() const {
     if (is_over_ || interruption() != 0) return Stop::now;
-    if (!options_.time) return !is_shrinking_ && share_of_time() > 1 ? Stop::soon : Stop::no;
+    if (!options_.time) return !is_shrinking_ && has_failed_for_long() ? Stop::soon : Stop::no;
     // Failures need some of the time for shrinking, and may take a second more.
     const double limit = is_shrinking_        ? 1 + Seconds(1) / *options_.time
                          : failures_seen_ > 0 ? 0.8
@@ -125,15 +130,24 @@ class Check {
   void tick(const std::stop_token& done) {
     std::condition_variable_any never;
     std::unique_lock lock(mutex_);
+    bool has_warned = false;
     do {
       double cases = 0;
       for (const Law& law : laws_)
-        cases += static_cast<double>(share_of_cases(harness_, law, cases_of_a_law()));
+        cases += static_cast<double>(share_of_cases(harness_, law, cases_of_a_law(harness_)));
       const double counted = options_.time ? 0 : static_cast<double>(cases_done_) / cases;
       const double share = std::min(1.0, std::max(share_of_time(), counted));
       const Seconds left = (Clock::now() - start_) * (1 - share) / share;
       const std::string failures =
           fmt::format("{} failure{}", failures_seen_.load(), failures_seen_ == 1 ? "" : "s");
+      if (is_long() && left > patience_with_a_red_run && failures_seen_ == 0 &&
+          !std::exchange(has_warned, true)) {
+        show_progress("");
+        std::cout
+            << "A default run counts its cases, which will take long here. For a shorter one, "
+               "give --time or --cases."
+            << std::endl;
+      }
       show_progress(is_shrinking_
                         ? "shrinking " + failures
                         : fmt::format("{:.0f}% done, {} s left, {}", 100 * share,
@@ -217,18 +231,44 @@ class Check {
     std::ranges::stable_partition(order, [&](std::size_t law) {
       return harness_.scope().compiles && laws_[law].is_for_compilers;
     });
-    const Int cases = options_.time ? std::numeric_limits<Int>::max() : cases_of_a_law();
+    const Int cases = options_.time ? std::numeric_limits<Int>::max() : cases_of_a_law(harness_);
     for (Int first = 0, last = 0; first < cases && stop() == Stop::no; first = last) {
       last = std::min(cases, end_of_round(first, options_.time || is_paced(harness_)));
       const Int sent_before = cases_sent();
-      run_in_jobs(
-          laws_.size(), options_.jobs,
-          [&](std::size_t turn, std::size_t job) {
-            return search_part(order[turn], first, last, job);
-          },
-          [&](std::size_t turn, LawResult result) { return take(order[turn], std::move(result)); });
+      run_round(order, first, last);
       // Time is no reason to go on once every law has ended, or can draw nothing.
       if (options_.time && first >= 100 && cases_sent() == sent_before) break;
+    }
+    if (!options_.time && is_paced(harness_)) top_up(cases);
+  }
+
+  void run_round(const std::vector<std::size_t>& laws, Int first, Int last) {
+    run_in_jobs(
+        laws.size(), options_.jobs,
+        [&](std::size_t turn, std::size_t job) {
+          return search_part(laws[turn], first, last, job);
+        },
+        [&](std::size_t turn, LawResult result) { return take(laws[turn], std::move(result)); });
+  }
+
+  OpSet lacking() const { return short_operations(harness_, laws_, total_of(record_.results)); }
+
+  /// Goes on from case `first` with the laws on each operation that was judged too seldom.
+  void top_up(Int first) {
+    for (; first < most_cases_to_top_up && stop() == Stop::no && failures_seen_ == 0; first += 5) {
+      const OpSet wanted = lacking();
+      if (wanted.none()) return;
+      std::vector<std::size_t> laws;
+      for (const bool names_them : {true, false}) {
+        for (std::size_t law = 0; law < laws_.size(); ++law) {
+          const OpSet& about = laws_[law].operations;
+          if (!record_.results[law].obstacle &&
+              (names_them ? (about & wanted).any() : about.none()))
+            laws.push_back(law);
+        }
+        if (!laws.empty()) break;
+      }
+      run_round(laws, first, first + 5);
     }
   }
 
@@ -281,6 +321,14 @@ class Check {
     if (interruption() != 0)
       record_.cut_short = fmt::format("it got a signal ({})", strsignal(interruption()));
     const std::vector<LawResult>& results = record_.results;
+    const bool is_counted = !options_.time && !is_paced(harness_);
+    if (!is_counted && record_.failures.empty() && !record_.cut_short) {
+      if (const OpSet few = lacking(); few.any()) {
+        record_.cut_short =
+            fmt::format("too little was checked{}.\n{}", options_.time ? " in the time" : "",
+                        account_of_shortage(few, total_of(results)));
+      }
+    }
     std::cout << '\n'
               << (options_.verbose ? table_by_law(laws_, results) : table_by_family(laws_, results))
               << '\n';
@@ -291,15 +339,20 @@ class Check {
                                  others == 1 ? "" : "s");
       std::cout << '\n';
     }
-    std::cout << what_was_left_out(laws_, results);
+    std::cout << what_was_left_out(laws_, results, harness_.scope());
     if (record_.cut_short)
       std::cout << "The run was cut short: " << indented(*record_.cut_short, "");
     const auto short_laws = std::ranges::count_if(
         results, [](const LawResult& one) { return one.sent() > 0 && one.shortfall(); });
-    const bool too_lax = options_.settings.strict && short_laws > 0;
-    if (too_lax)
+    const Traits declined = always_declined(total_of(results));
+    const bool too_lax = options_.settings.strict && (short_laws > 0 || !declined.empty());
+    if (too_lax && short_laws > 0)
       std::cout << fmt::format(
           "--strict: {} of the laws that the subject could run did not pass.\n", short_laws);
+    if (too_lax && !declined.empty())
+      std::cout << printable(fmt::format("--strict: the subject declined every case with {}.",
+                                         fmt::join(declined, ", with ")))
+                << '\n';
     if (const auto& faults = record_.failures; faults.size() > 1) {
       std::cout << fmt::format(
           "Faults: {} distinct, {} of them on everyday requests\n", faults.size(),

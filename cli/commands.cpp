@@ -13,7 +13,6 @@
 #include "runner/isolation/pins.hpp"
 #include "runner/model/expectations.hpp"
 #include "runner/model/reference_subject.hpp"
-#include "runner/search/law_test.hpp"
 #include "runner/search/replay.hpp"
 #include "runner/search/script.hpp"
 #include "runner/support/text.hpp"
@@ -60,30 +59,6 @@ Settings settings_of(const Options& options) {
   return settings;
 }
 
-int serve_command(const Options& options) {
-  Harness harness(target_of(options.choice), settings_of(options));
-  const Laws& laws = all_laws();
-  RunMemory memory;
-  for (std::string line; std::getline(std::cin, line);) {
-    const Json request = Json::parse(line);
-    std::ostringstream output;
-    TestOutcome outcome;
-    try {
-      const std::size_t law =
-          std::ranges::find(laws, request.value("law", ""), &Law::name) - laws.begin();
-      outcome = law < laws.size() ? check_in_test(harness, laws, law, memory, output)
-                                  : replay_in_test(harness, to_text(request.at("replay")), output);
-    } catch (const UsageError& error) {
-      outcome.failures = "tensorlaws: " + indented(error.what(), "");
-    }
-    const Json answer{{"output", output.str()},
-                      {"failures", outcome.failures},
-                      {"skipped", outcome.skipped ? Json(*outcome.skipped) : Json()}};
-    std::cout << answer.dump(-1, ' ', true, Json::error_handler_t::replace) << std::endl;
-  }
-  return all_held;
-}
-
 int laws_command(const Options& options) {
   for (const Law& law : chosen_laws(options))
     std::cout << fmt::format("{:<32} {}\n", law.name, law.statement);
@@ -93,7 +68,9 @@ int laws_command(const Options& options) {
 int replay_command(const Options& options) {
   Harness harness(target_of(options.choice), options.settings);
   const ReplayTally tally = replay_files(harness, options.files, std::cout);
-  return tally.failed > 0 ? something_broke : tally.passed > 0 ? all_held : could_not_run;
+  if (tally.failed > 0) return something_broke;
+  if (tally.unjudged_failure) throw UsageError(*tally.unjudged_failure);
+  return tally.passed > 0 ? all_held : could_not_run;
 }
 
 int eval_command(const Options& options) {

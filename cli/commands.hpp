@@ -43,7 +43,7 @@ int replay_command(const Options& options);
 int eval_command(const Options& options);
 int export_command(const Options& options);
 int laws_command(const Options& options);
-/// For the pytest plugin: answers each line of JSON that names a `law` or a file to `replay`.
+/// For pytest: answers a line of JSON for each item.
 int serve_command(const Options& options);
 int mutants_command(const Options& options);
 

@@ -9,9 +9,6 @@
 
 namespace tensorlaws::detail {
 
-/// The number of processors that this process may use.
-std::size_t available_cores();
-
 /// Computes `work(item, job)` for each item below `count`, on up to `jobs` threads that are
 /// numbered from 0. Hands the results to `use` in order, on this thread, until it returns false. An
 /// exception in `work` is thrown again here.

@@ -4,7 +4,7 @@
 
 #include "runner/cases/profile_json.hpp"
 #include "runner/explain/report.hpp"
-#include "runner/search/summary.hpp"
+#include "runner/search/sufficiency.hpp"
 #include "runner/support/save.hpp"
 #include "runner/support/text.hpp"
 
@@ -38,6 +38,7 @@ Json failure_report(const ReportedFailure& failure) {
           {"request", demand_names.at(static_cast<std::size_t>(failure.demand))},
           {"traits", failure.diagnosis.traits},
           {"shrunk", failure.shrunk},
+          {"partly_shrunk", failure.partly_shrunk},
           {"flaky", failure.flaky}};
 }
 
@@ -46,6 +47,7 @@ Json run_report(const RunRecord& record, const Laws& laws, const Settings& setti
   const LawResult total = total_of(record.results);
   Json json{{"format", "tensorlaws-report/1"},
             {"subject", ""},
+            {"device", Json()},
             {"profile", Json::object()},
             {"seed", settings.seed},
             {"cut_short", record.cut_short ? Json(*record.cut_short) : Json()},
@@ -53,7 +55,7 @@ Json run_report(const RunRecord& record, const Laws& laws, const Settings& setti
             {"failed", total.failed},
             {"skipped", total.skipped_cases()},
             {"known", total.known_cases()},
-            {"never_checked", never_checked(total)},
+            {"never_checked", Json::array()},
             {"notes", Json::array()},
             {"stale_findings", known.stale()},
             {"wide_findings", known.wide()},
@@ -82,6 +84,8 @@ void write_json_report(const std::filesystem::path& path, const RunRecord& recor
   Json json = run_report(record, laws, harness.settings(), known);
   json["subject"] = harness.target().name;
   json["profile"] = profile_to_json(harness.declaration().profile, harness.declaration().variety);
+  if (!harness.target().device.empty()) json["device"] = harness.target().device;
+  json["never_checked"] = never_checked(total_of(record.results), harness.scope());
   json["notes"] = harness.declaration().notes;
   write(path, json);
 }

@@ -8,9 +8,9 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
-#include "cli/jobs.hpp"
 #include "cli/relay.hpp"
 #include "cli/terminal.hpp"
+#include "runner/isolation/capacity.hpp"
 #include "runner/isolation/serve.hpp"
 #include "runner/support/text.hpp"
 
@@ -76,8 +76,7 @@ class Flags {
     text("--max-cells", "N", help, [&settings = options_.settings, budget](const auto& cells) {
       settings.*budget = parse_count(cells, "--max-cells", most);
       // A known finding may be as large as the cases of this run.
-      if (budget == &Settings::max_cells)
-        settings.max_replayed_cells = std::max(settings.max_replayed_cells, settings.max_cells);
+      if (budget == &Settings::max_cells) set_max_cells(settings, settings.max_cells);
     });
     return *this;
   }
@@ -96,7 +95,7 @@ class Flags {
   }
 
   Flags& jobs() {
-    text("-j,--jobs", "N", "Subjects to run at once (one for each core)",
+    text("-j,--jobs", "N", "Subjects to run at once (as many as fit; one on a device)",
          [&o = options_](const auto& jobs) { o.jobs = parse_count(jobs, "--jobs", 1024); });
     return *this;
   }
@@ -116,7 +115,7 @@ void declare_check(CLI::App* command, Options& options) {
   flags.max_cells("The most cells in a tensor (1048576)", &Settings::max_cells).jobs();
   command->add_flag("--fail-fast", options.settings.fail_fast, "Stop at the first failure");
   command->add_flag("--strict", options.settings.strict,
-                    "Fail if a law that the subject could run did not pass");
+                    "Fail if a law, a type or an option of the subject's did not pass");
   command->add_flag("--everyday", options.settings.everyday,
                     "Send no edge, invalid request or extreme argument");
   command->add_flag("-v,--verbose", options.verbose, "Give the counts and coverage of each law");
@@ -154,13 +153,14 @@ std::vector<std::string> words_for_cli11(std::vector<std::string> words) {
 }
 
 int run(int argc, char** argv) {
-  Options options{.settings = settings_from_environment(), .jobs = available_cores()};
+  Options options{.settings = settings_from_environment(), .jobs = 0};
   CLI::App app("Checks the laws of tensor layout operations against a reference oracle.",
                "tensorlaws");
   app.set_version_flag("--version", "tensorlaws " TENSORLAWS_VERSION);
   app.footer(
       "Exit status: 0, everything held; 1, a law or an expectation is broken, or a planted fault\n"
-      "lived; 2, bad usage, a bad file, a subject that would not start, or no law passed.");
+      "lived; 2, bad usage, a bad file, a subject that would not start, or too little was "
+      "checked.");
   app.require_subcommand(0, 1);
   int (*chosen)(const Options&) = nullptr;
   const auto command = [&](const char* name, const char* help, int (*function)(const Options&)) {
@@ -207,6 +207,11 @@ int run(int argc, char** argv) {
       own && *own && !options.choice.interpreter)
     options.choice.interpreter = own;
   options.files.assign(files.begin(), files.end());
+  if (options.jobs == 0) {
+    const bool shares_a_device = options.choice.device.value_or("cpu") != "cpu";
+    options.jobs =
+        shares_a_device ? 1 : subjects_that_fit(available_cores(), options.settings.memory_mib);
+  }
   // A debugger follows one process, and so does whoever reads a trace.
   if (!options.settings.isolate || options.choice.trace) options.jobs = 1;
   const int status = chosen(options);

@@ -13,6 +13,7 @@ struct ReportedFailure {
   Demand demand = Demand::everyday;
   Int case_index = 0;
   bool shrunk = false;
+  bool partly_shrunk = false;
   bool flaky = false;
   std::vector<std::string> laws;
   Report report;

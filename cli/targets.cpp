@@ -86,6 +86,7 @@ Target python_target(const std::string& adapter, const SubjectChoice& choice) {
                             ' ';
   }
   if (choice.device) {
+    target.device = *choice.device;
     target.command->arguments.push_back(*choice.device);
     target.replay_before += "--device " + shell_word(*choice.device) + ' ';
   }

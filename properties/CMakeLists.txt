@@ -11,7 +11,8 @@ target_link_libraries(tensorlaws_mutants PUBLIC tensorlaws::adapters tensorlaws_
 
 if(tensorlaws_has_gtest)
   tensorlaws_library(gtest
-    gtest/kernels.cpp gtest/matchers.cpp gtest/suite.cpp gtest/test_run.cpp gtest/test_worker.cpp
+    gtest/kernels.cpp gtest/matchers.cpp gtest/replay_ledger.cpp gtest/suite.cpp
+    gtest/test_run.cpp gtest/test_worker.cpp
     kernels/body_check.cpp kernels/body_subject.cpp kernels/kernel_laws.cpp)
   target_link_libraries(tensorlaws_gtest PUBLIC tensorlaws::laws tensorlaws::adapters GTest::gtest
                         PRIVATE ${tensorlaws_internals})

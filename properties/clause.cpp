@@ -194,12 +194,6 @@ OpSet of_role(Role role) {
   return kinds;
 }
 
-OpSet of_edition(int edition) {
-  OpSet kinds;
-  for (std::size_t k = 0; k < op_count; ++k) kinds[k] = edition_of(k) == edition;
-  return kinds;
-}
-
 bool send_near_miss(Script& s, Draw& draw, const Named& tensor, OpSet kinds) {
   Request request = draw.near_miss(some_kind(draw, kinds), tensor.dims);
   std::vector<Ints> inputs = request.others;

@@ -105,9 +105,6 @@ const Op& some_kind(Draw& draw, OpSet kinds);
 /// The operations of one role.
 OpSet of_role(Role role);
 
-/// The operations that one edition brought.
-OpSet of_edition(int edition);
-
 /// A valid request for a tensor of shape `dims`. Throws `OutsideScope` if there is none.
 Op valid(Draw& draw, const Op& blank, const Ints& dims);
 

@@ -19,6 +19,8 @@ std::optional<std::string> obstacle_to(const Clause& clause, const Scope& scope)
     if (clause.needs.operations[op.index()] && !scope.operations[op.index()]) {
       return "the adapter has no " + std::string(name_of(op));
     }
+    if (clause.needs.operations[op.index()] && scope.stand_ins[op.index()])
+      return "the library has no " + std::string(name_of(op)) + " of its own";
   }
   if (clause.needs.views && !any_view(scope.operations, Aliasing()))
     return "the adapter has no operation that makes a view";
@@ -58,9 +60,13 @@ Law law_of(const Clause& clause) {
         },
         [&scope](const Program& program) { return smaller_programs(program, scope); });
   };
-  return {std::string(clause.name), std::string(clause.statement),
-          [clause](const Scope& scope) { return obstacle_to(clause, scope); }, programs,
-          clause.is_for_compilers};
+  return {std::string(clause.name),
+          std::string(clause.statement),
+          [clause](const Scope& scope) { return obstacle_to(clause, scope); },
+          programs,
+          clause.is_for_compilers,
+          clause.needs.operations,
+          clause.needs.invalid_requests};
 }
 
 const Laws& all_laws() {

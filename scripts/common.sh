@@ -6,6 +6,11 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cores=$(nproc)
 
+# Nothing that a script starts reports to its makers, or asks them for news.
+export DO_NOT_TRACK=1 ORT_DISABLE_TELEMETRY=1 HF_HUB_DISABLE_TELEMETRY=1
+export PIP_DISABLE_PIP_VERSION_CHECK=1
+export npm_config_audit=false npm_config_fund=false npm_config_update_notifier=false
+
 build_packages=(g++ cmake ninja-build ccache libboost-dev libexpected-dev libhwy-dev
   librapidcheck-dev libfmt-dev nlohmann-json3-dev libcli11-dev libgtest-dev)
 test_packages=(libgmock-dev python3 python3-numpy valgrind libxtensor-dev libeigen3-dev

@@ -45,21 +45,15 @@ bool can_go_on(const Observation& seen, const Forecast& forecast) {
   return seen.outcome == Outcome::done && (!seen.dims || *seen.dims == forecast.dims);
 }
 
-std::vector<std::string> notes_on(const OpSet& named, const OpSet& unseen, bool setup_passed_over) {
+std::vector<std::string> notes_on(const OpSet& hidden, const OpSet& unseen) {
   std::vector<std::string> notes;
-  if (setup_passed_over) {
-    notes.emplace_back(
-        "The adapter's Element, options and begin are not used. If they are meant for "
-        "tensorlaws, declare: static constexpr int edition = 2;");
-  }
   std::vector<std::string_view> unseen_names;
   for (const Op& op : blank_ops()) {
     if (unseen[op.index()]) unseen_names.push_back(name_of(op));
-    if (!named[op.index()]) continue;
-    notes.push_back(
-        fmt::format("The adapter's {} is not checked. If it is that operation, declare: static "
-                    "constexpr int edition = {};",
-                    name_of(op), edition_of(op.index())));
+    if (hidden[op.index()]) {
+      notes.push_back(fmt::format("The adapter's {} is no public function, so it is not checked.",
+                                  name_of(op)));
+    }
   }
   if (unseen.none()) return notes;
   notes.push_back(

@@ -7,7 +7,7 @@ from typing import Any
 import blosc2
 import numpy as np
 
-from tensorlaws import chunks
+from tensorlaws import Unsupported, chunks
 from tensorlaws.numpy_cells import NAMES, array_of, scalar_of, with_arrays
 
 Array = Any
@@ -18,12 +18,10 @@ def check_indices(items: tuple[Any, ...]) -> None:
     """NumPy counts an integer beside a list as an array index too."""
     places = [k for k, item in enumerate(items) if isinstance(item, int | list)]
     if any(isinstance(item, list) for item in items) and places[-1] - places[0] >= len(places):
-        raise NotImplementedError("array indices must be next to each other")
+        raise Unsupported("array indices must be next to each other")
 
 
 class Adapter:
-    edition = 2
-
     def profile(self) -> dict[str, Any]:
         return {
             "dtypes": [dtype for dtype in NAMES if dtype != "bf16"],
@@ -54,6 +52,9 @@ class Adapter:
     def dims(self, t: Array) -> list[int]:
         return list(t.shape)
 
+    def dtype_of(self, t: Array) -> object:
+        return t.dtype
+
     def values(self, t: Array) -> bytes:
         return np.asarray(t[...]).tobytes()
 
@@ -67,9 +68,12 @@ class Adapter:
         return t.copy()
 
     def reshape(self, t: Array, dims: list[int]) -> Array:
-        # It takes only a vector.
-        flat = t if t.ndim == 1 else self._stored(np.ravel(t[...]))
-        return blosc2.reshape(flat, tuple(dims), **self._layout(dims))
+        if t.ndim != 1:
+            raise Unsupported("reshape takes only a vector")
+        return blosc2.reshape(t, tuple(dims), **self._layout(dims))
+
+    def broadcast_to(self, t: Array, dims: list[int]) -> Array:
+        return blosc2.broadcast_to(t, tuple(dims))
 
     def permute(self, t: Array, axes: list[int]) -> Array:
         return blosc2.permute_dims(t, axes)
@@ -83,6 +87,13 @@ class Adapter:
     def index_select(self, t: Array, axis: int, indices: list[int]) -> Array:
         return blosc2.take(t, np.array(indices, int), axis)
 
+    def gather(self, t: Array, axis: int, dims: list[int], indices: list[int]) -> Array:
+        return blosc2.take_along_axis(t, np.array(indices, int).reshape(dims), axis)
+
+    def where(self, t: Array, mask: list[bool], other: Array) -> Array:
+        chosen = self._stored(np.array(mask, bool).reshape(t.shape))
+        return blosc2.where(chosen, t, other).compute()
+
     def subscript(self, t: Array, items: tuple[Any, ...]) -> Array:
         check_indices(items)
         return self._stored(t[with_arrays(items)])
@@ -94,7 +105,7 @@ class Adapter:
             result[with_arrays(items)] = source[...]
         except ValueError as error:
             if "Cannot mix non-unit steps and None" in str(error):
-                raise NotImplementedError("an assignment takes a step or a new axis") from None
+                raise Unsupported("an assignment takes a step or a new axis") from None
             raise
         return result
 

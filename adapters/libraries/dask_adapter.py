@@ -8,7 +8,7 @@ import dask
 import dask.array as da
 import numpy as np
 
-from tensorlaws import ArrayApi, chunks
+from tensorlaws import ArrayApi, Unsupported, chunks
 from tensorlaws.numpy_cells import NAMES, array_of, scalar_of, with_arrays
 
 Array = Any
@@ -24,8 +24,9 @@ class Adapter(ArrayApi):
         return super().profile() | {
             "dtypes": [dtype for dtype in NAMES if dtype != "bf16"],
             # A mask, for one, leaves chunks with no cells.
-            "options": chunks.OPTIONS | {"empty_chunk": [False, True]},
+            "options": chunks.OPTIONS | {"empty_chunk": [False, True], "index": ["numpy", "dask"]},
             "aliasing": "never",
+            "wide_pads": True,
             "nans": True,
             "subnormals": True,
         }
@@ -38,6 +39,9 @@ class Adapter(ArrayApi):
             sizes = tuple((one[0], 0, *one[1:]) if len(one) > 1 else one for one in sizes)
         return da.from_array(array, sizes, name=False)
 
+    def _as_index(self, array: Any) -> Any:
+        return self._chunked(array) if self.options.get("index") == "dask" else array
+
     def from_values(self, dims: list[int], values: Any) -> Array:
         return self._chunked(array_of(self.dtype, dims, values))
 
@@ -46,7 +50,7 @@ class Adapter(ArrayApi):
 
     def values(self, t: Array) -> bytes:
         if t.npartitions > MOST_CHUNKS:
-            raise NotImplementedError(f"over {MOST_CHUNKS} chunks take too long to compute")
+            raise Unsupported(f"over {MOST_CHUNKS} chunks take too long to compute")
         array = np.asarray(t.compute())
         if (array.shape, array.dtype) != (t.shape, t.dtype):
             raise RuntimeError(f"{t.dtype} {t.shape} is computed as {array.dtype} {array.shape}")
@@ -59,7 +63,7 @@ class Adapter(ArrayApi):
         try:
             return t.reshape(dims)
         except NotImplementedError:
-            raise NotImplementedError("a reshape only merges or splits axes") from None
+            raise Unsupported("a reshape only merges or splits axes") from None
 
     def permute(self, t: Array, axes: list[int]) -> Array:
         return t.transpose(axes)
@@ -68,16 +72,18 @@ class Adapter(ArrayApi):
         return da.swapaxes(t, a, b)
 
     def index_select(self, t: Array, axis: int, indices: list[int]) -> Array:
-        return da.take(t, np.array(indices, int), axis)
+        return da.take(t, self._as_index(np.array(indices, int)), axis)
 
     def subscript(self, t: Array, items: tuple[Any, ...]) -> Array:
-        return t[with_arrays(items)]
+        result = t[with_arrays(items, self._as_index)]
+        # A lazy mask leaves an extent unknown.
+        return result.compute_chunk_sizes() if np.isnan(result.shape).any() else result
 
     def replace(self, t: Array, items: tuple[Any, ...], source: Array) -> Array:
         if any(item is None for item in items):
-            raise NotImplementedError("an assignment takes no new axis")
+            raise Unsupported("an assignment takes no new axis")
         result = t.copy()
-        result[with_arrays(items)] = source
+        result[with_arrays(items, self._as_index)] = source
         return result
 
     def concat(self, tensors: list[Array], axis: int) -> Array:
@@ -85,13 +91,13 @@ class Adapter(ArrayApi):
 
     def pad(self, t: Array, before: list[int], after: list[int], mode: str, value: int) -> Array:
         if not before:
-            raise NotImplementedError("a scalar takes no widths")
+            raise Unsupported("a scalar takes no widths")
         extra = {"constant_values": scalar_of(self.dtype, value)[()]} if mode == "constant" else {}
         return da.pad(t, list(zip(before, after, strict=True)), mode, **extra)
 
     def repeat(self, t: Array, axis: int, counts: list[int]) -> Array:
         if len(counts) != 1:
-            raise NotImplementedError("repeat takes one count")
+            raise Unsupported("repeat takes one count")
         return da.repeat(t, counts[0], axis)
 
     def where(self, t: Array, mask: list[bool], other: Array) -> Array:

@@ -28,7 +28,6 @@ Indices<Rank> indices(std::span<const Int> list) {
 
 class EigenTensor {
  public:
-  static constexpr int edition = 2;
   using Tensor = std::variant<Ranked<0>, Ranked<1>, Ranked<2>, Ranked<3>, Ranked<highest_rank>>;
   using List = std::span<const Int>;
 

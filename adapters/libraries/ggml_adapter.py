@@ -17,6 +17,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tensorlaws import Unsupported, stand_in
+
 # For each of our types: ggml's number for it, and its width. Few kernels take 8 bytes.
 TYPES = {
     "f32": (0, 4),
@@ -26,6 +28,7 @@ TYPES = {
     "i16": (25, 2),
     "i32": (26, 4),
 }
+OUR_TYPES = {number: name for name, (number, _) in TYPES.items()}
 FLOATS = "f32 f16 bf16"
 ARENA = 2 << 30
 
@@ -64,7 +67,7 @@ class Tensor(NamedTuple):
 
 def four(dims: list[int], rest: int = 1) -> list[int]:
     if len(dims) > 4:
-        raise NotImplementedError("a tensor has four axes")
+        raise Unsupported("a tensor has four axes")
     return [*dims[::-1], *[rest] * (4 - len(dims))]
 
 
@@ -73,8 +76,6 @@ def wide(numbers: list[int]) -> list[c_int64]:
 
 
 class Adapter:
-    edition = 2
-
     def __init__(self) -> None:
         # Threads that spin would starve each other on a busy machine.
         os.environ.setdefault("OMP_WAIT_POLICY", "passive")
@@ -100,6 +101,7 @@ class Adapter:
             "negative_steps": False,
             "negative_indices": False,
             "nans": False,
+            "wide_pads": False,  # It aborts on them.
         }
 
     def begin(self, dtype: str, options: dict[str, Any]) -> None:
@@ -125,7 +127,7 @@ class Adapter:
 
     def _only(self, name: str, dtypes: str) -> None:
         if self.dtype not in dtypes.split():
-            raise NotImplementedError(f"ggml_{name} takes only {dtypes}")
+            raise Unsupported(f"ggml_{name} takes only {dtypes}")
 
     def _dense(self, t: Tensor) -> Tensor:
         return t if self._call(c_bool, "is_contiguous", t) else self.clone(t)
@@ -179,6 +181,9 @@ class Adapter:
     def numel(self, t: Tensor) -> int:
         return int(self._call(c_int64, "nelements", t))
 
+    def dtype_of(self, t: Tensor) -> object:
+        return OUR_TYPES.get(t.pointer.contents.type, t.pointer.contents.type)
+
     def values(self, t: Tensor) -> bytes:
         """By its strides, so that a fault of `ggml_cont` is not blamed on a view."""
         if 0 in t.ne:
@@ -220,9 +225,11 @@ class Adapter:
             axes[a], axes[b] = axes[b], axes[a]
         return self.permute(t, axes)
 
+    @stand_in
     def squeeze(self, t: Tensor, axis: int) -> Tensor:
         return self._moved(t, t.rank - 1, sorted(range(4), key=lambda k: k == t.dim(axis)))
 
+    @stand_in
     def unsqueeze(self, t: Tensor, axis: int) -> Tensor:
         four([*t.shape, 1])
         order = [0, 1, 2]
@@ -232,7 +239,7 @@ class Adapter:
     def slice(self, t: Tensor, axis: int, start: int | None, stop: int | None, step: int) -> Tensor:
         dim, kept = t.dim(axis), range(t.shape[axis])[start:stop:step]
         if dim == 0 and step > 1 and len(kept) > 1:
-            raise NotImplementedError("a view cannot stride the last axis")
+            raise Unsupported("a view cannot stride the last axis")
         if t.ne[0] > 1:
             t = self._dense_rows(t)
         ne, nb = t.ne, t.nb
@@ -244,9 +251,11 @@ class Adapter:
         first = start + t.shape[axis] if start < 0 else start
         return self.slice(t, axis, first, first + length, 1)
 
+    @stand_in
     def select(self, t: Tensor, axis: int, index: int) -> Tensor:
         return self.squeeze(self.narrow(t, axis, index, 1), axis)
 
+    @stand_in
     def split(self, t: Tensor, axis: int, sizes: list[int]) -> list[Tensor]:
         ends = itertools.accumulate(sizes)
         return [self.narrow(t, axis, end - n, n) for end, n in zip(ends, sizes, strict=True)]
@@ -258,11 +267,12 @@ class Adapter:
     def tile(self, t: Tensor, counts: list[int]) -> Tensor:
         return self.broadcast_to(t, [n * k for n, k in zip(t.shape, counts, strict=True)])
 
+    @stand_in
     def repeat(self, t: Tensor, axis: int, counts: list[int]) -> Tensor:
         """A nearest-neighbour upscale by a whole factor."""
         self._only("interpolate", "f32")
         if len(counts) != 1:
-            raise NotImplementedError("an upscale has one factor")
+            raise Unsupported("an upscale has one factor")
         ne = t.ne
         ne[t.dim(axis)] *= counts[0]
         return self._run(t.rank, "interpolate", t, *wide(ne), 0)
@@ -297,14 +307,16 @@ class Adapter:
         swapped[axis], swapped[-1] = dims[-1], dims[axis]
         return self._dense_rows(self.transpose(self.reshape(lanes, swapped), axis, -1))
 
+    @stand_in
     def gather(self, t: Tensor, axis: int, dims: list[int], indices: list[int]) -> Tensor:
         rows = self._rows(self._lanes(t, axis), self._lane_index(dims, axis, indices))
         return self._from_lanes(rows, dims, axis)
 
+    @stand_in
     def scatter(self, t: Tensor, axis: int, indices: list[int], source: Tensor) -> Tensor:
         self._only("set_rows", FLOATS)
         if 0 in source.shape:
-            raise NotImplementedError("ggml_set_rows takes its batch modulo that of the index")
+            raise Unsupported("ggml_set_rows takes its batch modulo that of the index")
         rows = self._lanes(source, axis)
         if self.dtype != "f32":
             rows = self._run(3, "cast", rows, TYPES["f32"][0])
@@ -318,6 +330,7 @@ class Adapter:
             joined = self._run(t.rank, "concat", joined, t, t.dim(axis))
         return joined
 
+    @stand_in
     def stack(self, tensors: list[Tensor], axis: int) -> Tensor:
         return self.concat([self.unsqueeze(t, axis) for t in tensors], axis)
 
@@ -329,13 +342,13 @@ class Adapter:
         if mode == "wrap":
             return self._run(t.rank, "pad_ext_circular", t, *widths)
         if mode != "constant" or value:
-            raise NotImplementedError("it pads with zeros, wraps, or reflects the last axis")
+            raise Unsupported("it pads with zeros, wraps, or reflects the last axis")
         return self._run(t.rank, "pad_ext", t, *widths)
 
     def roll(self, t: Tensor, axis: int, shift: int) -> Tensor:
         self._only("roll", "f32")
         if abs(shift) >= t.shape[axis] or 0 in t.shape:
-            raise NotImplementedError("each shift is less than its extent")
+            raise Unsupported("each shift is less than its extent")
         shifts = [shift * (k == t.dim(axis)) for k in range(4)]
         return self._run(t.rank, "roll", self._dense_rows(t), *shifts)
 

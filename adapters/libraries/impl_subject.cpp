@@ -18,7 +18,6 @@ T accepted(Result<T> result) {
 template <class T>
 class ImplAdapter {
  public:
-  static constexpr int edition = 2;
   using Tensor = T;
   using List = std::span<const Int>;
   using Items = std::span<const SubscriptItem>;

@@ -21,8 +21,20 @@ class Adapter(ArrayApi):
     write = write_flat = assign = None  # type: ignore[assignment]
     compilations = 0
 
+    def __init__(self, device: str | None = None) -> None:
+        if jax.config.jax_disable_jit:
+            raise SystemExit("jax.jit compiles nothing here: JAX_DISABLE_JIT is set")
+        if device is not None:
+            platform, _, number = device.partition(":")
+            jax.config.update("jax_default_device", jax.devices(platform)[int(number or 0)])
+
     def profile(self) -> dict[str, Any]:
-        return super().profile() | {"dtypes": list(NAMES), "aliasing": "never"}
+        return super().profile() | {
+            "dtypes": list(NAMES),
+            "aliasing": "never",
+            "wide_pads": True,
+            "default_cases": 40,
+        }
 
     def compile(self, function: Callable[..., Any]) -> Any:
         self.compilations += 1

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import itertools
+import os
 from collections.abc import Callable
 from typing import Any
 
 import mlx.core as mx
 import numpy as np
 
-from tensorlaws import ArrayApi
-from tensorlaws.numpy_cells import array_of, positions_of, scalar_of, spelt_out, with_arrays
+from tensorlaws import ArrayApi, Unsupported
+from tensorlaws.numpy_cells import array_of, has_mask, scalar_of, spelt_out, with_arrays
 
 Array = Any
 # Older versions do not clamp a slice that stands beside a list.
@@ -26,25 +27,32 @@ def can_compile() -> bool:
     return True
 
 
-def indices_for_masks(items: tuple[Any, ...]) -> tuple[Any, ...]:
-    """MLX has no operation whose shape depends on cells."""
-    return with_arrays(
-        tuple(positions_of(one) if isinstance(one, list) else one for one in items), mx.array
-    )
-
-
 def leaves_its_axis(item: Any, extent: int) -> bool:
     bounds = (item.start, item.stop) if isinstance(item, slice) else ()
     return any(bound is not None and not -extent <= bound < extent for bound in bounds)
+
+
+def is_one_index(items: tuple[Any, ...], dims: list[int]) -> bool:
+    """Whether all the items after the first keep their whole axis."""
+    rest = spelt_out(items, len(dims))[1:]
+    return len(rest) < len(dims) and all(
+        isinstance(item, slice) and item.indices(extent) == (0, extent, 1)
+        for item, extent in zip(rest, dims[1:], strict=True)
+    )
 
 
 class Adapter(ArrayApi):
     xp = mx
     write = write_flat = assign = None  # type: ignore[assignment]
 
+    def __init__(self) -> None:
+        if "MLX_DISABLE_COMPILE" in os.environ:
+            raise SystemExit("mx.compile compiles nothing here: MLX_DISABLE_COMPILE is set")
+
     def profile(self) -> dict[str, Any]:
         return super().profile() | {
             "dtypes": ["f32", "bool", "i8", "u8", "i16", "i32", "i64", "f16", "c64"],
+            "default_cases": 100,
             "options": {"mode": ["lazy", "compiled"] if can_compile() else ["lazy"]},
         }
 
@@ -63,9 +71,6 @@ class Adapter(ArrayApi):
     def clone(self, t: Array) -> Array:
         return mx.contiguous(t)
 
-    def flip(self, t: Array, axis: int) -> Array:
-        return mx.flip(t, axis) if hasattr(mx, "flip") else self.slice(t, axis, None, None, -1)
-
     def index_select(self, t: Array, axis: int, indices: list[int]) -> Array:
         return mx.take(t, mx.array(indices, mx.int32), axis)
 
@@ -76,15 +81,22 @@ class Adapter(ArrayApi):
         return mx.put_along_axis(t, mx.array(indices, mx.int32).reshape(source.shape), source, axis)
 
     def subscript(self, t: Array, items: tuple[Any, ...]) -> Array:
-        return t[indices_for_masks(items)]
+        if has_mask(items):
+            raise Unsupported("it has no operation whose shape depends on cells")
+        return t[with_arrays(items, mx.array)]
 
     def replace(self, t: Array, items: tuple[Any, ...], source: Array) -> Array:
         if OVERRUNS and any(isinstance(item, list) for item in items):
             along = [item for item in spelt_out(items, t.ndim) if item is not None]
             if any(map(leaves_its_axis, along, t.shape)):
-                raise NotImplementedError("it would write outside its buffer: see known/mlx")
+                raise Unsupported("it would write outside its buffer: see known/mlx")
         result = mx.array(t)
-        result[indices_for_masks(items)] = source
+        if not has_mask(items):
+            result[with_arrays(items, mx.array)] = source
+        elif is_one_index(items, t.shape):
+            result[mx.array(spelt_out(items, t.ndim)[0])] = source
+        else:
+            raise Unsupported("an assignment takes a mask only as its one index")
         return result
 
     def split(self, t: Array, axis: int, sizes: list[int]) -> list[Array]:
@@ -93,15 +105,15 @@ class Adapter(ArrayApi):
         return list(mx.split(t, list(itertools.accumulate(sizes[:-1])), axis))
 
     def pad(self, t: Array, before: list[int], after: list[int], mode: Any, value: int) -> Array:
-        if mode not in ("constant", "edge") or not before:
-            raise NotImplementedError("it pads an axis with a constant or its edge")
+        if f'"{mode}"' not in str(mx.pad.__doc__) or not before:
+            raise Unsupported("it has no such mode, and pads no scalar")
         return mx.pad(
             t, list(zip(before, after, strict=True)), mode, mx.array(scalar_of(self.dtype, value))
         )
 
     def repeat(self, t: Array, axis: int, counts: list[int]) -> Array:
         if len(counts) != 1:
-            raise NotImplementedError("repeat takes one count")
+            raise Unsupported("repeat takes one count")
         return mx.repeat(t, counts[0], axis)
 
     def where(self, t: Array, mask: list[bool], other: Array) -> Array:

@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from tensorlaws import Unsupported
+
 Tensor = Any
 VIEWS = (
     "permute",
@@ -36,13 +38,13 @@ def bits(scalar: Any) -> int:
 
 def whole(t: Tensor, at: list[int]) -> tuple[int, ...]:
     if len(at) < t.ndim:
-        raise NotImplementedError("a short coordinate names a subarray")
+        raise Unsupported("a short coordinate names a subarray")
     return tuple(at)
 
 
 def index(indices: list[int], dims: Any) -> Tensor:
     if min(dims, default=0) < 0:
-        raise NotImplementedError("reshape reads any negative extent as -1")
+        raise Unsupported("reshape reads any negative extent as -1")
     return np.array(indices, np.intp).reshape(dims)
 
 
@@ -50,7 +52,7 @@ def not_vast(t: Tensor, counts: Sequence[int] = ()) -> Tensor:
     """Avoids a defect that would cost a deadline each time: see known/numpy."""
     factors = [*t.shape, *counts]
     if 0 in factors and math.prod(factor for factor in factors if factor > 0) > 1 << 24:
-        raise NotImplementedError("the work on an empty array grows with its other extents")
+        raise Unsupported("the work on an empty array grows with its other extents")
     return t
 
 
@@ -60,7 +62,6 @@ def keeping_an_array(items: tuple[Any, ...]) -> tuple[Any, ...]:
 
 
 class Adapter:
-    edition = 2
     dtype = np.dtype("f4")
     order: Any = "C"
 
@@ -87,7 +88,7 @@ class Adapter:
 
     def from_values(self, dims: list[int], values: Any) -> Tensor:
         if min(dims, default=0) < 0:
-            raise NotImplementedError("reshape reads any negative extent as -1")
+            raise Unsupported("reshape reads any negative extent as -1")
         return np.frombuffer(values, self.dtype).reshape(dims).copy(self.order)
 
     def dims(self, t: Tensor) -> list[int]:
@@ -95,6 +96,9 @@ class Adapter:
 
     def numel(self, t: Tensor) -> int:
         return int(t.size)
+
+    def dtype_of(self, t: Tensor) -> object:
+        return t.dtype
 
     def values(self, t: Tensor) -> bytes:
         return bytes(t.tobytes())
@@ -114,14 +118,14 @@ class Adapter:
     def assign(self, target: Tensor, source: Tensor) -> None:
         np.copyto(target, source)
         if target.shape != source.shape:
-            raise NotImplementedError("an assignment broadcasts its source")
+            raise Unsupported("an assignment broadcasts its source")
 
     def clone(self, t: Tensor) -> Tensor:
         return t.copy(self.order)
 
     def reshape(self, t: Tensor, dims: list[int]) -> Tensor:
         if min(dims, default=0) < -1:
-            raise NotImplementedError("reshape reads any negative extent as -1")
+            raise Unsupported("reshape reads any negative extent as -1")
         return t.reshape(dims)
 
     def permute(self, t: Tensor, axes: list[int]) -> Tensor:
@@ -141,7 +145,7 @@ class Adapter:
 
     def squeeze(self, t: Tensor, axis: int) -> Tensor:
         if t.ndim == 0 and axis in (0, -1):
-            raise NotImplementedError("a scalar takes axis 0 or -1")
+            raise Unsupported("a scalar takes axis 0 or -1")
         return t.squeeze(axis)
 
     def unsqueeze(self, t: Tensor, axis: int) -> Tensor:
@@ -175,7 +179,7 @@ class Adapter:
             or min(sizes) < 0
             or (-t.ndim <= axis < t.ndim and sum(sizes) != t.shape[axis])
         ):
-            raise NotImplementedError("split takes the places to cut, and clamps them")
+            raise Unsupported("split takes the places to cut, and clamps them")
         return np.split(t, list(itertools.accumulate(sizes[:-1])), axis)
 
     def concat(self, tensors: list[Tensor], axis: int) -> Tensor:
@@ -186,7 +190,7 @@ class Adapter:
 
     def pad(self, t: Tensor, before: list[int], after: list[int], mode: Any, value: int) -> Tensor:
         if len(before) == len(after) == 1 != t.ndim or len(before) == len(after) == t.ndim == 0:
-            raise NotImplementedError("one pair of widths serves every axis, and none is an error")
+            raise Unsupported("one pair of widths serves every axis, and none is an error")
         widths = list(zip(before, after, strict=True))
         extra: dict[str, Any] = {"constant_values": self.cell(value)} if mode == "constant" else {}
         return np.pad(t, widths, mode, **extra)

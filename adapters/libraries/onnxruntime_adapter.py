@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import os
 from collections.abc import Sequence
 from typing import Any
 
-import onnxruntime as ort
-from onnxruntime.capi import onnxruntime_pybind11_state as errors
+from tensorlaws import Onnx, Unsupported
 
-from tensorlaws import Onnx
+# Under pytest the library may be imported outside a subject's process, which has this set.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+import onnxruntime as ort  # noqa: E402
+from onnxruntime.capi import onnxruntime_pybind11_state as errors  # noqa: E402
 
 LEVELS = {"none": "ORT_DISABLE_ALL", "basic": "ORT_ENABLE_BASIC", "all": "ORT_ENABLE_ALL"}
 M_PERTURB = -6
@@ -25,7 +29,7 @@ class Adapter(Onnx):
     def profile(self) -> dict[str, Any]:
         profile = super().profile()
         profile["options"]["optimiser"] = list(LEVELS)
-        return profile | {"nans": False}  # An f16 passes through f32 where it has no kernel.
+        return profile
 
     def broadcast_to(self, t: Any, dims: list[int]) -> Any:
         # The optimiser spares an Expand that is an output, so its reader would get the blame.
@@ -47,4 +51,4 @@ class Adapter(Onnx):
             )
             return list(session.run(None, inputs))
         except errors.NotImplemented:
-            raise NotImplementedError("it has no kernel for some operation in this type") from None
+            raise Unsupported("it has no kernel for some operation in this type") from None

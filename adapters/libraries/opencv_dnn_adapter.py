@@ -8,7 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from tensorlaws import Onnx
+from tensorlaws import Onnx, Unsupported
 
 cv2.setNumThreads(1)
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
@@ -21,17 +21,16 @@ class Adapter(Onnx):
             "max_argument": 65535,
             "empty_tensors": False,  # Reshape, Slice, Expand and Pad all mishandle them.
             "subnormals": False,  # It flushes them to zero while a net runs.
-            "nans": False,  # An f16 passes through f32.
         }
 
     def pad(self, t: Any, before: list[int], after: list[int], mode: str, value: int) -> Any:
         if len(t.shape) > 5:
-            raise NotImplementedError("Pad has at most PAD_MAX_DIMS axes")
+            raise Unsupported("Pad has at most PAD_MAX_DIMS axes")
         return super().pad(t, before, after, mode, value)
 
     def where(self, t: Any, mask: list[bool], other: Any) -> Any:
         if self.dtype == "bool":
-            raise NotImplementedError("Where on bool is an unsupported operation")
+            raise Unsupported("Where on bool is an unsupported operation")
         return super().where(t, mask, other)
 
     def run(self, model: Any, inputs: dict[str, Any]) -> Sequence[Any]:

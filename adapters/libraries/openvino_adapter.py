@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from tensorlaws import Onnx
+from tensorlaws import Onnx, Unsupported
 
 # `import openvino` would load the model converter, which sends telemetry.
 sys.modules["openvino.tools"] = None  # type: ignore[assignment]
@@ -28,13 +28,13 @@ class Adapter(Onnx):
             "min_argument": -(2**31),
             "max_argument": 2**31 - 1,
             "empty_tensors": False,  # Many operations lose their shape, or divide by zero.
-            "nans": False,  # An f16 passes through f32.
+            "default_cases": 20,
             "subnormals": False,  # It flushes those of a constant on purpose.
         }
 
     def pad(self, t: Any, before: list[int], after: list[int], mode: str, value: int) -> Any:
         if mode == "wrap":
-            raise NotImplementedError("Unsupported padding mode: [wrap]")
+            raise Unsupported("Unsupported padding mode: [wrap]")
         return super().pad(t, before, after, mode, value)
 
     def run(self, model: Any, inputs: dict[str, Any]) -> Sequence[Any]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import tensorstore as ts
 
-from tensorlaws import chunks
+from tensorlaws import Unsupported, chunks, stand_in
 from tensorlaws.numpy_cells import NAMES, array_of, dtype_of, scalar_of
 
 Store = Any
@@ -52,7 +52,7 @@ def indexed(store: Store, index: Any) -> Store:
         return store[index]
     except IndexError as error:
         if "Integer overflow" in str(error):
-            raise NotImplementedError("the product of the steps must fit 64 bits") from error
+            raise Unsupported("the product of the steps must fit 64 bits") from error
         raise
 
 
@@ -80,8 +80,6 @@ def picked(store: Store, axis: int, dims: Any, indices: list[int]) -> Store:
 
 
 class Adapter:
-    edition = 2
-
     def profile(self) -> dict[str, Any]:
         return {
             "dtypes": list(NAMES),
@@ -133,7 +131,7 @@ class Adapter:
             shapes = [[*dims[:axis], half, *dims[axis + 1 :]] for half in halves]
             return ts.concat([self._open("zarr3", shape) for shape in shapes], axis)
         if driver == "n5" and self.dtype in ("bool", "f16", "bf16", "c64", "c128"):
-            raise NotImplementedError("N5 has no such type")
+            raise Unsupported("N5 has no such type")
         layout: dict[str, Any] = {"chunk_shape": sizes}
         if driver == "shards":
             shard = [size * (2 if k in (0, rank - 1) else 1) for k, size in enumerate(sizes)]
@@ -190,6 +188,9 @@ class Adapter:
     def numel(self, t: Tensor) -> int:
         return int(t.store.size)
 
+    def dtype_of(self, t: Tensor) -> object:
+        return t.store.dtype.name
+
     def values(self, t: Tensor) -> bytes:
         order: Any = "F" if self.options["order"] == "F" else "C"
         return bytes(t.store.read(order=order).result().tobytes())
@@ -214,7 +215,7 @@ class Adapter:
     def transpose(self, t: Tensor, a: int, b: int) -> Tensor:
         rank = t.store.rank
         if rank == 0 or a % rank == b % rank:
-            raise NotImplementedError("a selection names each axis once")
+            raise Unsupported("a selection names each axis once")
         return self._view(t.store[ts.d[a, b].transpose[b, a]], t.virtual)
 
     def broadcast_to(self, t: Tensor, dims: list[int]) -> Tensor:
@@ -263,6 +264,7 @@ class Adapter:
         picked(result, axis, source.store.shape, indices).write(source.store).result()
         return Tensor(result)
 
+    @stand_in
     def where(self, t: Tensor, mask: list[bool], other: Tensor) -> Tensor:
         result, kept = self._stored(other.store), np.array(mask, bool).reshape(t.store.shape)
         at_zero(result)[kept].write(at_zero(t.store)[kept]).result()
@@ -274,6 +276,7 @@ class Adapter:
     def stack(self, tensors: list[Tensor], axis: int) -> Tensor:
         return self._view(ts.stack([at_zero(t.store) for t in tensors], axis))
 
+    @stand_in
     def pad(self, t: Tensor, before: list[int], after: list[int], mode: Any, value: int) -> Tensor:
         shape = t.store.shape
         if mode != "constant":

@@ -9,8 +9,8 @@ from typing import Any
 
 from tinygrad import Tensor, dtypes
 
-from tensorlaws import ArrayApi
-from tensorlaws.numpy_cells import NAMES, array_of, positions_of, scalar_of
+from tensorlaws import ArrayApi, Unsupported
+from tensorlaws.numpy_cells import NAMES, array_of, has_mask, scalar_of
 
 Array = Any
 MODES = {"constant": "constant", "edge": "replicate", "reflect": "reflect", "wrap": "circular"}
@@ -27,11 +27,12 @@ class Adapter(ArrayApi):
     def profile(self) -> dict[str, Any]:
         return {
             "dtypes": ["f32", "bool", "i8", "u8", "i16", "i32", "i64", "f16", "f64"],
-            "options": {"device": ["PYTHON", "CPU"]},
+            "options": {"device": ["PYTHON", "CPU"], "target": ["lazy", "realised"]},
             "invalid_requests": False,
             "huge_empty_shapes": False,
             "nans": False,
             "subnormals": False,
+            "default_cases": 10,
         }
 
     def compile(self, function: Callable[..., Any]) -> Any:
@@ -39,7 +40,7 @@ class Adapter(ArrayApi):
 
     def _afford(self, cells: int) -> None:
         if self.options["device"] == "PYTHON" and cells > 200:
-            raise NotImplementedError("the emulator is too slow for over 200 cells")
+            raise Unsupported("the emulator is too slow for over 200 cells")
 
     def _tensor(self, cells: Any, dtype: Any = None) -> Array:
         t = Tensor(cells, device=self.options["device"], dtype=dtype)
@@ -51,14 +52,14 @@ class Adapter(ArrayApi):
 
     def _from_the_front(self, indices: list[int]) -> Array:
         if min(indices, default=0) < 0:
-            raise NotImplementedError("as in PyTorch, gather and scatter take no negative index")
+            raise Unsupported("as in PyTorch, gather and scatter take no negative index")
         return self._index(indices)
 
     def _items(self, items: tuple[Any, ...]) -> tuple[Any, ...]:
-        """tinygrad takes no mask, and reads an empty list as floats."""
-        return tuple(
-            positions_of(one) or self._index([]) if isinstance(one, list) else one for one in items
-        )
+        if has_mask(items):
+            raise Unsupported("it takes no mask")
+        # It reads an empty list as floats.
+        return tuple(self._index([]) if one == [] else one for one in items)
 
     def from_values(self, dims: list[int], values: Any) -> Array:
         """An array of rank 0 would become a constant, which is on no device."""
@@ -67,6 +68,11 @@ class Adapter(ArrayApi):
     def filled(self, dims: list[int], fill: int) -> Array:
         value, dtype = scalar_of(self.dtype, fill).item(), getattr(dtypes, NAMES[self.dtype])
         return Tensor.full(tuple(dims), value, dtype=dtype, device=self.options["device"])
+
+    def dtype_of(self, t: Array) -> str:
+        return next(
+            (n for n, full in NAMES.items() if getattr(dtypes, full, 0) == t.dtype), "other"
+        )
 
     def values(self, t: Array) -> bytes:
         self._afford(t.numel())
@@ -115,7 +121,7 @@ class Adapter(ArrayApi):
         return t[self._items(items)]
 
     def replace(self, t: Array, items: tuple[Any, ...], source: Array) -> Array:
-        result = t.clone()
+        result = t.clone().realize() if self.options["target"] == "realised" else t.clone()
         result[self._items(items)] = source
         return result
 
@@ -130,7 +136,7 @@ class Adapter(ArrayApi):
 
     def pad(self, t: Array, before: list[int], after: list[int], mode: str, value: int) -> Array:
         if mode == "reflect" and 0 in t.shape:
-            raise NotImplementedError("each width of a reflection is less than its extent, even 0")
+            raise Unsupported("each width of a reflection is less than its extent, even 0")
         widths = tuple(zip(before, after, strict=True))
         return t.pad(widths, MODES[mode], scalar_of(self.dtype, value).item())
 
@@ -139,7 +145,7 @@ class Adapter(ArrayApi):
 
     def repeat(self, t: Array, axis: int, counts: list[int]) -> Array:
         if len(counts) != 1:
-            raise NotImplementedError("repeat_interleave takes one count")
+            raise Unsupported("repeat_interleave takes one count")
         return t.repeat_interleave(counts[0], axis)
 
     def roll(self, t: Array, axis: int, shift: int) -> Array:

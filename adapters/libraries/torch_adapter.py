@@ -8,6 +8,8 @@ import numpy  # noqa: F401  `values` needs it, and PyTorch would say so only the
 import torch
 from torch import Tensor
 
+from tensorlaws import Unsupported
+
 VIEWS = (
     "permute",
     "transpose",
@@ -36,18 +38,17 @@ CHANNELS_LAST = {4: torch.channels_last, 5: torch.channels_last_3d}
 
 def whole(t: Tensor, at: list[int]) -> tuple[int, ...]:
     if len(at) < t.ndim:
-        raise NotImplementedError("a short coordinate names a subtensor")
+        raise Unsupported("a short coordinate names a subtensor")
     return tuple(at)
 
 
 def not_of_a_scalar(t: Tensor, axis: int) -> int:
     if t.ndim == 0 and axis in (0, -1):
-        raise NotImplementedError("a scalar takes axis 0 or -1")
+        raise Unsupported("a scalar takes axis 0 or -1")
     return axis
 
 
 class Adapter:
-    edition = 2
     dtype = torch.float32
     channels_last = False
     skips_stray_indices = False
@@ -94,7 +95,7 @@ class Adapter:
         if number == number:
             return self.dtype, number
         if self.dtype.itemsize not in INTEGERS:
-            raise NotImplementedError("a constant is a Python number, which may quiet a NaN")
+            raise Unsupported("a constant is a Python number, which may quiet a NaN")
         integers = INTEGERS[self.dtype.itemsize]
         return integers, self.cell(value).view(integers).item()
 
@@ -106,7 +107,7 @@ class Adapter:
 
     def from_values(self, dims: list[int], values: Any) -> Tensor:
         if -1 in dims:
-            raise NotImplementedError("a tensor gets its shape from reshape, which infers -1")
+            raise Unsupported("a tensor gets its shape from reshape, which infers -1")
         return self.laid_out(self.flat(values).reshape(dims))
 
     def dims(self, t: Tensor) -> list[int]:
@@ -114,6 +115,9 @@ class Adapter:
 
     def numel(self, t: Tensor) -> int:
         return t.numel()
+
+    def dtype_of(self, t: Tensor) -> object:
+        return t.dtype
 
     def values(self, t: Tensor) -> bytes:
         # NumPy has no bfloat16, and cannot hold every empty shape that PyTorch can.
@@ -129,7 +133,7 @@ class Adapter:
     def assign(self, target: Tensor, source: Tensor) -> None:
         target.copy_(source)
         if target.shape != source.shape:
-            raise NotImplementedError("an assignment broadcasts its source")
+            raise Unsupported("an assignment broadcasts its source")
 
     def clone(self, t: Tensor) -> Tensor:
         return t.clone()
@@ -145,7 +149,7 @@ class Adapter:
 
     def broadcast_to(self, t: Tensor, dims: list[int]) -> Tensor:
         if -1 in dims:
-            raise NotImplementedError("expand reads -1 as the extent that is there")
+            raise Unsupported("expand reads -1 as the extent that is there")
         return t.expand(dims)
 
     def slice(self, t: Tensor, axis: int, start: int | None, stop: int | None, step: int) -> Tensor:
@@ -160,7 +164,7 @@ class Adapter:
     def squeeze(self, t: Tensor, axis: int) -> Tensor:
         result = t.squeeze(not_of_a_scalar(t, axis))
         if t.shape[axis] != 1:
-            raise NotImplementedError("squeeze of a longer axis does nothing")
+            raise Unsupported("squeeze of a longer axis does nothing")
         return result
 
     def unsqueeze(self, t: Tensor, axis: int) -> Tensor:
@@ -171,14 +175,14 @@ class Adapter:
 
     def index(self, indices: list[int], dims: Any) -> Tensor:
         if -1 in dims:
-            raise NotImplementedError("an index gets its shape from reshape, which infers -1")
+            raise Unsupported("an index gets its shape from reshape, which infers -1")
         return torch.tensor(indices, dtype=torch.int64, device=self.device).reshape(dims)
 
     def _along(self, t: Tensor, axis: int, indices: list[int]) -> list[int]:
         if self.skips_stray_indices:
             extent = t.size(axis) if t.ndim else 1
             if not all(0 <= index < extent for index in indices):
-                raise NotImplementedError(STRAY_INDEX)
+                raise Unsupported(STRAY_INDEX)
         return indices
 
     def _inside(self, t: Tensor, items: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -188,17 +192,17 @@ class Adapter:
                 torch.empty((), dtype=torch.bool).expand(t.shape)[items]
             except IndexError as error:
                 if "out of bounds" in str(error):
-                    raise NotImplementedError(STRAY_INDEX) from None
+                    raise Unsupported(STRAY_INDEX) from None
         return items
 
     def index_for(self, t: Tensor, axis: int, indices: list[int], dims: Any) -> Tensor:
         index = self.index(self._along(t, axis, indices), dims)
         if (index.numel() == 0 or index.ndim == 0) and index.ndim != t.ndim:
-            raise NotImplementedError("an index that is empty or a scalar may have any rank")
+            raise Unsupported("an index that is empty or a scalar may have any rank")
         if index.numel() == 0 and any(
             dims[k] != t.shape[k] for k in range(t.ndim) if axis not in (k, k - t.ndim)
         ):
-            raise NotImplementedError("an empty index may have any shape")
+            raise Unsupported("an empty index may have any shape")
         return index
 
     def index_select(self, t: Tensor, axis: int, indices: list[int]) -> Tensor:
@@ -220,7 +224,7 @@ class Adapter:
 
     def split(self, t: Tensor, axis: int, sizes: list[int]) -> list[Tensor]:
         if not sizes and t.numel() == 0:
-            raise NotImplementedError("an empty axis splits into no pieces")
+            raise Unsupported("an empty axis splits into no pieces")
         return list(t.split_with_sizes(sizes, axis))
 
     def concat(self, tensors: list[Tensor], axis: int) -> Tensor:
@@ -232,7 +236,7 @@ class Adapter:
     def pad(self, t: Tensor, before: list[int], after: list[int], mode: str, value: int) -> Tensor:
         pairs = list(zip(before, after, strict=True))
         if len(pairs) < t.ndim:
-            raise NotImplementedError("fewer widths pad the last axes")
+            raise Unsupported("fewer widths pad the last axes")
         if mode == "constant":
             dtype, number = self.as_number(value)
             widths = [width for pair in reversed(pairs) for width in pair]
@@ -240,7 +244,7 @@ class Adapter:
         # The other modes pad up to three last axes of a tensor with a batch and channels.
         spatial = t.ndim - next((k for k, pair in enumerate(pairs) if any(pair)), t.ndim - 1)
         if not 1 <= len(pairs) == t.ndim <= 5 or spatial > 3 or t.numel() == 0:
-            raise NotImplementedError("this mode pads up to three last axes of a batch of images")
+            raise Unsupported("this mode pads up to three last axes of a batch of images")
         spatial = max(spatial, t.ndim - 2)
         added = spatial + 2 - t.ndim
         widths = [width for pair in reversed(pairs[-spatial:]) for width in pair]
@@ -254,7 +258,7 @@ class Adapter:
         if len(counts) == 1:
             return t.repeat_interleave(counts[0], axis)
         if t.numel() == 0 and 1 << 24 < sum(counts) < 1 << 40:
-            raise NotImplementedError("a list of counts becomes an index, even for an empty tensor")
+            raise Unsupported("a list of counts becomes an index, even for an empty tensor")
         return t.repeat_interleave(self.index(counts, [len(counts)]), axis)
 
     def roll(self, t: Tensor, axis: int, shift: int) -> Tensor:

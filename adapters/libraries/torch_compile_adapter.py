@@ -14,6 +14,8 @@ from torch._inductor.cpu_vec_isa import VecISA
 from torch.utils._python_dispatch import _disable_current_modes
 
 torch._inductor.config.compile_threads = 1
+# With it, a function that fails to compile runs eagerly, and passes.
+torch._dynamo.config.suppress_errors = False
 # Each instruction set is probed by compiling alone. Loading the probe is slow, and it fails in
 # conda-forge's build, which would then go without vector code.
 VecISA._avx_py_load = ""
@@ -41,7 +43,9 @@ class Adapter(torch_adapter.Adapter):
         super().__init__(device)
         self.skips_stray_indices = False  # The profile sends none, and the check would be traced.
         # The first compilation is by far the longest, and here it has no deadline.
-        torch.compile(lambda x: x * 2)(torch.ones(2, device=self.device))
+        probe = torch.compile(lambda x: x * 2 if torch.compiler.is_compiling() else x)
+        if probe(torch.ones(2, device=self.device)).sum() != 4:
+            raise SystemExit("torch.compile compiles nothing here: is TORCH_COMPILE_DISABLE set?")
 
     @staticmethod
     def profile() -> dict[str, Any]:
@@ -55,6 +59,7 @@ class Adapter(torch_adapter.Adapter):
             "min_argument": -(2**31),
             "max_argument": 2**31,
             "nans": False,
+            "default_cases": 2,
         }
 
     def begin(self, dtype: str, options: dict[str, Any]) -> None:
@@ -71,7 +76,7 @@ class Adapter(torch_adapter.Adapter):
         compiled = torch.compile(function, dynamic=self.dynamic)
 
         def call(*inputs: Tensor) -> list[Tensor]:
-            # Dynamo would compile the function in pieces before it let a NotImplementedError out.
+            # Dynamo would compile the function in pieces before it let an Unsupported out.
             function(*(t.clone() for t in inputs))
             return compiled(*inputs)
 

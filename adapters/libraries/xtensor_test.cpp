@@ -29,7 +29,6 @@ namespace item = tensorlaws::item;
 
 class Xtensor {
  public:
-  static constexpr int edition = 2;
   using Tensor = xt::xarray<float>;
   using List = std::span<const Int>;
   using Items = std::span<const tensorlaws::SubscriptItem>;

@@ -9,7 +9,7 @@ import numpy as np
 import zarr
 from zarr.codecs import ShardingCodec, TransposeCodec
 
-from tensorlaws import chunks
+from tensorlaws import Unsupported, chunks, stand_in
 from tensorlaws.numpy_cells import NAMES, array_of, dtype_of, scalar_of, with_arrays
 
 Array = Any
@@ -39,8 +39,6 @@ def uneven(extent: int, size: int, whole: bool) -> list[int] | int:
 
 
 class Adapter:
-    edition = 2
-
     def profile(self) -> dict[str, Any]:
         return {
             "dtypes": [dtype for dtype in NAMES if dtype != "bf16"],
@@ -107,7 +105,7 @@ class Adapter:
     def _selection(self, t: Array, items: Items) -> tuple[Any, Items]:
         """What to index, and with what."""
         if any(item is None for item in items):
-            raise NotImplementedError("a selection adds no axis")
+            raise Unsupported("a selection adds no axis")
         items, mode = with_arrays(items), self.options["selection"]
         if mode == "lists":
             # A list on each of several axes takes a path of its own.
@@ -135,6 +133,9 @@ class Adapter:
 
     def numel(self, t: Array) -> int:
         return int(t.size)
+
+    def dtype_of(self, t: Array) -> object:
+        return t.dtype
 
     def values(self, t: Array) -> bytes:
         return np.asarray(t[...]).tobytes()
@@ -178,6 +179,7 @@ class Adapter:
         result.vindex[coordinates(axis, source.shape, indices)] = source[...]
         return result
 
+    @stand_in
     def where(self, t: Array, mask: list[bool], other: Array) -> Array:
         result, kept = self._stored(other[...]), np.array(mask, bool).reshape(t.shape)
         result.vindex[kept] = t.vindex[kept]

@@ -184,8 +184,10 @@ class ProtocolSubject final : public Subject {
     const std::string tensor = name_of(program, shown_by(step));
     ask(fmt::format(R"({{"op":"dims","in":"{}"}})", tensor), [&](Fields& fields) {
       fields.required("dims", [&](const Json& j) { seen.dims = to_extents(j); });
+      fields.optional("dtype", [&](const Json& j) { seen.dtype = to_text(j); });
     });
-    if (!can_go_on(seen, forecast) || !reads_cells(step)) return seen;
+    const bool has_its_type = seen.dtype.empty() || seen.dtype == name_of(dtype);
+    if (!can_go_on(seen, forecast) || !has_its_type || !reads_cells(step)) return seen;
 
     const std::size_t bytes = static_cast<std::size_t>(cell_count(forecast.dims)) * width_of(dtype);
     const auto read_values = [&](const Json& j) {

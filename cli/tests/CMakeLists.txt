@@ -8,6 +8,7 @@ if(TENSORLAWS_PYTHON)
     message(STATUS "NumPy is not checked: it needs python3-numpy")
   else()
     tensorlaws_python_test(test_verdicts)
+    tensorlaws_python_test(test_earned)
     tensorlaws_python_test(test_types)
     tensorlaws_python_test(test_compilers)
     add_test(NAME numpy COMMAND tensorlaws_tool check --python numpy --cases 300

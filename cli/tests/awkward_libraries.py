@@ -4,16 +4,17 @@ import mmap
 import os
 import random
 import time
-from pathlib import Path
 
 import numpy as np
 from healthy_library import Healthy
+
+from tensorlaws import Unsupported
 
 
 class OnlyOneCell(Healthy):  # and its permute moves no cell
     def from_values(self, d, w):
         if len(w) > 1:
-            raise NotImplementedError("todo")
+            raise Unsupported("todo")
         return super().from_values(d, w)
 
     def permute(self, t, axes):
@@ -68,9 +69,7 @@ class FlipSpoilsTheHeap(Healthy):  # flip has the known defect, and a later allo
 
 
 class Typo(Healthy):
-    broadcast_to = None
-
-    def broadcastTo(self, t, dims):
+    def indx_select(self, t, dims):
         return t
 
 
@@ -92,12 +91,6 @@ class Jit(Healthy):  # correct; the first call compiles
             time.sleep(1.5)
             self.warm = True
         return super().permute(t, axes)
-
-
-class CountsItsHangs(Healthy):
-    def flip(self, t, axis):
-        Path("second try" if Path("first try").exists() else "first try").touch()
-        time.sleep(1000)
 
 
 class Slow(Healthy):  # correct
@@ -241,4 +234,4 @@ class OnlyEveryday(Healthy):
 
 class Picky(Healthy):
     def flip(self, t, axis):
-        raise NotImplementedError("todo")
+        raise Unsupported("todo")

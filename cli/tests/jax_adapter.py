@@ -6,7 +6,6 @@ import numpy as np
 
 
 class Adapter:
-    edition = 2
     profile = {"invalid_requests": False, "aliasing": "never", "max_argument": 2**20}
 
     def from_values(self, dims, words):

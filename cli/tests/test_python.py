@@ -26,11 +26,11 @@ sys.path.insert(0, {examples!r})
 from list_adapter import ListAdapter
 
 class WithHelpers(ListAdapter):
-    def pad(self, *anything): os.abort()
-    gather = begin = pad
+    edition = "unused"
+    tile = 8
+    def _pad(self, *anything): os.abort()
 
 class ValuesForRead(ListAdapter):
-    edition = 2
     read = None
     def values(self, t): return array.array("I", t.cells)
 
@@ -66,7 +66,7 @@ class Python(ScratchTest):
     def test_a_method_that_is_none_is_absent(self):
         self.assertIn("0 failed", self.check("Faulty.values = Faulty.numel = None", 0))
 
-    def test_helpers_with_the_names_of_a_later_edition_are_left_alone(self):
+    def test_only_public_methods_are_operations(self):
         Path("a.py").write_text(HELPERS.format(examples=str(ROOT / "examples/python")))
         run = ("check", "--interpreter", sys.executable, "--cases", "30", "--python")
         self.assertIn("0 failed", self.tool(*run, "a.py:WithHelpers"))
@@ -83,6 +83,7 @@ class Python(ScratchTest):
         for fault, words in [
             ("result.cells.reverse()", "wrong cells"),
             ("raise KeyError('oops')", "my: adapter.py:10: KeyError: 'oops'"),
+            ("raise NotImplementedError", "raise tensorlaws.Unsupported"),
             ("raise MemoryError", "ran out of memory"),
             ("os.abort()", "in permute"),
             ("sys.exit(0)", "exited with status 0"),
@@ -98,9 +99,9 @@ class Python(ScratchTest):
                     self.run_command("bash", "-c", command, TENSORLAWS_DEADLINE="1").returncode, 1
                 )
 
-    def test_not_implemented_is_a_counted_skip(self):
+    def test_unsupported_is_a_counted_skip(self):
         self.assertRegex(
-            self.check("raise NotImplementedError('too wide')", 0),
+            self.check("import tensorlaws; raise tensorlaws.Unsupported('too wide')", 0),
             r"skipped +\d+  unsupported: too wide",
         )
 
@@ -112,6 +113,8 @@ class Python(ScratchTest):
             ("", "a.py", "FILE.py:CLASS"),
             ("import no_such_module", "a.py:A", "No module named 'no_such_module'"),
             ("import os; os._exit(3)", "a.py:A", "exited with status 3"),
+            (complete + "    profiles = {}; broadcastTo = print", "a.py:A", "Name it profile,"),
+            (complete + "    profiles = {}; broadcastTo = print", "a.py:A", "it broadcast_to,"),
             ("class A: pass", "a.py:A", "has no method from_values"),
             (complete + "    profile = {'max_rnak': 2}", "a.py:A", 'unknown field "max_rnak"'),
         ]:

@@ -1,7 +1,6 @@
 """No empty pass, no false alarm and no lost failure."""
 
 import json
-import os
 import re
 import signal
 import subprocess
@@ -110,8 +109,8 @@ class EmptyPasses(VerdictTest):
 
     def test_a_misspelt_method_is_named(self):
         text = self.check("Typo", "--cases 20", 0)
-        self.assertIn("broadcastTo is not checked. Is it meant to be broadcast_to?", text)
-        self.assertRegex(text, r"Never checked: .*broadcast_to")
+        self.assertIn("indx_select is not checked. Is it meant to be index_select?", text)
+        self.assertRegex(text, r"Never checked: .*index_select")
         self.assertLessEqual(max(map(len, text.splitlines()[1:])), 100)
 
 
@@ -163,19 +162,6 @@ class LostFailures(VerdictTest):
             self.assertTrue(self.report()["cut_short"])
             self.assertEqual(self.replay_status(self.report()["failures"][0]["report"]), 1)
 
-    def test_a_hang_that_lost_its_second_try_says_so(self):
-        run = subprocess.Popen(
-            [TOOL, *command("CountsItsHangs", "--law flip.twice --jobs 1")],
-            stdout=subprocess.PIPE,
-            text=True,
-            env={**os.environ, "TENSORLAWS_DEADLINE": "1"},
-        )
-        while not Path("second try").exists():
-            self.assertIsNone(run.poll())
-            time.sleep(0.05)
-        run.terminate()
-        self.assertIn("may be only slow", run.communicate()[0])
-
     def test_a_crash_that_blocks_the_restart(self):
         self.assertIn("device is busy", self.check("CrashLeavesLock", "--law flip.step", 1))
         self.assertEqual(self.shrunk()["failure"]["kinds"], ["crash"])
@@ -190,7 +176,7 @@ class LostFailures(VerdictTest):
         self.assertEqual(self.replay_status(text), 1)
 
     def test_time_ends_a_law_before_its_hundredth_case(self):
-        self.check("Slow", "--time 2s --jobs 1", 0)
+        self.check("Slow", "--time 2s --jobs 1", 2)
         self.assertLess(self.report()["passed"], 110)
 
     def test_a_start_that_uses_up_the_time_is_named(self):

@@ -54,7 +54,6 @@ def shifted(span, by):
 
 
 class Healthy:
-    edition = 2
     tracing = False
 
     def profile(self):

@@ -312,7 +312,7 @@ RC_GTEST_PROP(Api, Moves, ()) {
   RC_ASSERT(out == t.cells);
 }
 
-/// Every function of edition 2.
+/// The functions that move cells. An `edition` is a member like any other.
 struct CompleteTwo : Complete {
   static constexpr int edition = 2;
   using Items = std::span<const SubscriptItem>;

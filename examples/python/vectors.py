@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 
 class Vectors:
-    edition = 2
     profile = {"min_rank": 1, "max_rank": 1, "invalid_requests": False}
 
     def from_values(self, dims: list[int], values: Sequence[int]) -> list[int]:

@@ -128,7 +128,7 @@ op::Pad Draw::pad(const Ints& dims, PadMode mode) {
   op::Pad pad{Ints(dims.size()), Ints(dims.size()), mode};
   // Only a constant should read the value.
   if (mode == PadMode::constant || one_in(2)) pad.value = constant();
-  const bool narrow = !profile().wide_pads && !profile().error_codes;
+  const bool narrow = profile().wide_pads == false && !profile().error_codes;
   const std::vector<bool> changed = changed_axes(*this, dims);
   const bool symmetric = one_in(3);
   const Int usual = one_in(3) ? pick({1, 1, 2, 3}) : 0;

@@ -1,14 +1,15 @@
 #include <tensorlaws/gtest/kernels.hpp>
 
+#include <functional>
 #include <utility>
 
 #include "adapters/kernel/kernel_subject.hpp"
+#include "properties/gtest/replay_ledger.hpp"
 #include "properties/gtest/test_run.hpp"
 #include "properties/gtest/test_worker.hpp"
 #include "properties/kernels/body_check.hpp"
 #include "properties/kernels/body_subject.hpp"
 #include "properties/kernels/kernel_laws.hpp"
-#include "runner/isolation/serve.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -33,9 +34,9 @@ testing::AssertionResult check_in_child(const std::shared_ptr<Subject>& subject,
                                         const std::function<TestOutcome(Harness&)>& check) {
   std::string& checks = earlier_checks();
   const std::string test = current_test_name();
-  if (worker_brief() && !test.empty()) {
-    if (checks.size() == worker_brief()->size()) serve_in_test(*subject);
-    checks += worker_brief()->at(checks.size());
+  if (const auto brief = brief_for_this_test()) {
+    if (checks.size() == brief->size()) serve_in_test(*subject);
+    checks += brief->at(checks.size());
     return testing::AssertionResult(checks.back() == 'P');
   }
 
@@ -68,8 +69,17 @@ testing::AssertionResult check_kernel(const KernelBody& body) {
     return mistaken("of the options, check_kernel takes only the alignment");
   if (const auto mistake = mistake_in({body.element, options, {}, {}})) return mistaken(*mistake);
   return check_in_child(body_subject(body), [](Harness& harness) {
-    return check_body(harness, std::ssize(earlier_checks()) + 1);
+    return check_body(harness, std::ssize(earlier_checks()) + 1,
+                      std::bind_front(note_replay, harness.target().name));
   });
 }
 
 }  // namespace tensorlaws::detail
+
+namespace tensorlaws {
+
+KernelResult::Unread::~Unread() {
+  if (!is_read && !result) ADD_FAILURE() << result.message();
+}
+
+}  // namespace tensorlaws

@@ -8,7 +8,6 @@
 #include "properties/gtest/test_run.hpp"
 #include "properties/gtest/test_worker.hpp"
 #include "properties/laws.hpp"
-#include "runner/isolation/serve.hpp"
 #include "runner/search/summary.hpp"
 
 namespace tensorlaws::detail {
@@ -24,18 +23,13 @@ struct Suite {
   bool has_replayed = false;
 };
 
-bool is_replay() {
-  const char* file = std::getenv("TENSORLAWS_REPLAY");
-  return file != nullptr && *file != '\0';
-}
-
 class LawTest : public testing::Test {
  public:
   LawTest(std::shared_ptr<Suite> suite, std::size_t law) : suite_(std::move(suite)), law_(law) {}
 
   void TestBody() override {
     Suite& suite = *suite_;
-    if (worker_brief()) serve_in_test(*suite.subject);
+    if (brief_for_this_test()) serve_in_test(*suite.subject);
     if (is_replay() && std::exchange(suite.has_replayed, true))
       GTEST_SKIP() << "the file was replayed, and no law runs";
     const TestOutcome outcome = run_in_test(
@@ -53,18 +47,24 @@ class LawTest : public testing::Test {
 /// Ends a run of several laws as the tool does.
 class SuiteSummary : public testing::EmptyTestEventListener {
  public:
-  explicit SuiteSummary(std::shared_ptr<const Suite> suite) : suite_(std::move(suite)) {}
+  explicit SuiteSummary(std::shared_ptr<Suite> suite) : suite_(std::move(suite)) {}
+
+  void OnTestIterationStart(const testing::UnitTest& /*tests*/, int /*iteration*/) override {
+    suite_->memory = {};
+    suite_->has_replayed = false;
+  }
 
   void OnTestProgramEnd(const testing::UnitTest& /*tests*/) override {
     std::vector<LawResult> results;
     for (const auto& [law, result] : suite_->memory.results) results.push_back(result);
     if (results.size() < 2) return;
     std::cout << "\nSummary of " << suite_->name << '\n'
-              << never_checked_lines(total_of(results)) << closing_lines(results) << std::flush;
+              << never_checked_lines(total_of(results), suite_->memory.scope)
+              << closing_lines(results) << std::flush;
   }
 
  private:
-  std::shared_ptr<const Suite> suite_;
+  std::shared_ptr<Suite> suite_;
 };
 
 }  // namespace

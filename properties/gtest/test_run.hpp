@@ -15,6 +15,12 @@ namespace tensorlaws::detail {
 Target target_in_this_test(std::string name, std::shared_ptr<Subject> subject,
                            const std::string& brief, const std::string& replay_filter);
 
+/// In a worker that is in the test which it was started for, the `brief` that it was given.
+std::optional<std::string_view> brief_for_this_test();
+
+/// Whether TENSORLAWS_REPLAY names a file.
+bool is_replay();
+
 /// "Suite.Test", or empty outside a test.
 std::string current_test_name();
 

@@ -16,6 +16,7 @@
 #include "properties/kernels/body_subject.hpp"
 #include "runner/explain/abridge.hpp"
 #include "runner/explain/report.hpp"
+#include "runner/isolation/recurrence.hpp"
 #include "runner/search/counts.hpp"
 #include "runner/search/saved_report.hpp"
 #include "runner/support/text.hpp"
@@ -32,8 +33,8 @@ struct Attempt {
   std::string last_words = {};
 };
 
-Attempt attempt(Harness& harness, KernelDraw draw, Patience patience) {
-  Verdict verdict = harness.run(trial_carrying(draw), harness.scope().profile, patience);
+Attempt attempt(Harness& harness, KernelDraw draw, Terms terms = {}) {
+  Verdict verdict = harness.run(trial_carrying(draw), harness.scope().profile, terms);
   std::string last_words = harness.last_words();
   take_integers(last_words, draw);
   return {std::move(draw), std::move(verdict), std::move(last_words)};
@@ -66,13 +67,11 @@ std::vector<KernelDraw> smaller_draws(const KernelDraw& draw) {
 
 Attempt shrunk(Harness& harness, const Attempt& original) {
   const auto start = std::chrono::steady_clock::now();
-  const Patience patience =
-      kind_of(original) == FailureKind::hang ? Patience::brief : Patience::usual;
   Attempt best = original;
   for (bool improved = true; std::exchange(improved, false);) {
     for (const KernelDraw& draw : smaller_draws(best.draw)) {
       if (std::chrono::steady_clock::now() - start > time_to_shrink) break;
-      Attempt next = attempt(harness, draw, patience);
+      Attempt next = attempt(harness, draw, terms_for(kind_of(original)));
       improved = next.verdict.failure && kind_of(next) == kind_of(best) &&
                  magnitude_of(next.draw) < magnitude_of(best.draw);
       if (!improved) continue;
@@ -80,9 +79,12 @@ Attempt shrunk(Harness& harness, const Attempt& original) {
       break;
     }
   }
-  for (const KernelDraw& draw : {best.draw, original.draw}) {
-    harness.restart();
-    if (Attempt again = attempt(harness, draw, Patience::full); again.verdict.failure) return again;
+  for (KernelDraw draw : {best.draw, original.draw}) {
+    const Trial trial = trial_carrying(draw);
+    Recurrence again = recurrence_of(harness, {&trial, 1}, harness.scope().profile);
+    if (!again) continue;
+    take_integers(again.last_words, draw);
+    return {std::move(draw), std::move(again.verdict), std::move(again.last_words)};
   }
   best.last_words += "\nIt did not fail again in a fresh process. Look for state, or a race.";
   return best;
@@ -125,17 +127,36 @@ std::string report_on(Harness& harness, const Attempt& first, Int index) {
                      index + 1, account_of(least), report.text);
 }
 
-TestOutcome replay_body(Harness& harness, Int check, const std::filesystem::path& path) {
+/// Why `again` was not the case that `saved` describes, if so.
+std::optional<std::string> misfit(const KernelDraw& saved, const Attempt& again) {
+  if (again.verdict.skipped) return again.verdict.skipped;
+  for (const auto& integer : saved.integers) {
+    if (std::ranges::count(again.draw.integers, integer) == 0)
+      return fmt::format("the check does not draw {} = {}", integer.first, integer.second);
+  }
+  return std::nullopt;
+}
+
+/// Every check of the test runs the case, since the one that saved it may have moved.
+TestOutcome replay_body(Harness& harness, Int check, const std::filesystem::path& path,
+                        const ReplayWatcher& watcher) {
   TestOutcome outcome{.skipped = "the file is not for this test"};
-  for (const std::filesystem::path& file : case_files_in(path)) {
+  const auto files = case_files_in(path);
+  if (files.empty()) throw UsageError(printable(path.string()) + ": holds no .json or .jsonl file");
+  for (const std::filesystem::path& file : files) {
     read_cases(file, harness.settings().max_replayed_cells, [&](const Case& one) {
-      if (!one.kernel || one.kernel->test != harness.target().name) return;
+      if (!one.kernel || one.kernel->test != harness.target().name)
+        return watcher(one, "it is not for this test");
       outcome.skipped.reset();
-      if (one.kernel->check != check) return;
-      const Attempt again = attempt(harness, *one.kernel, Patience::full);
-      outcome.skipped = again.verdict.skipped;
-      if (again.verdict.failure)
+      const Attempt again = attempt(harness, *one.kernel);
+      if (again.verdict.failure) {
         outcome.failures += fmt::format("FAILED {}\n{}", one.place, account_of(again));
+        watcher(one, std::nullopt);
+      } else if (one.kernel->check == check) {
+        watcher(one, misfit(*one.kernel, again));
+      } else if (check < one.kernel->check) {
+        watcher(one, fmt::format("it is for check {} of the test", one.kernel->check));
+      }
     });
   }
   return outcome;
@@ -143,14 +164,14 @@ TestOutcome replay_body(Harness& harness, Int check, const std::filesystem::path
 
 }  // namespace
 
-TestOutcome check_body(Harness& harness, Int check) {
+TestOutcome check_body(Harness& harness, Int check, const ReplayWatcher& watcher) {
   const Settings& settings = harness.settings();
-  if (settings.replay) return replay_body(harness, check, *settings.replay);
+  if (settings.replay) return replay_body(harness, check, *settings.replay, watcher);
 
   LawResult result;
   for (Int index = 0; index < settings.cases; ++index) {
     const auto seed = static_cast<std::uint32_t>(scramble(scramble(settings.seed) + index));
-    const Attempt next = attempt(harness, {harness.target().name, check, seed}, Patience::full);
+    const Attempt next = attempt(harness, {harness.target().name, check, seed});
     if (next.verdict.failure) return {report_on(harness, next, index)};
     if (next.verdict.skipped) {
       result.count_skip(*next.verdict.skipped);

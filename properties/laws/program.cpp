@@ -176,7 +176,7 @@ void repeated_copy(Script& s, Draw& draw) {
 }
 
 /// Tables of indices and offsets are worth caching too.
-void repeated_move(Script& s, Draw& draw) { repeat(s, draw, of_edition(2)); }
+void repeated_move(Script& s, Draw& draw) { repeat(s, draw, move_operations()); }
 
 void refusals(Script& s, Draw& draw) {
   Chain chain(s, draw);

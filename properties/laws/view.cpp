@@ -152,7 +152,7 @@ void memory_format(Script& s, Draw& draw) {
                                                           : dense(s, draw, shape);
   };
   const Named input = in_format(dims);
-  const Op& kind = some_kind(draw, of_edition(2));
+  const Op& kind = some_kind(draw, move_operations());
   for (Int requests = draw.tiny() ? 5 : draw.repeats(3); requests > 0; --requests) {
     if (const auto request = draw.request(kind, dims))
       s.offer(input, with_inputs(s, draw, *request, dims, mostly_in_format));

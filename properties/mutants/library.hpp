@@ -34,7 +34,6 @@ using Tensors = std::span<Tensor* const>;
 /// result, and the profile lets it. A refusal is an exception.
 class Library {
  public:
-  static constexpr int edition = 2;
   using Tensor = mutants::Tensor;
 
   virtual ~Library() = default;

@@ -28,7 +28,7 @@ foreach(subject reference impl impl-views)
 endforeach()
 
 tensorlaws_test(properties_test
-  SOURCES editions_test.cpp huge_test.cpp kernels_test.cpp laws_test.cpp operations_test.cpp
+  SOURCES huge_test.cpp kernels_test.cpp laws_test.cpp members_test.cpp operations_test.cpp
           slice_range_test.cpp types_test.cpp
   LINK tensorlaws::gtest tensorlaws_impl_subject tensorlaws_mutants)
 target_compile_definitions(properties_test PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -47,7 +47,7 @@ tensorlaws_python_test(test_kernels "FAULTY_KERNELS=$<TARGET_FILE:faulty_kernels
 
 add_executable(awkward_suite awkward_suite.cpp)
 tensorlaws_configure(awkward_suite)
-target_link_libraries(awkward_suite PRIVATE tensorlaws::gtest tensorlaws_internals GTest::gtest_main)
+target_link_libraries(awkward_suite PRIVATE tensorlaws::gtest tensorlaws_internals)
 target_compile_options(awkward_suite PRIVATE -fsanitize=signed-integer-overflow)
 target_link_options(awkward_suite PRIVATE -fsanitize=signed-integer-overflow)
 tensorlaws_python_test(test_awkward_suite "AWKWARD_SUITE=$<TARGET_FILE:awkward_suite>")

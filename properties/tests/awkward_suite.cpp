@@ -85,6 +85,13 @@ struct Asserting : DenseLibrary {
   }
 };
 
+struct Declining : DenseLibrary {
+  static std::vector<tensorlaws::Option> options() { return {{"fast", {false, true}}}; }
+  static void begin(const tensorlaws::Choices& choices) {
+    if (choices.flag("fast")) throw tensorlaws::Unsupported{"todo"};
+  }
+};
+
 }  // namespace
 
 TENSORLAWS_SUITE(Arena, Arena);
@@ -92,4 +99,12 @@ TENSORLAWS_SUITE(Nothing, Nothing);
 TENSORLAWS_SUITE(Final, Final);
 TENSORLAWS_SUITE(Asserting, Asserting);
 
+TENSORLAWS_SUITE(Declining, Declining);
+
 TEST(Arena, sharesItsNameWithASuite) { EXPECT_NO_THROW(Arena()); }
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  if (const char* filter = std::getenv("OWN_FILTER")) GTEST_FLAG_SET(filter, filter);
+  return RUN_ALL_TESTS();
+}

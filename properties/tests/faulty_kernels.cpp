@@ -1,6 +1,8 @@
 // The kernels of examples/kernel, each with a fault, and some mistakes in a check.
 // test_kernels.py runs them.
 
+#include <cstdlib>
+
 #include <tensorlaws/gtest.hpp>
 
 #include "examples/kernel/kernels.hpp"
@@ -74,6 +76,21 @@ TEST(Faulty, Overread) {
   EXPECT_TRUE(copy_then<std::int16_t>([](auto&, const volatile std::int16_t* in, auto*, Int n) {
     [[maybe_unused]] const int past = in[n > 2 ? n : 0];
   }));
+}
+
+TEST(Edited, Later) {
+  if (std::getenv("INSERTED")) {
+    EXPECT_TRUE(copy_then<float>([](auto&...) {}));
+  }
+  EXPECT_TRUE(check_kernel<float>([](KernelCase<float>& k) {
+    const Int n = k.extent(std::getenv("RENAMED") ? "count" : "n");
+    const auto in = k.input({n});
+    std::copy_n(in.data, std::min<Int>(n, 9), k.output(in.model));
+  }));
+}
+
+TEST(Unread, Result) {
+  check_kernel<float>([](KernelCase<float>& k) { k.output(k.input({k.extent("n")}).model); });
 }
 
 TEST(Sound, DrawsAgainPastTheBudget) {

@@ -35,6 +35,16 @@ class Verdicts(ScratchTest):
     def test_an_arena_passes_beside_a_test_of_the_same_suite(self):
         self.assertIn("OK ] Arena.sharesItsNameWithASuite", self.output("Arena.*", 0))
 
+    def test_a_main_with_its_own_filter_checks_each_adapter(self):
+        text = self.output("*", 1, OWN_FILTER="Arena.clone.equal:Asserting.clone.equal")
+        self.assertIn("OK ] Arena.clone.equal", text)
+        self.assertIn("an invariant is broken", text)
+
+    def test_strict_fails_an_option_that_is_always_declined(self):
+        self.output("Declining.permute.cells", 0)
+        text = self.output("Declining.permute.cells", 1, TENSORLAWS_STRICT="1")
+        self.assertIn("declines every case with option fast=true", text)
+
     def test_a_final_adapter_is_told_what_was_not_found(self):
         self.assertRegex(self.output("Final.flip.step", 0), r"is final.*not found: .*flip")
 

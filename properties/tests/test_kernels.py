@@ -54,7 +54,22 @@ class Kernels(ScratchTest):
             "in the test Faulty.Tail", self.run_command(os.environ["TOOL"], "replay", file).stdout
         )
         programs = ROOT / "properties/regressions/core.jsonl"
-        self.assertIn("SKIPPED", self.output("Faulty.Tail", 0, REPLAY=programs))
+        self.assertIn("skipped every case", self.output("Faulty.Tail", 1, REPLAY=programs))
+        self.assertIn("nothing was replayed", self.output("Faulty.Gone", 1, REPLAY=file))
+
+    def test_an_edit_to_the_test_does_not_make_its_replay_pass(self):
+        file = re.search(r"Saved:  (.*)", self.output("Edited.Later", 1))[1]
+        for edit, words in (("INSERTED", "never written"), ("RENAMED", "does not draw n = 10")):
+            result = self.run_command(
+                os.environ["FAULTY_KERNELS"],
+                "--gtest_filter=Edited.*",
+                **{"TENSORLAWS_REPLAY": file, edit: "1"},
+            )
+            self.assertEqual(result.returncode, 1, result.stdout)
+            self.assertIn(words, result.stdout)
+
+    def test_a_result_that_nobody_reads_fails_the_test(self):
+        self.assertIn("never written", self.output("Unread.Result", 1))
 
     def test_a_draw_past_the_budget_is_drawn_again(self):
         self.assertIn("100 run\n", self.output("Sound.*", 0, CASES=100, MAX_CELLS=5000))

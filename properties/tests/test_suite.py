@@ -131,6 +131,18 @@ class Suite(ScratchTest):
         self.suite("Faulty.permute.cells", "cell")
         self.assertEqual(self.suite("Faulty.shape.count", "cell", REPLAY="saved").returncode, 1)
 
+    def test_a_replay_that_skips_a_saved_failure_fails(self):
+        self.suite("Faulty.permute.cells", "cell")
+        result = self.suite("Faulty.replay", "unsupported", REPLAY="saved")
+        self.assertEqual(result.returncode, 1, result.stdout)
+        self.assertIn("this saved failure was skipped", result.stdout)
+        self.assertEqual(self.suite("ThreeFunctions.replay", REPLAY="saved").returncode, 0)
+
+    def test_each_repeat_has_a_seed_and_a_report_of_its_own(self):
+        flags = ("--gtest_filter=Faulty.permute.cells", "--gtest_repeat=2")
+        text = self.run_command(BINARY, *flags, FAULT="cell", TENSORLAWS_SEED="random").stdout
+        self.assertEqual(len(set(re.findall(r"on Faulty \(seed (\d+)", text))), 2, text)
+
     def test_without_isolation_a_crash_reaches_the_debugger(self):
         self.assertEqual(
             self.suite("Faulty.permute.cells", "abort", ISOLATE="0").returncode, -signal.SIGABRT
@@ -194,6 +206,7 @@ class CompileErrors(ScratchTest):
             ("", "needs: float read("),
             ("double read(const Tensor&, List);", "float read(const Tensor&"),
             (read + "Tensor flip(Tensor&, int);", "Tensor flip(Tensor&, std::int64_t axis)"),
+            (read + "static int pad(int width);", "pad must be a private helper"),
             (read + "void reshape(Tensor&, List); void reshape(int);", "Tensor reshape(Tensor&"),
             (read + "tensorlaws::Profile profile();", "static tensorlaws::Profile profile()"),
             (read + "private: static tensorlaws::Profile profile();", "profile must be public"),

@@ -72,7 +72,6 @@ TEST(element_types, counted_cells_differ_from_those_a_wrap_away) {
 /// Vectors and their flips. With blocks of 3 or more, it loses the cell after the first block.
 template <class T>
 struct Blocked {
-  static constexpr int edition = 2;
   using Element = T;
   using Tensor = std::deque<T>;
   using List = std::span<const Int>;

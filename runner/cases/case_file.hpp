@@ -52,10 +52,13 @@ struct Case {
   std::string place = {};
   /// In place of the program.
   std::optional<KernelDraw> kernel = {};
+  /// What it ran on, if the user named that.
+  std::string device = {};
 };
 
 /// Calls `use` on each case in turn, and holds only one. Throws a `UsageError` that names the
-/// file, the place and the cause. No tensor of a case is past `max_cells`.
+/// file, the place and the cause. No tensor of a case is past `max_cells`, or much
+/// past their bytes as f32.
 void read_cases(std::istream& in, const std::string& name, Int max_cells,
                 const std::function<void(Case)>& use);
 

@@ -24,6 +24,16 @@ constexpr std::size_t most_steps = 100'000;
 constexpr Int most_json_values = 6'000'000;
 /// All the steps of a case may make or read this many times the cells of one tensor.
 constexpr Int tensors_per_case = 8;
+/// Any case may be repeated so often. Past that, its runs share the cells of `repeated_cases`.
+constexpr Int free_repeats = 100;
+constexpr Int repeated_cases = 8;
+/// A step costs as much as moving so many cells.
+constexpr Int cells_per_step = 32;
+
+/// A budget of `cells` is for f32. A wider type gets the same bytes.
+Int budget_for(Dtype dtype, Int cells) {
+  return std::max(cells * 4 / std::max<Int>(width_of(dtype), 4), std::min(cells, widest_cells));
+}
 
 int to_refusal(const Json& json) {
   if (json == true) return Expect::any_code;
@@ -60,7 +70,11 @@ Op blank_named(const Json& json) {
 class StepReader {
  public:
   StepReader(Case& one, Int max_cells)
-      : program_(one.program), scope_{.profile = one.profile, .max_cells = max_cells} {}
+      : program_(one.program),
+        scope_{.profile = one.profile, .max_cells = budget_for(program_.setup.dtype(), max_cells)},
+        most_spent_(tensors_per_case *
+                    budget_for(program_.setup.dtype(), std::max(max_cells, replayed_cells))),
+        repeats_(one.failure ? one.failure->repeats : 1) {}
 
   void read(const Json& json) {
     Step step = parse(json);
@@ -171,21 +185,30 @@ class StepReader {
   }
 
   void check_total() const {
-    const Int most = tensors_per_case * std::max(scope_.max_cells, replayed_cells);
     // Each step that may alias doubles the reference's work. A generated case never pays for that.
     const std::size_t doublings =
         std::clamp(forecaster_.undecided(), generated_undecided_limit, replayed_undecided_limit) -
         generated_undecided_limit;
-    if (spent_ > most >> doublings) {
+    if (spent_ > most_spent_ >> doublings) {
       throw BadValue(
           fmt::format("the steps so far make or read more than the limit of {} cells "
                       "(see --max-cells)",
-                      most >> doublings));
+                      most_spent_ >> doublings));
+    }
+    const Int one_run = spent_ + cells_per_step * std::ssize(program_.steps);
+    const Int most = repeated_cases * tensors_per_case * std::max(scope_.max_cells, replayed_cells);
+    if (repeats_ > free_repeats && one_run > most / repeats_) {
+      throw BadValue(
+          fmt::format("{} repeats of the steps so far make or read more than the limit of {} cells "
+                      "(see --max-cells)",
+                      repeats_, most));
     }
   }
 
   Program& program_;
   Scope scope_;
+  Int most_spent_;
+  Int repeats_;
   Forecaster forecaster_{scope_};
   std::map<std::string, Slot> slots_;
   std::vector<Ints> last_inputs_;
@@ -254,6 +277,7 @@ Case to_heading(const Json& json) {
   fields.optional("title", [&](const Json& j) { one.title = to_note(j); });
   fields.optional("law", [&](const Json& j) { one.law = to_note(j); });
   fields.optional("subject", [&](const Json& j) { one.subject = to_note(j); });
+  fields.optional("device", [&](const Json& j) { one.device = to_note(j); });
   fields.optional("failure", [&](const Json& j) { one.failure = to_finding(j); });
   fields.optional("profile", [&](const Json& j) { one.profile = profile_from_json(j); });
   Setup& setup = one.program.setup;

@@ -163,6 +163,7 @@ std::string to_json(const Case& one, JsonStyle style) {
   if (!one.title.empty()) object.add("title", one.title);
   if (!one.law.empty()) object.add_json("law", dumped(one.law), line);
   if (!one.subject.empty()) object.add("subject", one.subject);
+  if (!one.device.empty()) object.add("device", one.device);
   if (one.failure) {
     Json finding{{"kinds", Json::array()}, {"summary", one.failure->summary}};
     for (const FailureKind kind : one.failure->kinds) {

@@ -34,7 +34,6 @@ void for_each_flag(auto& profile, auto field) {
   field("overlapping_assign", profile.overlapping_assign);
   field("error_codes", profile.error_codes);
   field("negative_indices", profile.negative_indices);
-  field("wide_pads", profile.wide_pads);
   for (const ValueField& values : value_fields) field(values.name, profile.*values.allowed);
   field("huge_empty_shapes", profile.huge_empty_shapes);
 }
@@ -96,6 +95,9 @@ Profile profile_from_json(const Json& json, Variety& variety) {
   for_each_flag(profile, [&](std::string_view name, bool& flag) {
     fields.optional(name, [&](const Json& j) { flag = to_flag(j); });
   });
+  fields.optional("wide_pads", [&](const Json& j) {
+    if (!j.is_null()) profile.wide_pads = to_flag(j);
+  });
   fields.optional("limits", [&](const Json& j) { profile.limits = limits_from_json(j); });
   fields.optional("aliasing", [&](const Json& j) { profile.aliasing = aliasing_from_json(j); });
   fields.optional("dtypes", [&](const Json& j) { variety.dtypes = to_dtypes(j); });
@@ -121,6 +123,7 @@ Json profile_to_json(const Profile& profile, const Variety& variety) {
   const auto put = [&](std::string_view name, auto value) { json[std::string(name)] = value; };
   for_each_number(profile, put);
   for_each_flag(profile, put);
+  json["wide_pads"] = profile.wide_pads ? Json(*profile.wide_pads) : Json();
   for_each_limit(profile.limits, [&](const char* name, std::optional<Int> limit) {
     if (limit) json["limits"][name] = *limit;
   });

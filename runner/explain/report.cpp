@@ -35,7 +35,7 @@ std::string value_text(Dtype dtype, std::optional<Bits> value) {
 std::string to_string(const Signature& signature) {
   const std::string_view kind = kind_names.at(static_cast<std::size_t>(signature.kind));
   const bool noun = signature.kind == FailureKind::shape || signature.kind == FailureKind::cells ||
-                    signature.kind == FailureKind::claim;
+                    signature.kind == FailureKind::claim || signature.kind == FailureKind::type;
   return fmt::format(
       "{}: {}{}{}", name_of(blank_ops().at(signature.op)), noun ? "wrong " : "", kind,
       signature.refusal_code == 0 ? ""
@@ -44,9 +44,12 @@ std::string to_string(const Signature& signature) {
 
 std::string summary_of(const Program& program, const Failure& failure) {
   const Step& step = program.steps[failure.step];
-  const auto& [signature, at, expected, seen, culprit] = failure;
+  const Signature& signature = failure.signature;
+  const Observation& expected = failure.expected;
+  const Observation& seen = failure.seen;
   const Dtype dtype = program.setup.dtype();
-  const std::string tensor = variable_of(program, shown_by(step));
+  const std::string tensor =
+      variable_of(program, shown_by(step)) + (failure.is_of_first_call ? " of the first call" : "");
   const std::string call = std::holds_alternative<op::Inspect>(step.op)
                                ? "reading " + tensor
                                : std::string(name_of(step.op));
@@ -54,6 +57,10 @@ std::string summary_of(const Program& program, const Failure& failure) {
   if (seen.outcome == Outcome::misbehaved || signature.kind == FailureKind::crash ||
       signature.kind == FailureKind::hang) {
     return fmt::format("during {}, {}", call, printable(abridged_message(seen.message)));
+  }
+  if (seen.outcome == Outcome::blundered) {
+    return fmt::format("{} met a programming error, which is never a right refusal: \"{}\"", call,
+                       printable(abridged_message(seen.message)));
   }
   if (expected.outcome == Outcome::refused) {
     const std::string did = seen.outcome != Outcome::done ? refusal_of(seen)
@@ -76,6 +83,10 @@ std::string summary_of(const Program& program, const Failure& failure) {
   if (seen.numel && seen.numel != expected.numel) {
     return fmt::format("{}: expected a count of {}, got {}", tensor, expected.numel.value_or(0),
                        *seen.numel);
+  }
+  if (signature.kind == FailureKind::type) {
+    return fmt::format("{}: expected the type {}, got {}", tensor, expected.dtype,
+                       printable(abridged_message(seen.dtype)));
   }
   if (!expected.cells || !seen.cells) return tensor + ": it gave no cells";
   return fmt::format("{}: {}", tensor, first_difference(dtype, dims, *expected.cells, *seen.cells));
@@ -103,8 +114,13 @@ std::string explanation(const Trial& trial, const Failure& failure, Language lan
                         const std::string& last_words) {
   std::string text = fmt::format("\n{}\n  {}\n", listing(trial.program, failure.step, language),
                                  summary_of(trial.program, failure));
-  const auto& [signature, step, expected, seen, culprit] = failure;
-  if (signature.kind == FailureKind::claim) {
+  const Observation& expected = failure.expected;
+  const Observation& seen = failure.seen;
+  if (language == Language::python && seen.message.find("NotImplementedError") != std::string::npos)
+    text += "  To skip a request that the library does not offer, raise tensorlaws.Unsupported.\n";
+  if (failure.is_of_first_call)
+    text += "  That call had other inputs. Its outputs are looked at after the second call.\n";
+  if (failure.signature.kind == FailureKind::claim) {
     text += "  The subject agrees with the reference: it is the expectation that differs.\n";
   }
   if (expected.cells && seen.cells && seen.dims && seen.dims == expected.dims) {

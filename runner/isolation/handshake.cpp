@@ -13,16 +13,31 @@ namespace {
 
 constexpr std::array<std::string_view, 3> language_names{"cpp", "python", "json"};
 
+Json names_in(const OpSet& operations) {
+  Json names = Json::array();
+  for (const Op& op : blank_ops()) {
+    if (operations[op.index()]) names.push_back(name_of(op));
+  }
+  return names;
+}
+
+OpSet operations_named(const Json& names) {
+  OpSet operations;
+  for (const Op& op : blank_ops()) {
+    operations[op.index()] =
+        std::ranges::any_of(names, [&](const Json& name) { return name == name_of(op); });
+  }
+  return operations;
+}
+
 }  // namespace
 
 std::string handshake_of(const Declaration& declaration) {
-  Json operations = Json::array();
-  for (const Op& op : blank_ops()) {
-    if (declaration.operations[op.index()]) operations.push_back(name_of(op));
-  }
   return Json{{"wire", wire::version},
               {"profile", profile_to_json(declaration.profile, declaration.variety)},
-              {"operations", operations},
+              {"operations", names_in(declaration.operations)},
+              {"stand_ins", names_in(declaration.stand_ins)},
+              {"compiles", declaration.compiles},
               {"slow_to_start", declaration.slow_to_start},
               {"language", language_names.at(static_cast<std::size_t>(declaration.language))},
               {"notes", declaration.notes}}
@@ -45,14 +60,17 @@ Declaration read_handshake(const std::string& line) {
                           .notes = handshake.at("notes"),
                           .compiles = handshake.value("compiles", false)};
   try {
-    declaration.profile = profile_from_json(handshake.at("profile"), declaration.variety);
+    Json profile = handshake.at("profile");
+    if (profile.contains("default_cases")) {
+      declaration.default_cases = to_integer(profile["default_cases"], 1, 1'000'000);
+      profile.erase("default_cases");
+    }
+    declaration.profile = profile_from_json(profile, declaration.variety);
   } catch (const BadValue& error) {
     throw UsageError(std::string("the adapter's profile: ") + error.what());
   }
-  for (const Op& op : blank_ops()) {
-    declaration.operations[op.index()] = std::ranges::any_of(
-        handshake["operations"], [&](const Json& name) { return name == name_of(op); });
-  }
+  declaration.operations = operations_named(handshake.at("operations"));
+  declaration.stand_ins = operations_named(handshake.at("stand_ins"));
   return declaration;
 }
 
@@ -65,8 +83,7 @@ std::string operation_table() {
       arguments += OneOf<Argument, Slots, Piece> ? 0 : 1;
     });
     for_each_field_of_type<AxisPair>(op, [&](const Field&, const AxisPair&) { ++arguments; });
-    table.push_back(
-        {name_of(op), static_cast<int>(role_of(op)), edition_of(op.index()), arguments});
+    table.push_back({name_of(op), static_cast<int>(role_of(op)), arguments});
   }
   return table.dump();
 }

@@ -12,7 +12,7 @@ std::string handshake_of(const Declaration& declaration);
 /// Throws a `UsageError` if the worker reports an error, or what it declares makes no sense.
 Declaration read_handshake(const std::string& line);
 
-/// The operations as a Python worker needs them, in the wire's order: each name, role, edition and
+/// The operations as a Python worker needs them, in the wire's order: each name, role and
 /// number of arguments.
 std::string operation_table();
 

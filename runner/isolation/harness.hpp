@@ -1,14 +1,14 @@
 #pragma once
 
+#include <array>
+#include <functional>
 #include <memory>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include <functional>
 #include "runner/isolation/worker.hpp"
 #include "runner/model/verdict.hpp"
 #include "runner/support/settings.hpp"
@@ -22,23 +22,38 @@ struct Target {
   std::shared_ptr<Subject> subject = {};
   /// Starts a worker for it. The reference needs none.
   std::optional<Command> command = {};
-  /// In a replay it takes the profile that the case names.
+  /// In a replay it takes the profile that the case names, and any options and device.
   bool takes_any_profile = false;
 
   /// The command that replays a file is the file's name between these.
   std::string replay_before = {};
   std::string replay_after = {};
+  /// As the user named it, or empty.
+  std::string device = {};
+  /// Under pytest, the item whose fixtures the subject runs in.
+  std::string item = {};
 };
 
 /// How long a step may take before it counts as hung.
 enum class Patience {
-  /// A few times as long as any step has taken: for shrinking a hang.
+  /// A few times as long as any step has taken: for a hang that is already established.
   brief,
-  /// The deadline, or `brief` for a step like one that has hung.
-  usual,
-  /// More than the deadline. Only a step that outlasts this is reported.
+  /// Well past the deadline. A step that ends by then was only slow.
   full,
 };
+
+/// How trials are run.
+struct Terms {
+  Patience patience = Patience::full;
+  /// During a request past the cell budget, allocations past the memory limit fail.
+  bool capped = true;
+};
+
+/// The terms on which a failure of that kind is looked into.
+Terms terms_for(FailureKind kind);
+
+/// By `Op::index()`.
+using TimeByOperation = std::array<Seconds, op_count>;
 
 /// Thrown in place of the verdict on a trial that was stopped.
 struct Stopped : UsageError {
@@ -58,65 +73,63 @@ class Harness {
 
   /// `stop` is asked every few milliseconds while the subject runs.
   void stop_when(std::function<Stop()> stop) { stop_ = std::move(stop); }
-  Stop stop() const { return stop_(); }
+  Stop stop() const { return stop_ ? stop_() : Stop::no; }
 
   /// Runs the trials in order, in one process. The verdicts end early at a trial that kills the
-  /// subject, or before one that is stopped.
+  /// subject, or before one that is stopped. A step for which `hangs` holds is known to, and gets
+  /// only brief patience.
+  using KnownHang = std::function<bool(const Trial&, std::size_t step)>;
   std::vector<Verdict> run(std::span<const Trial> trials, const Profile& profile,
-                           Patience patience = Patience::usual);
+                           const KnownHang& hangs);
 
   /// The verdict on the last trial, or on an earlier one that kills the subject. Only `Stop::now`
   /// ends these early, and then `Stopped` is thrown.
   std::pair<std::size_t, Verdict> run_through(std::span<const Trial> trials, const Profile& profile,
-                                              Patience patience);
-  Verdict run(const Trial& trial, const Profile& profile, Patience patience = Patience::usual);
-
-  /// Finds the step at fault by looking after each one, if the subject can still be run.
-  Diagnosis diagnose(const Trial& trial, const Profile& profile, const Failure& failure,
-                     Patience patience = Patience::usual);
+                                              Terms terms = {});
+  Verdict run(const Trial& trial, const Profile& profile, Terms terms = {});
 
   /// The next trial runs in a new process.
   void restart();
-  /// Goes up each time that the subject's process ends.
-  std::size_t restarts() const { return restarts_; }
+  /// A number for the process that will run the next trial. No other harness ever has it.
+  std::size_t process() const { return process_; }
+  /// Whether a trial has failed in that process, and so may have spoilt it.
+  bool has_failed() const { return has_failed_; }
+
+  /// Under pytest: moves the subject to the item of `target`. Gives false if it declares something
+  /// else there, and so needs a harness of its own.
+  bool enter(Target target);
+  /// Lets the subject's process end by itself, so that it cleans up.
+  void dismiss();
 
   /// The longest that a step has taken.
   Seconds slowest_step() const { return slowest_step_; }
+  /// Where the subject's time has gone since the last call.
+  TimeByOperation take_times() { return std::exchange(times_, {}); }
 
   /// What the subject last noted and printed.
   std::string last_words();
 
  private:
-  struct Terms {
-    Patience patience;
-    std::function<Stop()> stop;
-    bool capped = true;
-  };
-
-  std::vector<Verdict> run_on_terms(std::span<const Trial> trials, const Profile& profile,
-                                    const Terms& terms);
-  /// For a compiler: the first tensor that fails when it is the one output.
-  std::optional<Diagnosis> earliest_failure(const Trial& trial, const Profile& profile,
-                                            const Failure& failure, Patience patience);
-  Seconds deadline(const Trial& trial, std::size_t step, Patience patience) const;
+  std::vector<Verdict> run_batch(std::span<const Trial> trials, const Profile& profile, Terms terms,
+                                 const std::function<Stop()>& stop, const KnownHang& hangs);
+  /// `crash` was met while we made allocations fail. If it needs that, it is no verdict.
+  Verdict without_our_cap(const Trial& trial, const Profile& profile, Terms terms, Verdict crash);
+  Seconds deadline(const Trial& trial, Patience patience) const;
   Worker& worker();
 
   Target target_;
   Settings settings_;
   Declaration declaration_;
   Scope scope_;
-  std::function<Stop()> stop_ = [] { return Stop::no; };
+  std::function<Stop()> stop_;
   std::unique_ptr<Worker> worker_;
+  std::size_t process_;
   bool has_run_ = false;
-  std::size_t restarts_ = 0;
+  bool has_failed_ = false;
   Progress progress_;
   std::string dying_words_;
   Seconds slowest_step_{};
-  /// The operation and the demand of each step that has outlasted `Patience::full`.
-  std::set<std::pair<std::size_t, Demand>> hung_;
+  TimeByOperation times_{};
 };
-
-/// Whether the failing step may only show what an earlier one did.
-bool may_have_an_earlier_cause(const Trial& trial, const Failure& failure);
 
 }  // namespace tensorlaws::detail

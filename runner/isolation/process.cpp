@@ -11,12 +11,12 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <map>
 
 #include <fmt/format.h>
 
-#include <filesystem>
 #include "runner/isolation/wire.hpp"
 #include "runner/support/text.hpp"
 
@@ -24,6 +24,15 @@ namespace tensorlaws::detail {
 namespace {
 
 constexpr std::size_t output_kept = 1 << 20;
+
+/// Unless the user says otherwise, a library sends no telemetry, and leaves a GPU's memory to
+/// share.
+constexpr std::array<std::pair<const char*, const char*>, 4> subject_defaults{{
+    {"DO_NOT_TRACK", "1"},
+    {"HF_HUB_DISABLE_TELEMETRY", "1"},
+    {"ORT_DISABLE_TELEMETRY", "1"},
+    {"XLA_PYTHON_CLIENT_PREALLOCATE", "false"},
+}};
 
 /// A copy of `fd` that is clear of the numbers which the child's descriptors take.
 Descriptor raised(int fd) { return Descriptor(checked(fcntl(fd, F_DUPFD_CLOEXEC, 10), "dup")); }
@@ -57,17 +66,6 @@ std::string signal_name(int number) {
   return names.contains(number) ? names.at(number) : fmt::format("signal {}", number);
 }
 
-Int resident_bytes_of(pid_t pid, bool with_descendants) {
-  Int mapped = 0;
-  Int resident = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", pid)) >> mapped >> resident;
-  Int bytes = resident * getpagesize();
-  if (!with_descendants) return bytes;
-  std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", pid));
-  for (pid_t child = 0; children >> child;) bytes += resident_bytes_of(child, true);
-  return bytes;
-}
-
 std::vector<char*> pointers(std::vector<std::string>& words) {
   std::vector<char*> list;
   list.reserve(words.size() + 1);
@@ -81,6 +79,9 @@ std::vector<std::string> environment_with(std::vector<std::string> own) {
   for (const char* name : {"UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
     const char* theirs = std::getenv(name);
     own.push_back(fmt::format("{}=halt_on_error=1:{}", name, theirs ? theirs : ""));
+  }
+  for (const auto& [name, value] : subject_defaults) {
+    if (!std::getenv(name)) own.push_back(fmt::format("{}={}", name, value));
   }
   std::vector<std::string> all = own;
   for (char** entry = environ; *entry; ++entry) {
@@ -100,7 +101,6 @@ std::vector<std::string> environment_with(std::vector<std::string> own) {
 Process::Process(const Command& command, int shared_file) {
   Ends control = make_socket();
   Ends output = make_pipe();
-  Ends lifeline = make_pipe();
   const Descriptor shared = raised(shared_file);
 
   posix_spawn_file_actions_t actions;
@@ -110,7 +110,6 @@ Process::Process(const Command& command, int shared_file) {
   posix_spawn_file_actions_adddup2(&actions, output.writing.get(), STDERR_FILENO);
   posix_spawn_file_actions_adddup2(&actions, control.writing.get(), wire::control_fd);
   posix_spawn_file_actions_adddup2(&actions, shared.get(), wire::shared_fd);
-  posix_spawn_file_actions_adddup2(&actions, lifeline.reading.get(), wire::lifeline_fd);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
@@ -126,11 +125,7 @@ Process::Process(const Command& command, int shared_file) {
         fmt::format("cannot run {}: {}", in_quotes(command.program), std::strerror(error)));
   }
 
-  // When our end of the lifeline closes, the kernel sends SIGKILL to the child's whole group. That
-  // needs no handler here, so it holds after Ctrl-C, and after SIGKILL too.
-  fcntl(lifeline.reading.get(), F_SETOWN, -pid_);
-  fcntl(lifeline.reading.get(), F_SETSIG, SIGKILL);
-  fcntl(lifeline.reading.get(), F_SETFL, O_ASYNC);
+  family_.emplace(pid_);
   // Shrinking a crash would otherwise write a core file for each attempt. Only a limit of 1
   // also stops a dump that is piped to a program.
   const rlimit no_core{1, 1};
@@ -138,12 +133,10 @@ Process::Process(const Command& command, int shared_file) {
   fcntl(output.reading.get(), F_SETFL, O_NONBLOCK);
   control_ = std::move(control.reading);
   output_pipe_ = std::move(output.reading);
-  lifeline_ = std::move(lifeline.writing);
 }
 
 Process::~Process() {
-  kill(-pid_, SIGKILL);
-  kill(pid_, SIGKILL);
+  family_.reset();
   while (waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) {
   }
 }
@@ -157,6 +150,7 @@ void Process::drain_output() {
 }
 
 std::string Process::listen() {
+  family_->keep_up();
   std::array<pollfd, 2> fds{{{control_.get(), POLLIN, 0}, {output_pipe_.get(), POLLIN, 0}}};
   // Once the socket has closed, the exit is moments away.
   poll(fds.data(), fds.size(), control_.get() < 0 ? 1 : 10);
@@ -178,10 +172,6 @@ std::optional<std::string> Process::ending() {
   if (info.si_pid == 0) return std::nullopt;
   if (info.si_code == CLD_EXITED) return fmt::format("it exited with status {}", info.si_status);
   return fmt::format("it died of {} ({})", signal_name(info.si_status), strsignal(info.si_status));
-}
-
-Int Process::resident_bytes(bool with_descendants) const {
-  return resident_bytes_of(pid_, with_descendants);
 }
 
 std::string Process::take_output() {

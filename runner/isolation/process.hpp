@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "runner/isolation/family.hpp"
 #include "runner/support/descriptor.hpp"
 #include "runner/support/settings.hpp"
 
@@ -20,8 +21,8 @@ struct Command {
   std::vector<std::string> environment = {};
 };
 
-/// A child in a process group of its own. The group dies with this object, or with our process,
-/// however that ends. What it prints is kept, and never reaches the terminal.
+/// A child in a process group of its own. It dies with this object, and so does its family.
+/// What it prints is kept, and never reaches the terminal.
 class Process {
  public:
   /// The child gets a control socket, and `shared_file`, under the numbers in wire.hpp.
@@ -39,8 +40,7 @@ class Process {
   /// How the child ended, if it has.
   std::optional<std::string> ending();
 
-  /// The memory that the child really holds. Address space that it has not touched is none.
-  Int resident_bytes(bool with_descendants) const;
+  ProcessFamily& family() { return *family_; }
 
   /// The end of what the child has printed since the last call.
   std::string take_output();
@@ -51,7 +51,7 @@ class Process {
   pid_t pid_ = 0;
   Descriptor control_;
   Descriptor output_pipe_;
-  Descriptor lifeline_;
+  std::optional<ProcessFamily> family_;
   std::string output_;
 };
 

@@ -10,6 +10,7 @@
 
 #include "runner/cases/profile_json.hpp"
 #include "runner/cases/setup_json.hpp"
+#include "runner/model/compiled.hpp"
 #include "runner/support/descriptor.hpp"
 
 namespace tensorlaws::detail::wire {
@@ -252,13 +253,8 @@ void put(Words& words, const Trial& trial, Language reader, Int allowance) {
                                trial.forecasts[k].oversized ? allowance : 0});
     put_list<Int>(words, trial.forecasts[k].dims);
     put_arguments(words, step.op, encoding);
-    if (trial.program.setup.calls > 1 && role_of(step.op) == Role::source && !step.constant) {
-      // The cells of the earlier call.
-      const Int count = refusal ? 0 : cell_count(trial.forecasts[k].dims);
-      put_list<std::uint8_t>(
-          words, encoding.elements(expand(
-                     Recipe{Recipe::Pattern::normal, count, static_cast<std::uint32_t>(k)})));
-    }
+    if (trial.program.setup.calls > 1 && is_input(step))
+      put_list<std::uint8_t>(words, encoding.elements(expand(cells_of_first_call(trial, k))));
   }
 }
 
@@ -277,8 +273,7 @@ Trial take_trial(Cursor& cursor) {
     forecast.allowance = take(cursor);
     forecast.dims = take_list<Int>(cursor);
     take_arguments(cursor, step.op);
-    if (trial.program.setup.calls > 1 && role_of(step.op) == Role::source && !step.constant)
-      take_list<std::uint8_t>(cursor);
+    if (trial.program.setup.calls > 1 && is_input(step)) take_list<std::uint8_t>(cursor);
   }
   return trial;
 }
@@ -292,6 +287,7 @@ void put(Words& words, const Trace& trace) {
     put_optional(words, seen.dims);
     put_optional(words, seen.cells);
     put_list<char>(words, seen.message);
+    put_list<char>(words, seen.dtype);
   }
 }
 
@@ -310,6 +306,8 @@ Trace take_trace(Cursor& cursor) {
     seen.cells = take_optional<std::uint8_t>(cursor);
     const auto message = take_list<char>(cursor);
     seen.message.assign(message.begin(), message.end());
+    const auto dtype = take_list<char>(cursor);
+    seen.dtype.assign(dtype.begin(), dtype.end());
   }
   return trace;
 }

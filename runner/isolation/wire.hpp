@@ -15,18 +15,21 @@
 // The worker writes one line of JSON to the control socket: its declaration, or an error. Then, for
 // each batch, the runner writes a profile and trials to the shared file, and sends their length.
 // The worker appends each trace as soon as it has it, so that a crash loses none, and sends one
-// byte at the end.
+// byte at the end. A negative length is that of a pytest item's description: the worker moves on to
+// that item, and declares itself again.
 namespace tensorlaws::detail::wire {
 
 /// It goes up with any change here, since the Python side is a file that can go astray.
-inline constexpr int version = 5;
+inline constexpr int version = 6;
 
 inline constexpr int control_fd = 3;
 inline constexpr int shared_fd = 4;
-inline constexpr int lifeline_fd = 5;
 
 /// Its presence makes a process a worker.
 inline constexpr const char* worker_variable = "TENSORLAWS_WORKER";
+
+/// Under pytest, it describes the item that a worker starts in.
+inline constexpr const char* item_variable = "TENSORLAWS_ITEM";
 
 /// The start of the shared file, which both processes map.
 struct Header {

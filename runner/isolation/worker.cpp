@@ -1,14 +1,14 @@
 #include "runner/isolation/worker.hpp"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include <fmt/format.h>
 
-#include <sys/resource.h>
-#include <utility>
 #include "runner/isolation/handshake.hpp"
 #include "runner/support/text.hpp"
 
@@ -62,14 +62,26 @@ Worker::Worker(const Command& command, Int memory_mib)
       header_(wire::map_header(file_.get())),
       process_(command, file_.get()),
       memory_bytes_(memory_mib << 20) {
-  declaration_ = read_handshake(first_line_from(process_));
-  process_.take_output();
-  resident_at_start_ = resident_bytes();
+  await_declaration();
+  resident_at_start_ = process_.family().resident_bytes();
 }
 
-Int Worker::resident_bytes() const {
-  // Such a library lives in a process that ours has started.
-  return process_.resident_bytes(declaration_.language == Language::json);
+void Worker::await_declaration() {
+  declaration_ = read_handshake(first_line_from(process_));
+  process_.take_output();
+  process_.family().survey();
+}
+
+void Worker::enter(const std::string& item) {
+  checked(pwrite(file_.get(), item.data(), item.size(), wire::batch_offset), "the worker's file");
+  process_.tell(-std::ssize(item));
+  await_declaration();
+}
+
+void Worker::dismiss(Seconds allowed) {
+  process_.tell(0);
+  const auto start = Clock::now();
+  while (!process_.ending() && Clock::now() - start < allowed) process_.listen();
 }
 
 void Worker::send(std::span<const Trial> trials, const Profile& profile, bool capped) {
@@ -83,11 +95,11 @@ void Worker::send(std::span<const Trial> trials, const Profile& profile, bool ca
   header_->trace_bytes = 0;
   header_->progress.step = 0;
   sent_ = trials.size();
+  resident_before_case_ = process_.family().resident_bytes();
   process_.tell(static_cast<Int>(std::span(words_).size_bytes()));
 }
 
-Worker::Reply Worker::receive(const std::function<Seconds(std::size_t, std::size_t)>& deadline,
-                              const std::function<Stop()>& stop) {
+Worker::Reply Worker::receive(const Deadline& deadline, const std::function<Stop()>& stop) {
   Reply reply;
   // A subject with a wild pointer may have written anything to the header.
   const auto place = [&] {
@@ -96,27 +108,37 @@ Worker::Reply Worker::receive(const std::function<Seconds(std::size_t, std::size
   };
   std::pair<std::size_t, std::size_t> at{0, 0};
   auto since = Clock::now();
+  auto polled = since;
   bool finished = false;
   while (!reply.death) {
     finished = !process_.listen().empty();
     const auto ending = finished ? std::nullopt : process_.ending();
     const auto before = std::exchange(at, place());
     const bool moved = at != before;
-    const Seconds taken = Clock::now() - since;
+    const auto now = Clock::now();
+    const Seconds taken = now - since;
+    reply.time_by_step[before] += now - std::exchange(polled, now);
     if (moved || finished) {
       reply.slowest_step = std::max(reply.slowest_step, taken);
-      since = Clock::now();
+      since = now;
     }
+    // Memory that earlier cases left behind is no fault of this one's.
+    const Int resident = process_.family().resident_bytes();
+    const bool is_between_cases = finished || at.first != before.first;
+    if (is_between_cases) resident_before_case_ = resident;
+    reply.is_full = is_between_cases && resident - resident_at_start_ > memory_bytes_;
     if (finished) break;
     if (ending) {
       reply.death = {Death::Cause::crash, at.second, *ending};
-    } else if (const Stop wanted = stop(); wanted == Stop::now || (wanted == Stop::soon && moved)) {
+    } else if (const Stop wanted = stop();
+               reply.is_full || wanted == Stop::now || (wanted == Stop::soon && moved)) {
       break;
-    } else if (resident_bytes() - resident_at_start_ > memory_bytes_) {
+    } else if (resident - resident_before_case_ > memory_bytes_) {
       reply.death = {Death::Cause::memory, at.second,
                      fmt::format("it ran out of memory: it used more than TENSORLAWS_MEMORY_MIB={}",
                                  memory_bytes_ >> 20)};
-    } else if (const Seconds allowed = deadline(at.first, at.second); !moved && taken > allowed) {
+    } else if (const Seconds allowed = deadline(at.first, at.second, taken);
+               !moved && taken > allowed) {
       reply.death = {Death::Cause::hang, at.second,
                      fmt::format("it was still running after {:.3g} s (see TENSORLAWS_DEADLINE)",
                                  allowed.count())};

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -23,6 +24,12 @@ class Worker {
 
   const Declaration& declaration() const { return declaration_; }
 
+  /// For a worker that is pytest: leaves the item in hand for another, and declares itself again.
+  void enter(const std::string& item);
+
+  /// Asks it to end by itself, and waits for that.
+  void dismiss(Seconds allowed);
+
   /// Starts a batch, and returns at once. With `capped`, allocations past the memory limit fail
   /// during an oversized step, so that a library which allocates before it checks is quick to
   /// refuse.
@@ -36,22 +43,29 @@ class Worker {
   };
 
   struct Reply {
-    /// Fewer than were asked for after a death or a stop. The worker is then of no more use.
+    /// Fewer than were asked for after a death or a stop, and perhaps if it is full. The worker is
+    /// then of no more use.
     std::vector<Trace> traces;
     std::optional<Death> death;
     /// The longest that a step took to end.
     Seconds slowest_step{};
+    /// By trial and step, as sampled every few milliseconds.
+    std::map<std::pair<std::size_t, std::size_t>, Seconds> time_by_step;
+    /// Its cases together have left behind more memory than one may use.
+    bool is_full = false;
   };
 
-  /// Waits for the batch. `deadline` is how long a step of a trial may take.
-  Reply receive(const std::function<Seconds(std::size_t trial, std::size_t step)>& deadline,
-                const std::function<Stop()>& stop);
+  /// How long a step of a trial may take, given how long it has taken.
+  using Deadline = std::function<Seconds(std::size_t trial, std::size_t step, Seconds taken)>;
+
+  /// Waits for the batch.
+  Reply receive(const Deadline& deadline, const std::function<Stop()>& stop);
 
   /// The subject's note, and the end of what it has printed.
   std::string last_words();
 
  private:
-  Int resident_bytes() const;
+  void await_declaration();
 
   Descriptor file_;
   std::shared_ptr<wire::Header> header_;
@@ -61,6 +75,7 @@ class Worker {
   std::size_t sent_ = 0;
   Int memory_bytes_;
   Int resident_at_start_ = 0;
+  Int resident_before_case_ = 0;
 };
 
 }  // namespace tensorlaws::detail

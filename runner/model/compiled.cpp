@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <tensorlaws/reference/steps.hpp>
+
 #include "runner/model/inspection.hpp"
 
 namespace tensorlaws::detail {
@@ -97,6 +99,27 @@ Slots tensors_of(const Trial& trial) {
     if (makes_tensor(step.op) && !trial.forecasts[k].refusal) made.push_back(step.out);
   }
   return made;
+}
+
+bool is_input(const Step& step) { return role_of(step.op) == Role::source && !step.constant; }
+
+Recipe cells_of_first_call(const Trial& trial, std::size_t k) {
+  const Forecast& forecast = trial.forecasts[k];
+  return {Recipe::Pattern::normal, forecast.refusal ? 0 : cell_count(forecast.dims),
+          static_cast<std::uint32_t>(k)};
+}
+
+Trial first_call_of(const Trial& trial) {
+  Trial first = trial;
+  first.program.setup.calls = 1;
+  first.program.agreements.clear();
+  for (std::size_t k = 0; k < first.forecasts.size(); ++k) {
+    Step& step = first.program.steps[k];
+    step.expect.reset();
+    if (is_input(step))
+      step.op = op::FromValues{trial.forecasts[k].dims, cells_of_first_call(trial, k)};
+  }
+  return first;
 }
 
 Trace completed(const Trial& trial, Trace trace) {

@@ -26,6 +26,15 @@ Trial with_outputs(const Trial& trial, const Slots& outputs);
 /// The tensors that the steps of `trial` make.
 Slots tensors_of(const Trial& trial);
 
+/// Whether `step` makes an argument of the compiled function.
+bool is_input(const Step& step);
+
+/// For a function that is called twice: what the input of step `k` holds in the first call.
+Recipe cells_of_first_call(const Trial& trial, std::size_t k);
+
+/// The first of two calls, as a trial of its own.
+Trial first_call_of(const Trial& trial);
+
 /// A compiler's trace, as if it had run step by step. What it never showed is taken to be right,
 /// and a refusal goes to a step that may be refused, if there is one.
 Trace completed(const Trial& trial, Trace trace);

@@ -132,13 +132,14 @@ bool is_wide(const op::Pad& pad, const Ints& input) {
 
 const char* dispute_over(const Op& op, const std::vector<Ints>& inputs, const Forecast& forecast,
                          const Profile& profile) {
-  if (profile.error_codes || edition_of(op.index()) == 1) return nullptr;
+  if (profile.error_codes || !move_operations()[op.index()]) return nullptr;
   if (const Subscript* items = items_of(op); items && separates_an_integer_from_a_list(*items))
     return "libraries differ on an integer item that stands apart from a list or a mask";
   if (forecast.refusal) return dispute_over_refusal(op, inputs, *forecast.refusal);
   const auto* pad = std::get_if<op::Pad>(&op);
-  return pad && !profile.wide_pads && is_wide(*pad, inputs.front()) ? "the profile has no wide pads"
-                                                                    : nullptr;
+  return pad && profile.wide_pads == false && is_wide(*pad, inputs.front())
+             ? "the profile has no wide pads"
+             : nullptr;
 }
 
 }  // namespace tensorlaws::detail

@@ -63,7 +63,7 @@ const char* objection_to_shape(const Step& step, const Forecast& forecast, const
     return "the profile has no empty tensors";
   if (!profile.huge_empty_shapes && is_empty(*dims) && nonzero_product(*dims) > scope.max_cells)
     return "the profile has no huge empty shapes";
-  if (edition_of(step.op.index()) > 1 &&
+  if (move_operations()[step.op.index()] &&
       std::ranges::any_of(*dims, [&](Int extent) { return extent > profile.max_argument; }))
     return "an extent is outside the profile's range";
   if (!forecast.refusal && makes_tensor(step.op) && cell_count(*dims) > scope.max_cells) {
@@ -129,6 +129,9 @@ Forecast Forecaster::forecast(const Step& step) const {
         (scalar_transpose || std::ranges::any_of(shapes_.inputs(step), is_huge_and_empty) ||
          is_huge_and_empty(forecast.dims));
     forecast.oversized = forecast.may_refuse && !scalar_transpose;
+    const auto* pad = std::get_if<op::Pad>(&step.op);
+    forecast.may_refuse |= pad && !scope_.profile.wide_pads.has_value() &&
+                           !scope_.profile.error_codes && is_wide(*pad, input);
     return forecast;
   }
   forecast.refusal = dims.error();
@@ -203,7 +206,8 @@ Scope scope_of(const Declaration& declaration, Int max_cells) {
           .max_cells = max_cells,
           .empty_mask_items = declaration.language != Language::python,
           .variety = declaration.variety,
-          .compiles = declaration.compiles};
+          .compiles = declaration.compiles,
+          .stand_ins = declaration.stand_ins};
 }
 
 tl::expected<Trial, std::string> admit(Program program, const Scope& scope,

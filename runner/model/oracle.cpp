@@ -192,6 +192,7 @@ Trace Oracle::trace(std::size_t choice) const {
     }
     if (gives_value(step.op)) continue;
     seen.dims = forecast.dims;
+    seen.dtype = name_of(encoding.dtype());
     seen.numel = std::ssize(out.addresses);
     if (reads_cells(step)) seen.cells = encoding.elements(memory.load(out));
   }

@@ -1,20 +1,24 @@
 #include "runner/model/verdict.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <span>
+
 #include "runner/model/blame.hpp"
 #include "runner/model/compiled.hpp"
 
 namespace tensorlaws::detail {
 namespace {
 
-std::optional<std::string> excuse(const Observation& seen, const Forecast& forecast) {
+std::optional<std::string> excuse(const Observation& seen, const Step& step,
+                                  const Forecast& forecast) {
   if (seen.outcome == Outcome::unsupported) return "unsupported: " + seen.message;
   const bool declined = seen.outcome == Outcome::refused ||
                         (seen.outcome == Outcome::out_of_memory && forecast.oversized);
   if (!declined || !forecast.may_refuse) return std::nullopt;
-  return forecast.oversized ? "it refused a huge empty shape, as it may"
-                            : "it refused to transpose a scalar, as it may";
+  if (forecast.oversized) return "it refused a huge empty shape, as it may";
+  return std::holds_alternative<op::Pad>(step.op) ? "it refused a wide pad, as it may"
+                                                  : "it refused to transpose a scalar, as it may";
 }
 
 /// Orders the failures of different choices: the best explains the most.
@@ -58,6 +62,7 @@ std::size_t steps_reported(const Trace& seen) {
 std::optional<FailureKind> difference(const Observation& expected, const Observation& seen,
                                       const Forecast& forecast, bool codes) {
   if (seen.outcome == Outcome::misbehaved) return FailureKind::cells;
+  if (seen.outcome == Outcome::blundered) return FailureKind::wrong_refusal;
   if (seen.outcome == Outcome::out_of_memory && !forecast.oversized) return FailureKind::crash;
   if (expected.outcome == Outcome::refused) {
     if (seen.outcome == Outcome::done) return FailureKind::wrong_acceptance;
@@ -68,19 +73,26 @@ std::optional<FailureKind> difference(const Observation& expected, const Observa
   if (seen.outcome != Outcome::done) return FailureKind::wrong_refusal;
   if (seen.dims != expected.dims || (seen.numel && seen.numel != expected.numel))
     return FailureKind::shape;
+  if (!seen.dtype.empty() && !expected.dtype.empty() && seen.dtype != expected.dtype)
+    return FailureKind::type;
   if (seen.value != expected.value || seen.cells != expected.cells) return FailureKind::cells;
   return std::nullopt;
 }
 
-Verdict judge(const Trial& trial, const Profile& profile, const Oracle& oracle, Trace seen) {
+namespace {
+
+Verdict judge_one_call(const Trial& trial, const Profile& profile, const Oracle& oracle,
+                       Trace seen) {
   if (trial.program.setup.calls > 0) seen = completed(trial, std::move(seen));
   seen.resize(std::min(steps_reported(seen), trial.forecasts.size()));
   Verdict verdict;
   std::size_t judged = 0;
   while (judged < seen.size() &&
-         !(verdict.skipped = excuse(seen[judged], trial.forecasts[judged]))) {
+         !(verdict.skipped =
+               excuse(seen[judged], trial.program.steps[judged], trial.forecasts[judged]))) {
     ++judged;
   }
+  verdict.ends_in_a_right_refusal = verdict.skipped && seen[judged].outcome != Outcome::unsupported;
 
   for (std::size_t choice = 0; choice < oracle.choices(); ++choice) {
     Trace expected = oracle.trace(choice);
@@ -117,6 +129,29 @@ Verdict judge(const Trial& trial, const Profile& profile, const Oracle& oracle, 
   return {.failure = std::move(closest)};
 }
 
+}  // namespace
+
+Verdict judge(const Trial& trial, const Profile& profile, const Oracle& oracle, Trace seen) {
+  const std::vector<Step>& steps = trial.program.steps;
+  Trace of_first_call;
+  if (trial.program.setup.calls > 1 && seen.size() > steps.size()) {
+    of_first_call.resize(std::ranges::count_if(
+        steps, [](const Step& step) { return role_of(step.op) != Role::look; }));
+    std::move(seen.begin() + std::ssize(steps), seen.end(), std::back_inserter(of_first_call));
+  }
+  Verdict verdict = judge_one_call(trial, profile, oracle, std::move(seen));
+  if (of_first_call.empty() || verdict.failure || verdict.skipped) return verdict;
+  const Trial first = first_call_of(trial);
+  verdict = judge_one_call(first, profile, Oracle(first, profile), std::move(of_first_call));
+  if (verdict.failure) verdict.failure->is_of_first_call = true;
+  return verdict;
+}
+
+bool may_be_aftermath(const Trial& trial, const Failure& failure) {
+  return failure.signature.kind == FailureKind::crash ||
+         role_of(trial.program.steps[failure.culprit].op) == Role::source;
+}
+
 std::optional<Failure> broken_claim(const Trial& trial, const Profile& profile, const Trace& seen) {
   const auto broken = [&](std::size_t k, Observation expected) -> std::optional<Failure> {
     if (!difference(expected, seen.at(k), trial.forecasts[k], profile.error_codes))
@@ -149,7 +184,7 @@ Failure failure_at(const Trial& trial, std::size_t step, FailureKind kind) {
 
 Diagnosis diagnosis_of(const Trial& trial, const Profile& profile, const Failure& failure) {
   return {failure.signature, traits_of(trial, failure.culprit, profile),
-          demand_of(trial, failure.culprit), failure.seen.message};
+          demand_of(trial, failure.culprit), failure.seen.message, failure.culprit};
 }
 
 }  // namespace tensorlaws::detail

@@ -20,10 +20,12 @@ enum class FailureKind {
   cells,
   /// The subject agrees with the reference, and both break what the program claims.
   claim,
+  /// A result has another element type than its input.
+  type,
 };
 
-inline constexpr std::array<std::string_view, 7> kind_names{
-    "crash", "hang", "wrong refusal", "wrong acceptance", "shape", "cells", "claim"};
+inline constexpr std::array<std::string_view, 8> kind_names{
+    "crash", "hang", "wrong refusal", "wrong acceptance", "shape", "cells", "claim", "type"};
 
 /// What tells one fault from another. Shrinking keeps it, or its kind where state is in play.
 struct Signature {
@@ -44,6 +46,10 @@ struct Failure {
   Observation seen = {};
   /// The step that the signature blames.
   std::size_t culprit = 0;
+  /// It showed in what the first of two calls gave.
+  bool is_of_first_call = false;
+  /// What the subject printed, if it died.
+  std::string last_words = {};
 };
 
 /// What failed, and on what kind of request.
@@ -53,6 +59,8 @@ struct Diagnosis {
   Demand demand = Demand::everyday;
   /// What the subject said, if it refused.
   std::string message = {};
+  /// The step at fault.
+  std::size_t step = 0;
 };
 
 Diagnosis diagnosis_of(const Trial& trial, const Profile& profile, const Failure& failure);
@@ -61,6 +69,8 @@ Diagnosis diagnosis_of(const Trial& trial, const Profile& profile, const Failure
 struct Verdict {
   std::optional<std::string> skipped = {};
   std::optional<Failure> failure = {};
+  /// It was skipped from a step on that the subject refused, as its profile allows.
+  bool ends_in_a_right_refusal = false;
 };
 
 /// How one step's observation is wrong, if it is. With `codes`, a refusal's code counts.
@@ -68,7 +78,13 @@ std::optional<FailureKind> difference(const Observation& expected, const Observa
                                       const Forecast& forecast, bool codes);
 
 /// Compares `seen` with each trace that `oracle` allows, and then with the program's own claims.
+/// For a function that was called twice, `seen` goes on with a look at each output of the first
+/// call.
 Verdict judge(const Trial& trial, const Profile& profile, const Oracle& oracle, Trace seen);
+
+/// Whether `failure` is one to make a tensor, or a crash. A process that an earlier failure has
+/// spoilt fails in those ways, whatever it is sent.
+bool may_be_aftermath(const Trial& trial, const Failure& failure);
 
 /// The first claim or expectation of `trial` that `seen` breaks.
 std::optional<Failure> broken_claim(const Trial& trial, const Profile& profile, const Trace& seen);

@@ -5,9 +5,26 @@
 
 #include <tensorlaws/core/special_values.hpp>
 #include <tensorlaws/reference/steps.hpp>
-#include "runner/model/traits.hpp"
 
 namespace tensorlaws::detail {
+
+Traits setup_classes(const Setup& setup, const Scope& scope) {
+  Traits classes;
+  if (scope.variety.dtypes != std::vector{Dtype::f32}) classes.insert(trait_of(setup.dtype()));
+  for (const Choice& choice : setup.options) classes.insert(trait_of(choice));
+  return classes;
+}
+
+Traits setup_classes(const Scope& scope) {
+  Traits classes;
+  for (const Dtype dtype : scope.variety.dtypes)
+    classes.merge(setup_classes({Encoding(dtype)}, scope));
+  for (const OptionList& option : scope.variety.options) {
+    for (const Choice& choice : option.choices) classes.insert(trait_of(choice));
+  }
+  return classes;
+}
+
 void count_classes(const Trial& trial, const Scope& scope, Coverage& coverage) {
   bool empty = false, scalar = false, strided = false, tiled = false, large = false;
   bool special = false, negative = false;
@@ -49,8 +66,7 @@ void count_classes(const Trial& trial, const Scope& scope, Coverage& coverage) {
   count("past 2^16", large);
   count("special values", special);
   count("negative position", negative);
-  count(trait_of(setup.dtype()), scope.variety.dtypes != std::vector{Dtype::f32});
-  for (const Choice& choice : setup.options) count(trait_of(choice), true);
+  for (const std::string& name : setup_classes(setup, scope)) count(name, true);
   for (const Error code : codes) count("refused " + std::to_string(static_cast<int>(code)), true);
 }
 

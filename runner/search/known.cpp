@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "runner/explain/report.hpp"
+#include "runner/isolation/diagnosis.hpp"
 #include "runner/search/replay.hpp"
 #include "runner/support/text.hpp"
 
@@ -40,7 +41,7 @@ Known::Known(Harness& harness) {
       const auto [trial, profile, verdict] = replay(harness, one);
       if (verdict.skipped) why_not = "is skipped, because " + printable(*verdict.skipped);
       if (!verdict.failure) return;
-      const Diagnosis diagnosis = harness.diagnose(trial, profile, *verdict.failure);
+      const Diagnosis diagnosis = diagnose(harness, trial, profile, *verdict.failure);
       const Signature& signature = diagnosis.signature;
       const Finding finding = one.failure.value_or(Finding{{signature.kind}});
       Traits traits = finding.traits.value_or(Traits());

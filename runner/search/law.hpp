@@ -23,6 +23,9 @@ struct Law {
   std::function<rc::Gen<Program>(const Scope&)> programs;
   /// A default run on a compiler gives it more cases than the others.
   bool is_for_compilers = false;
+  /// The operations that it is about. With none, it is about all that it draws.
+  OpSet operations = {};
+  bool is_about_refusals = false;
 };
 
 using Laws = std::vector<Law>;

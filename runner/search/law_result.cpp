@@ -2,8 +2,12 @@
 
 #include <algorithm>
 
+#include <tensorlaws/reference/steps.hpp>
+
 namespace tensorlaws::detail {
 namespace {
+
+constexpr Int trivial_cells = 4;
 
 Int total(const std::map<std::string, Int>& counts) {
   Int sum = 0;
@@ -35,6 +39,33 @@ void LawResult::count_skip(const std::string& reason) {
   ++skipped[skipped.size() < most_reasons || skipped.contains(reason) ? reason : "other reasons"];
 }
 
+void LawResult::count_case(const Trial& trial, const Scope& scope, const Verdict& verdict) {
+  const bool has_passed = !verdict.skipped && !verdict.failure;
+  passed += has_passed ? 1 : 0;
+  const auto is_substantial = [](const Forecast& one) {
+    return cell_count(one.dims) > trivial_cells;
+  };
+  if (std::ranges::any_of(trial.forecasts, is_substantial)) {
+    ++substantial.sent;
+    substantial.run += verdict.skipped ? 0 : 1;
+    substantial.passed += has_passed ? 1 : 0;
+  }
+  OpSet valid;
+  OpSet invalid;
+  const std::size_t steps = verdict.failure ? verdict.failure->step + 1 : trial.forecasts.size();
+  for (std::size_t k = 0; k < steps; ++k)
+    (trial.forecasts[k].refusal ? invalid : valid).set(trial.program.steps[k].op.index());
+  for (std::size_t op = 0; op < op_count; ++op) {
+    OperationTally& tally = operations[op];
+    tally.skipped += verdict.skipped && (valid[op] || invalid[op]) ? 1 : 0;
+    tally.judged += !verdict.skipped && valid[op] ? 1 : 0;
+    tally.refusals += !verdict.skipped && invalid[op] ? 1 : 0;
+  }
+  if (!verdict.skipped) return count_classes(trial, scope, coverage);
+  count_skip(*verdict.skipped);
+  declined.merge(setup_classes(trial.program.setup, scope));
+}
+
 Int LawResult::skipped_cases() const { return total(skipped); }
 Int LawResult::known_cases() const { return total(known); }
 
@@ -56,6 +87,25 @@ std::optional<std::string> LawResult::shortfall() const {
 
 std::string_view LawResult::status() const {
   return failed > 0 ? "failed" : has_passed() ? "passed" : "skipped";
+}
+
+LawResult total_of(std::span<const LawResult> results) {
+  LawResult total;
+  for (const LawResult& result : results) {
+    total.passed += result.passed;
+    total.failed += result.failed;
+    for (const auto& [reason, count] : result.skipped) total.skipped[reason] += count;
+    for (const auto& [title, count] : result.known) total.known[title] += count;
+    for (const auto& [name, count] : result.coverage) total.coverage[name] += count;
+    total.declined.insert(result.declined.begin(), result.declined.end());
+    for (std::size_t op = 0; op < op_count; ++op) {
+      total.operations[op].judged += result.operations[op].judged;
+      total.operations[op].refusals += result.operations[op].refusals;
+      total.operations[op].skipped += result.operations[op].skipped;
+      total.operations[op].time += result.operations[op].time;
+    }
+  }
+  return total;
 }
 
 }  // namespace tensorlaws::detail

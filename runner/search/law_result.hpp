@@ -1,12 +1,14 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "runner/model/verdict.hpp"
+#include "runner/isolation/harness.hpp"
 #include "runner/search/coverage.hpp"
 
 namespace tensorlaws::detail {
@@ -28,6 +30,8 @@ struct Sighting {
   std::string last_words;
   /// What its process had run before it.
   std::vector<CaseId> history;
+  /// It failed again, as the first case of a fresh process.
+  bool fails_alone = false;
 };
 
 /// For each signature, the first failure on the plainest request: the least demanding, and then the
@@ -50,6 +54,15 @@ struct Share {
   Int passed = 0;
 };
 
+/// In how many cases an operation stood.
+struct OperationTally {
+  /// With a valid request that was judged, and with an invalid one.
+  Int judged = 0;
+  Int refusals = 0;
+  Int skipped = 0;
+  Seconds time{};
+};
+
 struct LawResult {
   /// Why the law could not run at all.
   std::optional<std::string> obstacle;
@@ -64,12 +77,16 @@ struct LawResult {
   Share substantial;
   /// Of the cases that were not skipped.
   Coverage coverage;
-  OpSet checked;
+  /// The types and options of the cases that the subject declined.
+  Traits declined;
+  /// By `Op::index()`.
+  std::array<OperationTally, op_count> operations{};
   Sightings sightings;
   /// What the failures so far have cost. A law ends once that is enough.
   Int trouble = 0;
 
   void count_skip(const std::string& reason);
+  void count_case(const Trial& trial, const Scope& scope, const Verdict& verdict);
 
   Int run() const { return passed + failed + known_cases(); }
   Int sent() const { return run() + skipped_cases() - undrawn; }
@@ -82,5 +99,8 @@ struct LawResult {
   /// "passed", "failed" or "skipped".
   std::string_view status() const;
 };
+
+/// The counts of all the laws, added up.
+LawResult total_of(std::span<const LawResult> results);
 
 }  // namespace tensorlaws::detail

@@ -1,7 +1,10 @@
 #include "runner/search/law_test.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <sstream>
 #include <string>
 #include <utility>
@@ -10,26 +13,24 @@
 
 #include "runner/explain/report.hpp"
 #include "runner/search/counts.hpp"
-#include "runner/search/replay.hpp"
 #include "runner/search/saved_report.hpp"
+#include "runner/search/sufficiency.hpp"
 #include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
 namespace {
 
-/// A test cannot share a time with the others, as the laws of a `check` do.
-constexpr Int compiled_cases_in_a_test = 20;
-
 /// ctest runs each law in a process of its own, so one that falls short has to ask about the
 /// others.
-bool some_law_gets_a_verdict(Harness& harness, const Laws& laws, std::size_t except,
-                             const Known& known) {
-  constexpr Int cases = 100;
-  Search search(harness, laws, known);
+bool some_other_law(Harness& harness, const Laws& laws, std::size_t except, RunMemory& memory,
+                    const std::function<bool(const LawResult&)>& holds) {
+  const Int cases = std::min<Int>(100, harness.settings().cases);
+  const Known none;
+  Search search(harness, laws, memory.known ? *memory.known : none, {}, &memory.search);
   for (std::size_t law = 0; law < laws.size(); ++law) {
     LawResult result;
-    if (law != except) search.run_apart(law, 0, std::min(cases, harness.settings().cases), result);
-    if (!result.shortfall()) return true;
+    if (law != except) search.run_apart(law, 0, cases, result);
+    if (holds(result)) return true;
   }
   return false;
 }
@@ -40,11 +41,66 @@ TestOutcome outcome_of_shortfall(Harness& harness, const Laws& laws, std::size_t
   if (harness.settings().strict && result.sent() > 0)
     return {
         fmt::format("tensorlaws: the law did not pass, and TENSORLAWS_STRICT is set: {}\n", why)};
-  if (!memory.some_law_holds)
-    memory.some_law_holds = some_law_gets_a_verdict(harness, laws, law, memory.known.value());
+  const auto could_run = [&](const Law& other) { return !other.obstacle(harness.scope()); };
+  if (result.obstacle && std::ranges::any_of(laws, could_run)) return {.skipped = why};
+  if (!memory.some_law_holds) {
+    memory.some_law_holds = some_other_law(
+        harness, laws, law, memory, [](const LawResult& other) { return !other.shortfall(); });
+  }
   if (!*memory.some_law_holds)
     return {fmt::format("tensorlaws: no law passes, so too little was checked. Here {}\n", why)};
   return {.skipped = why};
+}
+
+/// A line for each type or option that this law saw only declined, and that no other judges.
+std::string declined_everywhere(Harness& harness, const Laws& laws, std::size_t law,
+                                const LawResult& result, RunMemory& memory) {
+  std::string lines;
+  for (const std::string& name : always_declined(result)) {
+    const auto judges_it = [&](const LawResult& other) { return other.coverage.contains(name); };
+    if (!memory.is_ever_judged.contains(name))
+      memory.is_ever_judged[name] = some_other_law(harness, laws, law, memory, judges_it);
+    if (memory.is_ever_judged[name]) continue;
+    lines += fmt::format(
+        "tensorlaws: the subject declines every case with {}, and TENSORLAWS_STRICT is set\n",
+        printable(name));
+  }
+  return lines;
+}
+
+/// A test stands alone, so even on a slow subject it gets enough cases to judge its operation.
+Int cases_in_a_test(const Harness& harness, const Law& law) {
+  if (!is_paced(harness)) return harness.settings().cases;
+  const Int declared = harness.declaration().default_cases.value_or(0);
+  return share_of_cases(harness, law, std::max(declared, enough_cases));
+}
+
+/// Searches until the time is up. Gives what that left short, if anything.
+std::string search_for(TimeAllowed time, Search& search, Harness& harness, const Laws& laws,
+                       std::size_t law, LawResult& result) {
+  const auto start = std::chrono::steady_clock::now();
+  const Law& own = laws[law];
+  const auto lacking = [&] {
+    return own.operations.any() ? short_operations(harness, {&own, 1}, result) : OpSet();
+  };
+  bool has_enough = false;
+  harness.stop_when([&] {
+    const Seconds allowed = has_enough ? time.share : time.most;
+    return std::chrono::steady_clock::now() - start > allowed ? Stop::soon : Stop::no;
+  });
+  const std::shared_ptr<void> unstop(nullptr, [&](void*) { harness.stop_when({}); });
+  for (Int first = 0, last = enough_cases; harness.stop() == Stop::no;
+       first = std::exchange(last, last + (has_enough ? std::min<Int>(last, 2'000) : 10))) {
+    const Int sent_before = result.sent();
+    search.run(law, first, last, result);
+    // The law has ended, or can draw nothing.
+    if (first >= 100 && result.sent() == sent_before && harness.stop() == Stop::no) return {};
+    has_enough = has_enough || (result.sent() >= enough_cases && lacking().none());
+  }
+  if (has_enough || result.failed > 0) return {};
+  return fmt::format("tensorlaws: the time ran out after {} cases of this law. Give more.\n{}",
+                     result.sent(),
+                     lacking().any() ? account_of_shortage(lacking(), result) + '\n' : "");
 }
 
 }  // namespace
@@ -59,23 +115,26 @@ std::string coverage_lines(const LawResult& result, const Settings& settings) {
   return indented(text, "             ");
 }
 
-TestOutcome replay_in_test(Harness& harness, const std::filesystem::path& file, std::ostream& out) {
+TestOutcome replay_in_test(Harness& harness, const std::filesystem::path& file, std::ostream& out,
+                           const ReplayWatcher& watcher) {
   std::ostringstream text;
-  const ReplayTally tally = replay_files(harness, {&file, 1}, text);
+  const ReplayTally tally = replay_files(harness, {&file, 1}, text, watcher);
   if (tally.failed > 0) return {text.str()};
+  if (tally.unjudged_failure && !watcher) return {text.str() + *tally.unjudged_failure + '\n'};
   if (tally.passed == 0) return {.skipped = text.str()};
   out << text.str();
   return {};
 }
 
 TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, RunMemory& memory,
-                          std::ostream& out) {
+                          std::ostream& out, std::optional<TimeAllowed> time) {
+  memory.scope = harness.scope();
   if (!std::exchange(memory.has_printed_notes, true)) {
     for (const std::string& note : harness.declaration().notes) out << printable(note) << '\n';
   }
   if (auto obstacle = laws[law].obstacle(harness.scope())) {
     memory.results[law].obstacle = obstacle;
-    return {.skipped = std::move(obstacle)};
+    return outcome_of_shortfall(harness, laws, law, memory.results[law], memory);
   }
   if (!memory.known) {
     const Known& known = memory.known.emplace(harness);
@@ -95,11 +154,12 @@ TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, R
   TestOutcome outcome;
   LawResult result;
   try {
-    Search(harness, laws, *memory.known, {.sighted = keep})
-        .run_apart(law, 0,
-                   is_paced(harness) ? share_of_cases(harness, laws[law], compiled_cases_in_a_test)
-                                     : harness.settings().cases,
-                   result);
+    Search search(harness, laws, *memory.known, {.sighted = keep}, &memory.search);
+    if (time) {
+      outcome.failures = search_for(*time, search, harness, laws, law, result);
+    } else {
+      search.run_apart(law, 0, cases_in_a_test(harness, laws[law]), result);
+    }
     memory.results[law] = result;
   } catch (const UsageError& error) {
     outcome.failures = "tensorlaws: the law was cut short: " + indented(error.what(), "");
@@ -108,18 +168,22 @@ TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, R
 
   for (const Sighting& sighting : result.sightings.all()) {
     const Signature& signature = sighting.diagnosis.signature;
-    const auto [entry, is_new] = memory.reported.emplace(
-        signature, fmt::format("{}: the same fault as in {}, where it is shrunk and saved.\n",
-                               to_string(signature), laws[law].name));
-    if (!is_new) {
-      outcome.failures += entry->second;
-      continue;
+    if (!memory.reported.contains(signature)) {
+      const Report report =
+          save_and_report(shrink(harness, laws, *memory.known, sighting), laws[law], harness);
+      files.supersede(signature, report);
+      memory.reported[signature] = {law, report.text};
+      harness.restart();
     }
-    const Report report =
-        save_and_report(shrink(harness, laws, *memory.known, sighting), laws[law], harness);
-    files.supersede(signature, report);
-    outcome.failures += report.text;
+    const auto& [first_law, text] = memory.reported[signature];
+    outcome.failures +=
+        first_law == law
+            ? text
+            : fmt::format("{}: the same fault as in {}, where it is shrunk and saved.\n",
+                          to_string(signature), laws[first_law].name);
   }
+  if (outcome.failures.empty() && harness.settings().strict && !result.shortfall())
+    outcome.failures = declined_everywhere(harness, laws, law, result, memory);
   if (outcome.failures.empty() && result.shortfall())
     return outcome_of_shortfall(harness, laws, law, result, memory);
   return outcome;

@@ -6,6 +6,7 @@
 #include <ostream>
 #include <string>
 
+#include "runner/search/replay.hpp"
 #include "runner/search/search.hpp"
 
 // One law, or one replay, as one test of any test runner. What is worth reading goes to `out`.
@@ -23,19 +24,31 @@ struct TestOutcome {
 struct RunMemory {
   bool has_printed_notes = false;
   std::optional<Known> known;
-  /// Each signature is shrunk once. These are the lines that point to its report.
-  std::map<Signature, std::string> reported;
+  /// Each signature is shrunk once: under which law, and with what report.
+  std::map<Signature, std::pair<std::size_t, std::string>> reported;
   /// Looked into once a law falls short.
   std::optional<bool> some_law_holds;
+  /// For each type or option that a law saw only declined, whether any law judges it.
+  std::map<std::string, bool> is_ever_judged;
   /// Of each law that has been checked, by its number.
   std::map<std::size_t, LawResult> results;
+  Scope scope;
+  SearchMemory search;
+};
+
+/// In place of a count of cases. A law goes on past its `share` only until it has judged enough.
+struct TimeAllowed {
+  Seconds share{};
+  Seconds most{};
 };
 
 /// The law fails too if none of `laws` can pass.
 TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, RunMemory& memory,
-                          std::ostream& out);
+                          std::ostream& out, std::optional<TimeAllowed> time = {});
 
-TestOutcome replay_in_test(Harness& harness, const std::filesystem::path& file, std::ostream& out);
+/// A saved failure that is skipped fails the test, unless `watcher` is there to answer for it.
+TestOutcome replay_in_test(Harness& harness, const std::filesystem::path& file, std::ostream& out,
+                           const ReplayWatcher& watcher = {});
 
 /// The counts and coverage of a law, indented to stand below the name of its test.
 std::string coverage_lines(const LawResult& result, const Settings& settings);

@@ -46,6 +46,24 @@ bool holds_under_its_own_profile(const Case& one, Int max_cells) {
   return !broken_claim(*trial, one.profile, trace);
 }
 
+/// What the saved failure of `one` needs and the subject lacks, so that to pass it shows nothing.
+std::optional<std::string> missing_for(const Case& one, const Harness& harness) {
+  if (!one.failure || harness.target().takes_any_profile) return std::nullopt;
+  if (!one.device.empty() && one.device != "cpu" && harness.target().device.empty())
+    return fmt::format("it failed on the device {}, and none is given", in_quotes(one.device));
+  const std::vector<OptionList>& offered = harness.declaration().variety.options;
+  const auto& traits = one.failure->traits;
+  for (const Choice& saved : one.program.setup.options) {
+    const auto names_it = [&](const std::string& trait) {
+      return trait.find(trait_of(saved)) != std::string::npos;
+    };
+    if (std::ranges::count(offered, saved.name, &OptionList::name) == 0 &&
+        (!traits || std::ranges::any_of(*traits, names_it)))
+      return "the subject has no " + trait_of(saved);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Replayed replay(Harness& harness, const Case& one) {
@@ -57,7 +75,10 @@ Replayed replay(Harness& harness, const Case& one) {
   Verdict verdict;
   for (Int runs = one.failure ? one.failure->repeats : 1;
        runs > 0 && !verdict.failure && !verdict.skipped; --runs)
-    verdict = harness.run(*trial, scope.profile, Patience::full);
+    verdict = harness.run(*trial, scope.profile);
+  // To refuse what it may refuse is one way to mend a failure.
+  if (one.failure && verdict.ends_in_a_right_refusal) verdict = {};
+  if (!verdict.failure && !verdict.skipped) verdict.skipped = missing_for(one, harness);
   // Such a subject did all that its own profile asks, and the file is right for another.
   if (verdict.failure && verdict.failure->signature.kind == FailureKind::claim &&
       scope.profile != one.profile && holds_under_its_own_profile(one, scope.max_cells)) {
@@ -66,20 +87,29 @@ Replayed replay(Harness& harness, const Case& one) {
   return {std::move(*trial), scope.profile, std::move(verdict)};
 }
 
+std::string unjudged_failure(const std::string& place, const std::string& reason) {
+  return fmt::format("{}: this saved failure was skipped, so it may still fail: {}", place,
+                     printable(reason));
+}
+
 ReplayTally replay_files(Harness& harness, std::span<const std::filesystem::path> paths,
-                         std::ostream& out) {
+                         std::ostream& out, const ReplayWatcher& watcher) {
   ReplayTally tally;
   std::map<std::string, Int> skips;
   const auto run = [&](const Case& one) {
     const auto [trial, profile, verdict] = replay(harness, one);
+    if (watcher) watcher(one, verdict.skipped);
     if (verdict.skipped) {
       ++tally.skipped;
+      if (one.failure && !tally.unjudged_failure)
+        tally.unjudged_failure = unjudged_failure(one.place, *verdict.skipped);
       ++skips[*verdict.skipped];
     } else if (verdict.failure) {
       ++tally.failed;
       out << fmt::format("FAILED {}: {}\n", one.place, printable(one.title))
           << explanation(trial, *verdict.failure, harness.declaration().language,
-                         harness.last_words())
+                         verdict.failure->last_words.empty() ? harness.last_words()
+                                                             : verdict.failure->last_words)
           << std::endl;
     } else {
       ++tally.passed;

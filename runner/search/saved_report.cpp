@@ -52,13 +52,16 @@ std::string advice_on(const Trial& trial, const Scope& sent) {
 }
 
 std::string why_not_shrunk(const Counterexample& found) {
-  if (found.runs_per_failure > 0)
-    return "It is flaky, and too rare to shrink. Look for uninitialised memory or a race.";
   std::string why =
-      "It is not shrunk: the time ran out, the run was stopped, or the subject would not start "
-      "again.\n  To shrink it, run this law alone with the same seed.";
-  if (found.sighting.diagnosis.signature.kind == FailureKind::hang)
-    why += "\n  So it may not have had its second try, and may be only slow. A replay will tell.";
+      found.runs_per_failure > 0
+          ? "It is flaky, and too rare to shrink. Look for uninitialised memory or a race."
+          : "It is not shrunk: the time ran out, the run was stopped, or the subject would not "
+            "start "
+            "again.\n  To shrink it, run this law alone with the same seed.";
+  if (const std::size_t earlier = found.trials.size() - 1; earlier > 0)
+    why += fmt::format(
+        "\n  It may need what its process ran before, so the file has that too: {} case{}.",
+        earlier, earlier == 1 ? "" : "s");
   return why;
 }
 
@@ -85,7 +88,10 @@ std::string account_of(const Counterexample& found, const Harness& harness) {
   }
   text += explanation(last, *found.failure, language, sighting.last_words);
   for (const std::string& note : found.notes) text += indented(note, "  ");
-  text += advice_on(last, scope_of(harness.declaration(), harness.scope().max_cells));
+  // Only a finished shrink has tried the case without each kind of request that it still has.
+  text += found.is_partly_shrunk
+              ? "  It is only partly shrunk, since the time for that ran out.\n"
+              : advice_on(last, scope_of(harness.declaration(), harness.scope().max_cells));
   if (found.runs_per_failure > 0) {
     text += fmt::format(
         "  It is flaky: about 1 run in {} fails, so a replay repeats it. Look for uninitialised "
@@ -101,7 +107,9 @@ std::string account_of(const Counterexample& found, const Harness& harness) {
 
 /// Enough runs that a replay is all but sure to show a flaky failure, within a few seconds.
 Int repeats_for(const Counterexample& found) {
-  if (found.runs_per_failure == 0) return 1;
+  constexpr Int while_in_doubt = 100;
+  if (found.runs_per_failure == 0)
+    return found.failure || found.sighting.fails_alone ? 1 : while_in_doubt;
   const Int affordable = std::max<Int>(100'000'000 / (cells_touched(found.trials.back()) + 1), 100);
   return std::min({100 * found.runs_per_failure, affordable, most_repeats});
 }
@@ -129,9 +137,13 @@ std::string file_text(const Counterexample& found, const Law& law, const Harness
   const Traits& traits = found.sighting.diagnosis.traits;
   std::string text;
   for (const Trial& trial : found.trials) {
-    Case one{with_expectations(trial.program, profile, Detail::brief), profile,
-             "an earlier case that the failure needs", law.name, harness.target().name};
-    if (&trial == &found.trials.back()) {
+    const bool is_last = &trial == &found.trials.back();
+    // A whole history is long, and a replay has the reference for it.
+    Case one{is_last || found.failure ? with_expectations(trial.program, profile, Detail::brief)
+                                      : trial.program,
+             profile, "an earlier case that the failure needs", law.name, harness.target().name};
+    one.device = harness.target().device;
+    if (is_last) {
       one.title = to_string(signature);
       if (!traits.empty()) one.title += fmt::format(" ({})", fmt::join(traits, ", "));
       one.failure = {
@@ -147,6 +159,12 @@ std::string file_text(const Counterexample& found, const Law& law, const Harness
 }
 
 }  // namespace
+
+std::string subject_in_words(const Target& target) {
+  return printable(target.device.empty()
+                       ? target.name
+                       : fmt::format("{}, device {}", target.name, target.device));
+}
 
 Report save_for_replay(const Harness& harness, const std::string& stem, const std::string& text,
                        const std::map<std::string, std::string>& beside) {
@@ -187,7 +205,7 @@ Report save_and_report(const Counterexample& found, const Law& law, const Harnes
                                   file_text(found, law, harness), beside);
   report.text = fmt::format(
       "FAILED {} on {} (seed {}, case {})\n  Law:   {}\n  Fault: {}\n  On:    {}\n{}\n{}", law.name,
-      printable(harness.target().name), harness.settings().seed, found.sighting.id.index + 1,
+      subject_in_words(harness.target()), harness.settings().seed, found.sighting.id.index + 1,
       law.statement, to_string(found.sighting.diagnosis.signature), printable(label_of(found)),
       account_of(found, harness), report.text);
   return report;

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 
-#include <map>
 #include "runner/search/shrink.hpp"
 
 namespace tensorlaws::detail {
@@ -16,6 +16,9 @@ struct Report {
   /// The files that were saved beside it.
   std::vector<std::filesystem::path> others = {};
 };
+
+/// Its name and any device, safe to print.
+std::string subject_in_words(const Target& target);
 
 /// Saves the `text` of a case file, and each of `beside` with its key for an extension. The report
 /// says where, and how to replay it.

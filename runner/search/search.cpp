@@ -1,8 +1,11 @@
 #include "runner/search/search.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "runner/explain/report.hpp"
+#include "runner/isolation/diagnosis.hpp"
+#include "runner/isolation/recurrence.hpp"
 #include "runner/search/script.hpp"
 #include "runner/search/second_look.hpp"
 
@@ -14,40 +17,28 @@ constexpr Int batch_cells = 200'000;
 /// A process is replaced after this many cases, which bounds the history that a failure can need.
 constexpr std::size_t longest_history = 8'000;
 constexpr Int most_trouble = 24;
-constexpr Int trivial_cells = 4;
+constexpr Int compiled_cases = 200;
 
 /// Crashes and hangs are slow to go on from, so a law ends after fewer of them.
 Int cost_of(FailureKind kind) {
   return kind == FailureKind::hang ? most_trouble : kind == FailureKind::crash ? 8 : 1;
 }
 
-void count_case(const Trial& trial, const Scope& scope, const Verdict& verdict, LawResult& result) {
-  const bool passed = !verdict.skipped && !verdict.failure;
-  result.passed += passed ? 1 : 0;
-  const auto is_substantial = [](const Forecast& one) {
-    return cell_count(one.dims) > trivial_cells;
-  };
-  if (std::ranges::any_of(trial.forecasts, is_substantial)) {
-    ++result.substantial.sent;
-    result.substantial.run += verdict.skipped ? 0 : 1;
-    result.substantial.passed += passed ? 1 : 0;
-  }
-  if (verdict.skipped) return result.count_skip(*verdict.skipped);
-  count_classes(trial, scope, result.coverage);
-  const std::size_t steps = verdict.failure ? verdict.failure->step + 1 : trial.forecasts.size();
-  for (std::size_t k = 0; k < steps; ++k) {
-    if (!trial.forecasts[k].refusal) result.checked.set(trial.program.steps[k].op.index());
-  }
-}
-
 }  // namespace
 
 bool is_paced(const Harness& harness) {
-  return harness.scope().compiles && !harness.settings().has_cases;
+  const Declaration& declared = harness.declaration();
+  return (declared.compiles || declared.default_cases) && !harness.settings().has_cases;
+}
+
+Int cases_of_a_law(const Harness& harness) {
+  return is_paced(harness) ? harness.declaration().default_cases.value_or(compiled_cases)
+                           : harness.settings().cases;
 }
 
 Int share_of_cases(const Harness& harness, const Law& law, Int cases) {
-  return is_paced(harness) && law.is_for_compilers ? std::min<Int>(cases + 2, 8) * cases : cases;
+  const bool is_favoured = is_paced(harness) && harness.scope().compiles && law.is_for_compilers;
+  return is_favoured ? std::min<Int>(cases + 2, 8) * cases : cases;
 }
 
 Trial trial_of(const Harness& harness, const Laws& laws, CaseId id) {
@@ -96,49 +87,111 @@ void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
         ++result.undrawn;
       }
     }
-    for (std::size_t done = 0; done < trials.size() && is_wanted();) {
-      // A diagnosis after a death runs in the next process, where no history shows what it spoilt.
-      const bool may_be_spoilt = restarts_ != harness_.restarts() && known_.has_undefined();
-      if (may_be_spoilt || history_.size() >= longest_history) harness_.restart();
-      if (std::exchange(restarts_, harness_.restarts()) != harness_.restarts()) history_.clear();
-      for (Verdict& verdict : harness_.run(std::span(trials).subspan(done), scope.profile)) {
-        if (goes_on(result)) record(trials[done], ids[done], std::move(verdict), result);
-        history_.push_back(ids[done++]);
-      }
-    }
+    for (std::size_t done = 0; done < trials.size() && is_wanted();)
+      done += run_some(std::span(trials).subspan(done), std::span(ids).subspan(done), result);
     events_.advanced(first - start);
   }
   events_.advanced(last - first);
 }
 
-void Search::record(const Trial& trial, CaseId id, Verdict verdict, LawResult& result) {
+std::size_t Search::run_some(std::span<const Trial> trials, std::span<const CaseId> ids,
+                             LawResult& result) {
   const Profile& profile = harness_.scope().profile;
-  if (!verdict.failure) return count_case(trial, harness_.scope(), verdict, result);
-
-  const FailureKind kind = verdict.failure->signature.kind;
-  const bool died = kind == FailureKind::crash || kind == FailureKind::hang;
-  const std::string last_words = died ? harness_.last_words() : "";
-  Ruling ruling{std::move(verdict)};
-  ruling.diagnosis = harness_.diagnose(trial, profile, ruling.verdict.failure.value());
-  ruling.excuse = known_.excuse(ruling.diagnosis);
-  if (!ruling.excuse && result.sightings.is_news(ruling.diagnosis))
-    ruling = second_look(harness_, laws_, known_, trial, history_, std::move(ruling));
-
-  count_case(trial, harness_.scope(), ruling.verdict, result);
-  const std::optional<Failure>& failure = ruling.verdict.failure;
-  if (!failure) return;
-  if (ruling.excuse) {
-    ++result.known[*ruling.excuse];
-    return;
+  // A process that is not the one of the history may have run anything, as for a diagnosis.
+  if (memory_.process != harness_.process() || memory_.history.size() >= longest_history) {
+    if (memory_.process != 0) harness_.restart();
+    memory_.process = harness_.process();
+    memory_.history.clear();
+    memory_.failed_here.clear();
   }
-  ++result.failed;
-  result.trouble += cost_of(ruling.diagnosis.signature.kind);
-  if (!result.sightings.is_news(ruling.diagnosis)) return;
-  const Sighting sighting{ruling.diagnosis, id,
-                          failure->step,    summary_of(trial.program, *failure),
-                          last_words,       history_};
-  result.sightings.add(sighting);
-  events_.sighted(sighting);
+  const auto is_known_to_hang = [&](const Trial& trial, std::size_t step) {
+    const Failure hang = failure_at(trial, step, FailureKind::hang);
+    return known_.excuse(diagnosis_of(trial, profile, hang)) != nullptr;
+  };
+  harness_.take_times();
+  const std::vector<Verdict> verdicts = harness_.run(trials, profile, is_known_to_hang);
+  const TimeByOperation times = harness_.take_times();
+  for (std::size_t op = 0; op < op_count; ++op) result.operations[op].time += times[op];
+
+  for (std::size_t k = 0; k < verdicts.size() && goes_on(result); ++k) {
+    const Sequel sequel = record(trials[k], ids[k], verdicts[k], result);
+    memory_.history.push_back(ids[k]);
+    if (sequel == Sequel::go_on) continue;
+    harness_.restart();
+    return sequel == Sequel::send_again ? k : k + 1;
+  }
+  // The rest of the batch has run too, and no history shows it.
+  if (!goes_on(result)) harness_.restart();
+  return verdicts.size();
+}
+
+Search::Sequel Search::record(const Trial& trial, CaseId id, const Verdict& verdict,
+                              LawResult& result) {
+  const Scope& scope = harness_.scope();
+  if (!verdict.failure) {
+    result.count_case(trial, scope, verdict);
+    return Sequel::go_on;
+  }
+  const Failure& failure = *verdict.failure;
+  Diagnosis diagnosis = diagnosis_of(trial, scope.profile, failure);
+  if (failure.signature.kind != FailureKind::hang || !known_.excuse(diagnosis))
+    diagnosis = diagnose(harness_, trial, scope.profile, failure);
+  const std::string* excuse = known_.excuse(diagnosis);
+  // Every sighting is examined first, so that what a run reports is no other failure's doing.
+  const bool is_new = !excuse && memory_.examined.is_news(diagnosis);
+  if (is_new) excuse = second_look(harness_, laws_, known_, trial, memory_.history, failure);
+
+  if (!excuse && (is_new || result.sightings.is_news(diagnosis))) {
+    Sighting sighting{diagnosis,          id,
+                      failure.step,       summary_of(trial.program, failure),
+                      failure.last_words, memory_.history};
+    // A slow subject is spared the restarts for a fault that it has shown before.
+    if (is_new || !harness_.declaration().slow_to_start) {
+      if (!is_its_own(trial, failure, sighting)) return Sequel::send_again;
+      diagnosis = sighting.diagnosis;
+      excuse = known_.excuse(diagnosis);
+    }
+    if (!excuse) {
+      memory_.examined.add(sighting);
+      result.sightings.add(sighting);
+      events_.sighted(sighting);
+    }
+  }
+
+  result.count_case(trial, scope, verdict);
+  ++(excuse ? result.known[*excuse] : result.failed);
+  result.trouble += excuse ? 0 : cost_of(diagnosis.signature.kind);
+  memory_.failed_here[diagnosis.signature] = id;
+  const bool is_cheap_to_replace = !excuse && !harness_.declaration().slow_to_start;
+  return is_new || is_cheap_to_replace || memory_.spoilers.contains(diagnosis.signature)
+             ? Sequel::replace_process
+             : Sequel::go_on;
+}
+
+bool Search::is_its_own(const Trial& trial, const Failure& failure, Sighting& sighting) {
+  const Profile& profile = harness_.scope().profile;
+  const FailureKind kind = failure.signature.kind;
+  const auto recurrence = [&](std::span<const Trial> trials) {
+    return recurrence_of(harness_, trials, profile, {.terms = terms_for(kind)}, of_kind(kind));
+  };
+  try {
+    if (const Recurrence alone = recurrence({&trial, 1})) {
+      sighting.fails_alone = true;
+      const Failure& again = alone.verdict.failure.value();
+      if (again.step == failure.step)
+        sighting.diagnosis = diagnose(harness_, trial, profile, again);
+      return true;
+    }
+    for (const auto& [signature, earlier] : memory_.failed_here) {
+      if (!recurrence(std::array{trial_of(harness_, laws_, earlier), trial})) continue;
+      memory_.spoilers.insert(signature);
+      return false;
+    }
+  } catch (const UsageError&) {
+    // A failure that cannot be tried again is not dropped.
+    return true;
+  }
+  return true;
 }
 
 }  // namespace tensorlaws::detail

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <set>
+#include <span>
 #include <vector>
 
 #include "runner/isolation/harness.hpp"
@@ -16,11 +19,29 @@ struct SearchEvents {
   std::function<void(Int cases)> advanced = [](Int) {};
 };
 
+/// What a search knows of its subject's process. Searches that share a harness may share it.
+struct SearchMemory {
+  /// The cases that this process has run, and the last to fail there with each signature.
+  std::size_t process = 0;
+  std::vector<CaseId> history;
+  std::map<Signature, CaseId> failed_here;
+  /// The failures that have been seen to make a sound case fail after them.
+  std::set<Signature> spoilers;
+  Sightings examined;
+};
+
 /// The check loop: generates the cases of a law, runs them in batches, and sorts the verdicts.
 class Search {
  public:
-  Search(Harness& harness, const Laws& laws, const Known& known, SearchEvents events = {})
-      : harness_(harness), laws_(laws), known_(known), events_(std::move(events)) {}
+  Search(Harness& harness, const Laws& laws, const Known& known, SearchEvents events = {},
+         SearchMemory* memory = nullptr)
+      : harness_(harness),
+        laws_(laws),
+        known_(known),
+        events_(std::move(events)),
+        memory_(memory ? *memory : own_memory_) {}
+  Search(const Search&) = delete;
+  Search& operator=(const Search&) = delete;
 
   /// As many cases as the settings ask for. The search goes on after a failure, to find others.
   LawResult check(std::size_t law);
@@ -33,20 +54,36 @@ class Search {
   void run(std::size_t law, Int first, Int last, LawResult& result);
 
  private:
+  /// What a verdict means for the rest of its batch.
+  enum class Sequel {
+    go_on,
+    /// The failure may have spoilt the process, so the cases after it go to a new one.
+    replace_process,
+    /// An earlier failure had spoilt it, so this case goes there too.
+    send_again,
+  };
+
   bool goes_on(const LawResult& result) const;
-  void record(const Trial& trial, CaseId id, Verdict verdict, LawResult& result);
+  /// Runs some of the first trials, and gives how many are done with.
+  std::size_t run_some(std::span<const Trial> trials, std::span<const CaseId> ids,
+                       LawResult& result);
+  Sequel record(const Trial& trial, CaseId id, const Verdict& verdict, LawResult& result);
+  /// Tries a new failure in fresh processes. Gives false if an earlier failure is its cause.
+  bool is_its_own(const Trial& trial, const Failure& failure, Sighting& sighting);
 
   Harness& harness_;
   const Laws& laws_;
   const Known& known_;
   SearchEvents events_;
-  /// The cases that the subject's process has run, as of so many restarts.
-  std::vector<CaseId> history_;
-  std::size_t restarts_ = 0;
+  SearchMemory own_memory_;
+  SearchMemory& memory_;
 };
 
-/// Whether the run is one on a compiler for which the user has set no count of cases.
+/// Whether the count of cases is one that suits a slow subject, and not the user's.
 bool is_paced(const Harness& harness);
+
+/// How many cases most laws get.
+Int cases_of_a_law(const Harness& harness);
 
 /// How many cases `law` gets where most laws get `cases`.
 Int share_of_cases(const Harness& harness, const Law& law, Int cases);

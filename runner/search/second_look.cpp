@@ -1,12 +1,12 @@
 #include "runner/search/second_look.hpp"
 
-#include <chrono>
 #include <vector>
+
+#include "runner/isolation/diagnosis.hpp"
+#include "runner/isolation/recurrence.hpp"
 
 namespace tensorlaws::detail {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 /// Takes the steps that are known to be undefined behaviour out of trials.
 class Defuser {
@@ -42,47 +42,35 @@ class Defuser {
   const std::string* suspect_ = nullptr;
 };
 
-/// What the last of `trials` gives in a fresh process, or an earlier one that kills it.
-Ruling afresh(Harness& harness, const Known& known, std::span<const Trial> trials) {
-  const Profile& profile = harness.scope().profile;
-  harness.restart();
-  auto [last, verdict] = harness.run_through(trials, profile, Patience::full);
-  if (!verdict.failure) return {std::move(verdict)};
-  const Diagnosis diagnosis =
-      harness.diagnose(trials[last], profile, *verdict.failure, Patience::full);
-  return {std::move(verdict), diagnosis, known.excuse(diagnosis)};
-}
-
 }  // namespace
 
-Ruling second_look(Harness& harness, const Laws& laws, const Known& known, const Trial& trial,
-                   std::span<const CaseId> history, Ruling first) {
-  const bool hung = first.diagnosis.signature.kind == FailureKind::hang;
-  if (!hung && !known.has_undefined()) return first;
+const std::string* second_look(Harness& harness, const Laws& laws, const Known& known,
+                               const Trial& trial, std::span<const CaseId> history,
+                               const Failure& failure) {
+  if (!known.has_undefined()) return nullptr;
+  const Profile& profile = harness.scope().profile;
   Defuser defuser(known, harness.scope());
   std::vector<Trial> trials;
   for (const CaseId id : history) defuser.add(trial_of(harness, laws, id), false, trials);
   const std::size_t earlier = trials.size();
-  const Step& failed = trial.program.steps[first.verdict.failure.value().step];
-  defuser.add(trial, role_of(failed.op) != Role::source, trials);
-  if ((!hung && !defuser.suspect()) || trials.size() == earlier) return first;
+  defuser.add(trial, role_of(trial.program.steps[failure.step].op) != Role::source, trials);
+  if (!defuser.suspect() || trials.size() == earlier) return nullptr;
 
+  const std::string* title = defuser.suspect();
+  const auto stands_in = [&](std::span<const Trial> sent) {
+    const Recurrence again = recurrence_of(harness, sent, profile);
+    if (!again.verdict.failure) return false;
+    const std::string* excuse =
+        known.excuse(diagnose(harness, sent[again.trial], profile, *again.verdict.failure));
+    if (excuse) title = excuse;
+    return excuse == nullptr;
+  };
   try {
-    const auto start = Clock::now();
-    Ruling again = afresh(harness, known, std::span(trials).last(1));
-    const auto stands = [&] { return again.verdict.failure && !again.excuse; };
-    // The process that has paid for a compilation is the one to go on with.
-    if (hung && !again.verdict.failure && Clock::now() - start > harness.settings().deadline)
-      return again;
-    const bool is_alone = stands() && !defuser.suspect();
-    if (!stands() && earlier > 0) again = afresh(harness, known, trials);
-    harness.restart();
-    if (stands()) return is_alone ? again : first;
-    first.excuse = again.excuse ? again.excuse : defuser.suspect();
-    return first.excuse ? first : Ruling{};
+    const bool stands = stands_in(std::span(trials).last(1)) || (earlier > 0 && stands_in(trials));
+    return stands ? nullptr : title;
   } catch (const UsageError&) {
     // A failure that cannot be tried again is not dropped.
-    return first;
+    return nullptr;
   }
 }
 

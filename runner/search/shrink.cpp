@@ -5,7 +5,10 @@
 #include <utility>
 
 #include "runner/cases/case_file.hpp"
-#include "runner/search/flakiness.hpp"
+#include "runner/isolation/diagnosis.hpp"
+#include "runner/isolation/recurrence.hpp"
+#include "runner/model/compiled.hpp"
+#include "runner/model/inspection.hpp"
 #include "runner/search/variations.hpp"
 
 namespace tensorlaws::detail {
@@ -45,15 +48,25 @@ class Shrinker {
         wanted_(sighting.diagnosis.signature) {}
 
   Counterexample run() {
+    Counterexample found = smallest();
+    if (!ran_out_ || !found.failure) return found;
+    if (found.trials.size() == 1 && found.runs_per_failure == 0 && harness_.stop() == Stop::no)
+      found = cut_at_its_culprit(found).value_or(found);
+    found.is_partly_shrunk = true;
+    return found;
+  }
+
+ private:
+  Counterexample smallest() {
     Sequence original;
     add(original, sighting_.id);
     const bool hung = wanted_.kind == FailureKind::hang;
-    bool alone = fails_afresh(original).has_value();
+    bool alone = static_cast<bool>(fails_afresh(original));
     if (!hung && !(alone && fails_again(original))) {
-      const Steadiness steadiness = steadiness_of(harness_, original.trials.back(), wanted_.kind);
+      const Recurrence steadiness = steadiness_of(original.trials.back());
       if (steadiness.runs_per_failure > 0)
         return shrunk_flaky(original, steadiness.runs_per_failure);
-      alone = steadiness.fails_at_once;
+      alone = steadiness.fails == Fails::always;
     }
 
     // A case that is merely slow may pass for a hang. The harness then learns its pace from the
@@ -65,21 +78,26 @@ class Shrinker {
         return *found;
     }
     if (auto found = confirmed(original)) return *found;
-    return {sighting_, original.trials, std::nullopt, most_repeats};
+    return too_rare();
   }
 
- private:
-  bool has_time() const {
+  Counterexample too_rare() const {
+    Counterexample found = unshrunk(harness_, laws_, sighting_);
+    // Whether the history brings it back is then unknown.
+    found.runs_per_failure = ran_out_ && found.trials.size() > 1 ? 0 : most_repeats;
+    return found;
+  }
+
+  bool has_time() {
     // A slow compiler needs time for some dozens of attempts.
     const Seconds allowed =
         scope_.compiles ? std::clamp(30 * harness_.slowest_step(), time_allowed, 6 * time_allowed)
                         : time_allowed;
-    return Clock::now() - start_ < allowed && harness_.stop() == Stop::no;
+    ran_out_ = ran_out_ || Clock::now() - start_ > allowed || harness_.stop() != Stop::no;
+    return !ran_out_;
   }
 
-  Patience patience() const {
-    return wanted_.kind == FailureKind::hang ? Patience::brief : Patience::usual;
-  }
+  Terms terms() const { return terms_for(wanted_.kind); }
 
   void add(Sequence& sequence, CaseId id) const {
     const Law& law = laws_[id.law];
@@ -95,38 +113,45 @@ class Shrinker {
   /// only to its kind.
   bool seems_wanted(const Trial& trial, const Failure& failure) const {
     // What a compiler gets wrong early in a program may show in any way at its end.
-    if (scope_.compiles) return true;
+    if (scope_.compiles && failure.signature.kind != wanted_.kind)
+      return is_wanted(diagnose(harness_, trial, scope_.profile, failure));
     const Diagnosis diagnosis = diagnosis_of(trial, scope_.profile, failure);
-    if (role_of(trial.program.steps[failure.step].op) != Role::look &&
+    if (!scope_.compiles && role_of(trial.program.steps[failure.step].op) != Role::look &&
         !may_have_an_earlier_cause(trial, failure))
       return is_wanted(diagnosis);
-    return failure.signature.kind == wanted_.kind && !known_.excuse(diagnosis);
+    return failure.signature.kind == wanted_.kind && (scope_.compiles || !known_.excuse(diagnosis));
   }
 
-  std::optional<Failure> fails_afresh(const Sequence& sequence,
-                                      std::optional<Patience> waiting = {}) {
-    harness_.restart();
-    auto [last, verdict] =
-        harness_.run_through(sequence.trials, scope_.profile, waiting.value_or(patience()));
-    const bool same = last + 1 == sequence.trials.size() && verdict.failure &&
-                      seems_wanted(sequence.trials.back(), *verdict.failure);
-    return same ? std::move(verdict.failure) : std::nullopt;
+  Recurrence recurrence(const Sequence& sequence, const Tries& tries) {
+    return recurrence_of(harness_, sequence.trials, scope_.profile, tries, [&](const Failure& one) {
+      return seems_wanted(sequence.trials.back(), one);
+    });
+  }
+
+  bool fails_afresh(const Sequence& sequence) {
+    return static_cast<bool>(recurrence(sequence, {.terms = terms()}));
   }
 
   /// In the process that ran the attempts before it, which saves starting one for each.
   bool fails_here(const Sequence& sequence) {
     const Trial& trial = sequence.trials.back();
-    const auto failure = harness_.run(trial, scope_.profile, patience()).failure;
+    const auto is_alike = [&](const Failure& other) { return other.signature == wanted_; };
+    const auto failure = own_verdict(harness_, trial, scope_.profile, terms(), is_alike).failure;
     return failure && (scope_.compiles || failure->signature.kind == wanted_.kind) &&
-           is_wanted(harness_.diagnose(trial, scope_.profile, *failure, patience()));
+           is_wanted(diagnose(harness_, trial, scope_.profile, *failure));
   }
 
   /// Whether a few more runs all fail. A crash costs a process each time.
   bool fails_again(const Sequence& sequence) {
-    for (int runs = wanted_.kind == FailureKind::crash ? 2 : 4; runs > 0; --runs) {
-      if (!harness_.run(sequence.trials.back(), scope_.profile).failure) return false;
-    }
-    return true;
+    const Tries tries{.rounds = wanted_.kind == FailureKind::crash ? 2 : 4, .afresh = false};
+    return recurrence_of(harness_, sequence.trials, scope_.profile, tries).fails == Fails::always;
+  }
+
+  /// Tells a failure that comes by chance from one that depends on what its process did before.
+  Recurrence steadiness_of(const Trial& trial) {
+    const Int runs = std::clamp<Int>(4'000'000 / (cells_touched(trial) + 1), 8, 400);
+    return recurrence_of(harness_, {&trial, 1}, scope_.profile, {.rounds = 4, .runs = runs},
+                         of_kind(wanted_.kind));
   }
 
   Counterexample counterexample(const Sequence& sequence, const Failure& failure,
@@ -147,13 +172,26 @@ class Shrinker {
 
   /// `sequence` as a replay would meet it, if it fails then.
   std::optional<Counterexample> confirmed(const Sequence& sequence) {
-    const auto failure = fails_afresh(sequence, Patience::full);
-    if (!failure) return std::nullopt;
-    std::string last_words = harness_.last_words();
-    return counterexample(
-        sequence, *failure,
-        harness_.diagnose(sequence.trials.back(), scope_.profile, *failure, patience()),
-        std::move(last_words));
+    const Recurrence again = recurrence(sequence, {});
+    if (!again) return std::nullopt;
+    const Failure& failure = again.verdict.failure.value();
+    return counterexample(sequence, failure,
+                          diagnose(harness_, sequence.trials.back(), scope_.profile, failure),
+                          again.last_words);
+  }
+
+  /// With no time left, one attempt still drops all that follows the step at fault.
+  std::optional<Counterexample> cut_at_its_culprit(const Counterexample& found) {
+    const Trial& whole = found.trials.back();
+    const std::size_t culprit = found.sighting.diagnosis.step;
+    const Step& step = whole.program.steps[culprit];
+    if (whole.forecasts[culprit].refusal || !makes_tensor(step.op)) return std::nullopt;
+    if (scope_.compiles) return confirmed({{}, {with_outputs(whole, {step.out})}});
+    Trial start = whole;
+    start.program.steps.resize(culprit + 1);
+    start.program.agreements.clear();
+    start.forecasts.resize(culprit + 1);
+    return confirmed({{}, {inspect_at_the_end(std::move(start))}});
   }
 
   /// Walks down the tree of case `k`. After a success it goes on from the same place in the next
@@ -209,28 +247,23 @@ class Shrinker {
   }
 
   Counterexample shrunk_flaky(const Sequence& original, Int runs_per_failure) {
-    const auto fails_within = [&](const Sequence& attempt, Int rounds) {
-      auto failed =
-          first_failure(harness_, attempt.trials.back(), wanted_.kind, rounds * runs_per_failure);
-      return failed && seems_wanted(attempt.trials.back(), failed->failure) ? std::move(failed)
-                                                                            : std::nullopt;
+    const auto fails_within = [&](const Sequence& attempt, Int times) {
+      return recurrence(attempt, {.runs = times * runs_per_failure, .afresh = false});
     };
     Sequence small = original;
-    descend(small, 0,
-            [&](const Sequence& attempt) { return fails_within(attempt, 10).has_value(); });
+    descend(small, 0, [&](const Sequence& attempt) { return fails_within(attempt, 10); });
     for (const Sequence& sequence : {small, original}) {
-      const auto failed = fails_within(sequence, 50);
-      if (!failed) continue;
+      const Recurrence again = fails_within(sequence, 50);
+      if (!again) continue;
       const Trial& trial = sequence.trials.back();
-      Counterexample found = counterexample(sequence, failed->failure,
-                                            diagnosis_of(trial, scope_.profile, failed->failure),
-                                            harness_.last_words());
+      const Failure& failure = again.verdict.failure.value();
+      Counterexample found = counterexample(
+          sequence, failure, diagnosis_of(trial, scope_.profile, failure), again.last_words);
       // Fewer steps give the fault fewer chances.
-      found.runs_per_failure =
-          std::max(runs_per_failure, steadiness_of(harness_, trial, wanted_.kind).runs_per_failure);
+      found.runs_per_failure = std::max(runs_per_failure, steadiness_of(trial).runs_per_failure);
       return found;
     }
-    return {sighting_, original.trials, std::nullopt, most_repeats};
+    return too_rare();
   }
 
   std::optional<Counterexample> shrunk_with_history(const Sequence& original) {
@@ -267,18 +300,24 @@ class Shrinker {
   const Sighting& sighting_;
   const Signature& wanted_;
   Clock::time_point start_ = Clock::now();
+  bool ran_out_ = false;
 };
 
 }  // namespace
 
 Counterexample unshrunk(const Harness& harness, const Laws& laws, const Sighting& sighting) {
-  return {sighting, {trial_of(harness, laws, sighting.id)}};
+  Counterexample found{sighting, {}};
+  for (const CaseId id : sighting.history) {
+    if (!sighting.fails_alone) found.trials.push_back(trial_of(harness, laws, id));
+  }
+  found.trials.push_back(trial_of(harness, laws, sighting.id));
+  return found;
 }
 
 Counterexample shrink(Harness& harness, const Laws& laws, const Known& known,
                       const Sighting& sighting) {
-  if (harness.stop() != Stop::no) return unshrunk(harness, laws, sighting);
   Counterexample best = unshrunk(harness, laws, sighting);
+  if (harness.stop() != Stop::no) return best;
   try {
     Counterexample found = best = Shrinker(harness, laws, known, sighting).run();
     if (!found.failure || found.runs_per_failure > 0 || harness.stop() != Stop::no) return found;

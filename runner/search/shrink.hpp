@@ -17,6 +17,8 @@ struct Counterexample {
   std::optional<Failure> failure = {};
   /// For a flaky failure, about how many runs it takes to show once. Otherwise 0.
   Int runs_per_failure = 0;
+  /// The time for shrinking ran out, so the case may have much that the failure does not need.
+  bool is_partly_shrunk = false;
   /// Sentences on how it fares when something is changed, such as its element type.
   std::vector<std::string> notes = {};
   /// The contents of the files that the subject made of it, by name.
@@ -26,7 +28,7 @@ struct Counterexample {
   Demand demand() const { return failure ? demand_of(trials.back()) : sighting.diagnosis.demand; }
 };
 
-/// The case of `sighting` as it was drawn.
+/// The case of `sighting` as it was drawn, after those before it unless it fails alone.
 Counterexample unshrunk(const Harness& harness, const Laws& laws, const Sighting& sighting);
 
 /// Reproduces `sighting` in a fresh process, and shrinks it: never into a case that `known`

@@ -10,6 +10,7 @@
 #include <fmt/ranges.h>
 
 #include "runner/search/counts.hpp"
+#include "runner/search/sufficiency.hpp"
 #include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
@@ -71,27 +72,6 @@ std::string_view family_of(const Law& law) {
 
 }  // namespace
 
-LawResult total_of(std::span<const LawResult> results) {
-  LawResult total;
-  for (const LawResult& result : results) {
-    total.passed += result.passed;
-    total.failed += result.failed;
-    total.checked |= result.checked;
-    for (const auto& [reason, count] : result.skipped) total.skipped[reason] += count;
-    for (const auto& [title, count] : result.known) total.known[title] += count;
-  }
-  return total;
-}
-
-std::vector<std::string_view> never_checked(const LawResult& total) {
-  std::vector<std::string_view> names;
-  for (const Op& op : blank_ops()) {
-    if (!total.checked[op.index()] && op.index() != op_index<op::Inspect>)
-      names.push_back(name_of(op));
-  }
-  return names;
-}
-
 std::string table_by_law(const Laws& laws, std::span<const LawResult> results) {
   std::string text = heading();
   for (std::size_t law = 0; law < laws.size(); ++law) text += row(laws[law], results[law]);
@@ -119,7 +99,8 @@ std::string table_by_family(const Laws& laws, std::span<const LawResult> results
   return text;
 }
 
-std::string what_was_left_out(const Laws& laws, std::span<const LawResult> results) {
+std::string what_was_left_out(const Laws& laws, std::span<const LawResult> results,
+                              const Scope& scope) {
   std::map<std::string, std::vector<std::string_view>> laws_by_reason;
   for (std::size_t law = 0; law < laws.size(); ++law) {
     const auto reason = results[law].shortfall();
@@ -134,12 +115,14 @@ std::string what_was_left_out(const Laws& laws, std::span<const LawResult> resul
     text += wrapped(fmt::format("skipped {:>6}  ", count), printable(reason));
   for (const auto& [title, count] : total.known)
     text += wrapped(fmt::format("known   {:>6}  ", count), printable(title));
-  return text + never_checked_lines(total);
+  return text + never_checked_lines(total, scope);
 }
 
-std::string never_checked_lines(const LawResult& total) {
-  const auto names = never_checked(total);
-  return names.empty() ? "" : wrapped("Never checked: ", fmt::format("{}", fmt::join(names, ", ")));
+std::string never_checked_lines(const LawResult& total, const Scope& scope) {
+  const auto names = never_checked(total, scope);
+  return names.empty()
+             ? ""
+             : wrapped("Never checked: ", printable(fmt::format("{}", fmt::join(names, ", "))));
 }
 
 std::string closing_lines(std::span<const LawResult> results) {

@@ -2,20 +2,12 @@
 
 #include <span>
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include "runner/search/law.hpp"
 #include "runner/search/law_result.hpp"
 
 // The results of a run, in words. `results` has one for each of `laws`.
 namespace tensorlaws::detail {
-
-/// The counts of all the laws, added up.
-LawResult total_of(std::span<const LawResult> results);
-
-/// The operations of which no valid request was judged.
-std::vector<std::string_view> never_checked(const LawResult& total);
 
 /// A row for each law, with its coverage.
 std::string table_by_law(const Laws& laws, std::span<const LawResult> results);
@@ -25,10 +17,11 @@ std::string table_by_family(const Laws& laws, std::span<const LawResult> results
 
 /// The laws that fell short, the cases that were skipped or known, and the operations never
 /// checked.
-std::string what_was_left_out(const Laws& laws, std::span<const LawResult> results);
+std::string what_was_left_out(const Laws& laws, std::span<const LawResult> results,
+                              const Scope& scope);
 
 /// "Never checked: ...", or nothing.
-std::string never_checked_lines(const LawResult& total);
+std::string never_checked_lines(const LawResult& total, const Scope& scope);
 
 /// "Cases: ..." and "Laws: ...", which scripts read.
 std::string closing_lines(std::span<const LawResult> results);

@@ -10,6 +10,7 @@
 
 #include <tensorlaws/core/special_values.hpp>
 
+#include "runner/isolation/recurrence.hpp"
 #include "runner/model/compiled.hpp"
 #include "runner/support/save.hpp"
 
@@ -28,18 +29,24 @@ class Variations {
     std::vector<std::string> failing{trait_of(original_.setup.dtype())};
     std::vector<std::string_view> also;
     std::vector<std::string_view> spared;
+    std::vector<std::string_view> otherwise;
     for (const Dtype dtype : scope_.variety.dtypes) {
       if (dtype == original_.setup.dtype()) continue;
       Program program = original_;
       program.setup.encoding = Encoding(dtype);
       const Verdict verdict = verdict_on(std::move(program));
       if (verdict.skipped) continue;
-      (verdict.failure ? also : spared).push_back(name_of(dtype));
-      if (verdict.failure) failing.push_back(trait_of(dtype));
+      (is_alike(verdict) ? also : verdict.failure ? otherwise : spared).push_back(name_of(dtype));
+      if (is_alike(verdict)) failing.push_back(trait_of(dtype));
     }
     if (std::ranges::count(failing, trait_of(Dtype::f32)) == 0) needs_one_of(failing);
-    if (also.empty() && spared.empty()) return;
     const std::string_view own = name_of(original_.setup.dtype());
+    if (!otherwise.empty()) {
+      found_.notes.push_back(
+          fmt::format("This case fails so in {}{}{}. It fails in another way in {}.", own,
+                      also.empty() ? "" : ", ", fmt::join(also, ", "), fmt::join(otherwise, ", ")));
+    }
+    if (!otherwise.empty() || (also.empty() && spared.empty())) return;
     found_.notes.push_back(
         also.empty() ? fmt::format("This case fails in {}, and in no other type.", own)
         : spared.empty()
@@ -66,7 +73,7 @@ class Variations {
   void of_outputs() {
     const Trial& trial = found_.trials.back();
     if (original_.setup.calls == 0 || trial.forecasts.back().refusal) return;
-    found_.notes.emplace_back(fails(with_outputs(trial, tensors_of(trial)).program)
+    found_.notes.emplace_back(verdict_on(with_outputs(trial, tensors_of(trial)).program).failure
                                   ? "It also fails when every tensor is an output."
                                   : "The failure goes away when every tensor is an output, so look "
                                     "at what is fused or folded.");
@@ -82,18 +89,22 @@ class Variations {
   }
 
  private:
-  bool fails(Program program) { return verdict_on(std::move(program)).failure.has_value(); }
+  /// Another kind of failure, or one of another step, is another fault.
+  bool is_alike(const Verdict& verdict) const {
+    return verdict.failure && verdict.failure->signature == found_.failure.value().signature;
+  }
+
+  bool fails(Program program) { return is_alike(verdict_on(std::move(program))); }
 
   Verdict verdict_on(Program program) {
     suit_values(program, scope_.profile);
     auto trial = admit(std::move(program), scope_);
     if (!trial) return {.skipped = trial.error()};
+    const Terms terms = terms_for(found_.sighting.diagnosis.signature.kind);
+    if (found_.trials.size() == 1) return own_verdict(harness_, *trial, scope_.profile, terms);
     std::vector<Trial> trials = found_.trials;
     trials.back() = std::move(*trial);
-    if (trials.size() > 1) harness_.restart();
-    const bool hung = found_.sighting.diagnosis.signature.kind == FailureKind::hang;
-    return harness_.run_through(trials, scope_.profile, hung ? Patience::brief : Patience::usual)
-        .second;
+    return recurrence_of(harness_, trials, scope_.profile, {.terms = terms}).verdict;
   }
 
   void needs_one_of(const std::vector<std::string>& traits) {

@@ -27,13 +27,22 @@ std::optional<Number> take(std::string_view& text) {
   throw UsageError(fmt::format("{}: {} is not {}", origin, in_quotes(text), wanted));
 }
 
+std::uint64_t& random_seed() {
+  static std::uint64_t drawn = std::random_device()();
+  return drawn;
+}
+
 }  // namespace
 
+void redraw_random_seed() { random_seed() = std::random_device()(); }
+
+void set_max_cells(Settings& settings, Int cells) {
+  settings.max_cells = cells;
+  settings.max_replayed_cells = std::max(cells * (replayed_cells / widest_cells), replayed_cells);
+}
+
 std::uint64_t parse_seed(std::string_view text, std::string_view origin) {
-  if (text == "random") {
-    static const std::uint64_t drawn = std::random_device()();
-    return drawn;
-  }
+  if (text == "random") return random_seed();
   std::string_view rest = text;
   const auto seed = take<std::uint64_t>(rest);
   if (!seed || !rest.empty()) reject(origin, text, "a whole number below 2^64, or \"random\"");
@@ -63,7 +72,7 @@ Seconds parse_duration(std::string_view text, std::string_view origin) {
 std::string variables_for_replay(const Settings& settings) {
   const Settings usual;
   std::string text;
-  if (settings.max_cells > replayed_cells)
+  if (settings.max_cells > widest_cells)
     text += fmt::format("TENSORLAWS_MAX_CELLS={} ", settings.max_cells);
   if (settings.deadline != usual.deadline)
     text += fmt::format("TENSORLAWS_DEADLINE={:g}s ", settings.deadline.count());
@@ -83,10 +92,8 @@ Settings settings_from_environment(Settings settings) {
     settings.cases = parse_count(text, name, most);
     settings.has_cases = true;
   });
-  with("TENSORLAWS_MAX_CELLS", [&](auto text, auto name) {
-    settings.max_cells = parse_count(text, name, most);
-    settings.max_replayed_cells = std::max(settings.max_cells, replayed_cells);
-  });
+  with("TENSORLAWS_MAX_CELLS",
+       [&](auto text, auto name) { set_max_cells(settings, parse_count(text, name, most)); });
   with("TENSORLAWS_MEMORY_MIB",
        [&](auto text, auto name) { settings.memory_mib = parse_count(text, name, most); });
   with("TENSORLAWS_DEADLINE",

@@ -23,6 +23,8 @@ struct UsageError : std::runtime_error {
 /// The default cell budgets. A saved case may come from a run with a larger one.
 inline constexpr Int generated_cells = 1 << 20;
 inline constexpr Int replayed_cells = 1 << 24;
+/// As many of the widest type have the bytes of `replayed_cells` of f32.
+inline constexpr Int widest_cells = replayed_cells / 4;
 
 struct Settings {
   std::uint64_t seed = 0;
@@ -51,6 +53,9 @@ struct Settings {
   bool has_cases = false;
 };
 
+/// Sets the budget for drawn cases, and makes room to replay any of them.
+void set_max_cells(Settings& settings, Int cells);
+
 /// `settings`, as the TENSORLAWS_* variables change them.
 Settings settings_from_environment(Settings settings = {});
 
@@ -59,9 +64,11 @@ Settings settings_from_environment(Settings settings = {});
 std::string variables_for_replay(const Settings& settings);
 
 /// Each throws a `UsageError` that names `origin`, the flag or variable that gave `text`.
-/// The seed "random" is drawn once in a process.
+/// The seed "random" stays the same until `redraw_random_seed`.
 std::uint64_t parse_seed(std::string_view text, std::string_view origin);
 Int parse_count(std::string_view text, std::string_view origin, Int most);
 Seconds parse_duration(std::string_view text, std::string_view origin);
+
+void redraw_random_seed();
 
 }  // namespace tensorlaws::detail

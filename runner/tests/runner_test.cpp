@@ -1,12 +1,15 @@
 #include <gtest/gtest.h>
 
+#include <bit>
+#include <fstream>
 #include <sstream>
 
-#include <bit>
 #include "properties/laws.hpp"
 #include "runner/cases/case_file.hpp"
+#include "runner/isolation/capacity.hpp"
 #include "runner/isolation/wire.hpp"
 #include "runner/model/expectations.hpp"
+#include "runner/support/save.hpp"
 #include "runner/support/settings.hpp"
 #include "runner/support/text.hpp"
 
@@ -109,6 +112,24 @@ TEST(Verdict, AShortTraceOrAnUnknownOutcomeIsNoPass) {
   EXPECT_TRUE(judge(trial, one.profile, oracle, seen).failure);
   seen.pop_back();
   EXPECT_TRUE(judge(trial, one.profile, oracle, seen).failure);
+}
+
+TEST(Capacity, AQuotaOrTheMemoryBoundsTheJobs) {
+  const ScratchFolder root;
+  const auto write = [&](const std::string& name, const char* text) {
+    const std::filesystem::path file = root.path() + name;
+    create_directories(file.parent_path());
+    std::ofstream(file) << text;
+  };
+  write("/proc/self/cgroup", "0::/jobs/ours\n");
+  write("/sys/fs/cgroup/jobs/ours/cpu.max", "max 100000\n");
+  EXPECT_EQ(subjects_that_fit(64, 2048, root.path()), 64);
+  write("/proc/meminfo", "MemTotal: 99999999 kB\nMemAvailable: 10485760 kB\n");
+  EXPECT_EQ(subjects_that_fit(64, 2048, root.path()), 5);
+  write("/sys/fs/cgroup/jobs/cpu.max", "200000 100000\n");
+  EXPECT_EQ(subjects_that_fit(64, 2048, root.path()), 2);
+  write("/sys/fs/cgroup/memory.max", "1000\n");
+  EXPECT_EQ(subjects_that_fit(64, 2048, root.path()), 1);
 }
 
 TEST(Text, OtherPeoplesTextStaysText) {

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from ._array_api import ArrayApi
 from ._attachments import attach
+from ._marks import Unsupported, stand_in
 from ._pytest import regressions, suite
 
 if TYPE_CHECKING:
     from ._onnx import Onnx
 
-__all__ = ["ArrayApi", "Onnx", "attach", "regressions", "suite"]
+__all__ = ["ArrayApi", "Onnx", "Unsupported", "attach", "regressions", "stand_in", "suite"]
 
 
 def __getattr__(name: str) -> Any:

@@ -8,6 +8,7 @@ import importlib.util
 import inspect
 import operator
 import os
+import re
 import shlex
 import sys
 from collections.abc import Iterator
@@ -16,10 +17,11 @@ from types import ModuleType
 from typing import Any
 
 from ._array_api import ArrayApi
+from ._marks import is_stand_in
 from ._wire import VERSION, Operation
 
-# The methods that are not operations, with the edition that brought each and its arguments.
-QUERIES = {"dims": (1, 1), "numel": (1, 1), "values": (1, 1), "begin": (2, 2), "compile": (2, 1)}
+# The methods that are not operations, with the number of their arguments.
+QUERIES = {"dims": 1, "numel": 1, "values": 1, "dtype_of": 1, "begin": 2, "compile": 1}
 SINGLE_READS = ("read", "read_flat", "observe")
 # What to install for each module that a built-in adapter imports, where their names differ.
 PACKAGES = {
@@ -36,11 +38,6 @@ LIBRARIES = (
 def has(adapter: Any, method: str) -> bool:
     """A subclass switches a method off by setting it to None."""
     return callable(getattr(adapter, method, None))
-
-
-def edition_of(adapter: Any) -> int:
-    declared = getattr(adapter, "edition", 1)
-    return 2 if isinstance(declared, int) and declared == 2 else 1
 
 
 def advice_on(error: Exception) -> str:
@@ -69,17 +66,25 @@ def module_named(name: str) -> ModuleType:
     return importlib.import_module(name)
 
 
-def load(where: str, name: str, device: list[str]) -> Any:
+def class_named(where: str, name: str) -> Any:
     """`where` is an absolute path, a module, or "array-api" for a `name` that is a module."""
     if where == "array-api":
-        make: Any = type(name, (ArrayApi,), {"xp": module_named(name)})
-    else:
-        module = module_in(Path(where)) if os.path.isabs(where) else module_named(where)
-        try:
-            make = operator.attrgetter(name)(module)
-        except AttributeError:
-            raise SystemExit(f"{where} has no class {name}") from None
-    return make(device=device[0]) if device else make()
+        return type(name, (ArrayApi,), {"xp": module_named(name)})
+    module = module_in(Path(where)) if os.path.isabs(where) else module_named(where)
+    try:
+        return operator.attrgetter(name)(module)
+    except AttributeError:
+        raise SystemExit(f"{where} has no class {name}") from None
+
+
+def made(make: Any, device: str | None) -> Any:
+    if device is None:
+        return make()
+    try:
+        inspect.signature(make).bind(device=device)
+    except TypeError:
+        raise SystemExit("the adapter takes no device: give it __init__(self, device)") from None
+    return make(device=device)
 
 
 def check_arguments(adapter: Any, name: str, count: int) -> None:
@@ -92,54 +97,71 @@ def check_arguments(adapter: Any, name: str, count: int) -> None:
         pass  # A function written in C may have no signature.
 
 
-def misspellings(adapter: Any, known: list[str]) -> Iterator[str]:
+def stem(name: str) -> str:
+    """What is left without case, underscores and a plural."""
+    return re.sub("e?s$|e$", "", name.lower().replace("_", ""))
+
+
+def other_names(adapter: Any, known: list[str]) -> list[str]:
+    """The public names that are none of ours: of methods, and of what may be meant as a profile."""
+    return [
+        name
+        for name in dir(adapter)
+        if not name.startswith("_")
+        and name not in known
+        and (
+            stem(name) == stem("profile")
+            or inspect.isroutine(member := inspect.getattr_static(adapter, name, None))
+            or callable(member)
+        )
+    ]
+
+
+def refuse_misspellings(adapter: Any, known: list[str]) -> None:
+    ours = {stem(name): name for name in known}
+    lines = [
+        f"{type(adapter).__name__}.{name} would never be used. "
+        f"Name it {ours[stem(name)]}, or _{name} if it is a helper."
+        for name in other_names(adapter, known)
+        if stem(name) in ours
+    ]
+    if lines:
+        raise SystemExit("\n".join(lines))
+
+
+def near_misses(adapter: Any, known: list[str]) -> Iterator[str]:
     """A note for each method whose name is nearly that of one which the adapter lacks."""
-    lacking = {name.replace("_", ""): name for name in known if not has(adapter, name)}
-    for name in dir(type(adapter)):
-        if name.startswith("_") or name in known or not callable(getattr(type(adapter), name)):
-            continue
+    lacking = {name.replace("_", ""): name for name in known if not hasattr(adapter, name)}
+    for name in other_names(adapter, known):
         for near in difflib.get_close_matches(name.lower().replace("_", ""), lacking, 1, 0.8):
             yield f"The adapter's {name} is not checked. Is it meant to be {lacking[near]}?"
 
 
 def declaration(adapter: Any, operations: list[Operation]) -> dict[str, Any]:
-    edition = edition_of(adapter)
-    cells = "values" if edition > 1 and not has(adapter, "read") else "read"
-    for name in ("from_values", "dims", cells):
+    notes = adapter._fit_to_library() if isinstance(adapter, ArrayApi) else []
+    methods = {op.name: op.arguments for op in operations if op.name != "inspect"}
+    known = [*methods, *QUERIES, "profile"]
+    refuse_misspellings(adapter, known)
+    for name in ("from_values", "dims", "read" if has(adapter, "read") else "values"):
         if not has(adapter, name):
             raise SystemExit(
                 f"{type(adapter).__name__} has no method {name}; "
-                "it needs from_values, dims and read, or with `edition = 2` values in place of read"
+                "it needs from_values, dims, and values or read"
             )
-    methods = {op.name: (op.edition, op.arguments) for op in operations if op.name != "inspect"}
-    known = methods | QUERIES
-    named = {name: facts for name, facts in known.items() if has(adapter, name)}
-    passed_over = {name: since for name, (since, _) in named.items() if since > edition}
-    if edition > 1:
-        for name, (_, count) in named.items():
+    for name, count in (methods | QUERIES).items():
+        if has(adapter, name):
             check_arguments(adapter, name, count)
 
-    compiles = edition > 1 and "compile" in named
-    unsent = {*passed_over, *(SINGLE_READS if compiles else ())}
-
+    compiles = has(adapter, "compile")
+    sent = [n for n in methods if has(adapter, n) and not (compiles and n in SINGLE_READS)]
     profile = getattr(adapter, "profile", {})
-    profile = profile() if callable(profile) else profile
-    if "begin" in passed_over and isinstance(profile, dict) and {"dtypes", "options"} & {*profile}:
-        raise SystemExit("its begin would never get the types and options; declare: edition = 2")
     return {
         "wire": VERSION,
-        "profile": profile,
-        "operations": [
-            "inspect",
-            *(name for name in methods if name in named and name not in unsent),
-        ],
+        "profile": profile() if callable(profile) else profile,
+        "operations": ["inspect", *sent],
+        "stand_ins": [name for name in sent if is_stand_in(getattr(adapter, name))],
         "slow_to_start": True,
         "language": "python",
         "compiles": compiles,
-        "notes": [
-            f"The adapter's {name} is not checked. "
-            f"If it is that operation, declare: edition = {since}"
-            for name, since in passed_over.items()
-        ]
-        + list(misspellings(adapter, [*known, "inspect", "profile"])),
+        "notes": [*notes, *near_misses(adapter, known)],
     }

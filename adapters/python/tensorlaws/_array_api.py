@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import builtins
-import importlib.util
+import contextlib
 import itertools
 import math
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ._requests import ALL, NAMES, Items, positions_of, spelt_out
+from ._marks import Unsupported, stand_in
+from ._namespace import bytes_on_the_host, capabilities_of, device_named, info_of
+from ._requests import ALL, NAMES, Items, spelt_out
+from ._wire import WIDTHS, buffer_of
 
 Array = Any
 # The types that the standard has, as `struct` reads one of their numbers.
@@ -18,58 +21,96 @@ FORMATS = {
     "bool": "?", "i8": "b", "u8": "B", "i16": "h", "i32": "i", "i64": "q",
     "f32": "f", "f64": "d", "c64": "f", "c128": "d",
 }  # fmt: skip
-# The functions that only some versions of the standard have, and the operations that need each.
+# The operations that need a function which not every library has. The last three are NumPy's.
 NEEDS = {
-    "permute_dims": "permute transpose", "take_along_axis": "gather scatter", "concat": "concat",
-    "tile": "tile", "repeat": "repeat", "roll": "roll", "flip": "flip", "stack": "stack",
+    "permute": "permute_dims", "gather": "take_along_axis", "index_select": "take",
+    "concat": "concat", "tile": "tile", "repeat": "repeat", "roll": "roll", "flip": "flip",
+    "stack": "stack", "pad": "pad", "scatter": "put_along_axis", "split": "split",
 }  # fmt: skip
+WRITES = ("write", "write_flat", "assign")
+HIGHEST_RANK = 6
 
 
 def bounded(item: slice, extent: int) -> slice:
     start, stop, backward = item.start or 0, item.stop or 0, (item.step or 1) < 0
     last = max(0, extent - 1) if backward else extent
     if not (-extent <= start <= last and -extent <= stop <= last):
-        raise NotImplementedError("the standard does not define a bound outside its axis")
+        raise Unsupported("the standard does not define a bound outside its axis")
     return item
 
 
-def padded(position: int, extent: int, mode: str) -> int:
-    if mode == "edge" or extent == 1:
-        return min(max(position, 0), extent - 1)
-    if mode == "wrap":
-        return position % extent
-    return extent - 1 - abs(position % (2 * extent - 2) - (extent - 1))
+@contextlib.contextmanager
+def beyond_the_standard(what: str, applies: bool = True) -> Iterator[None]:
+    """A library may decline what the standard does not ask of it. What it gives is still judged."""
+    try:
+        yield
+    except (NotImplementedError, TypeError, ValueError, IndexError) as error:
+        if not applies:
+            raise
+        raise Unsupported(
+            f"{what} is beyond the standard, and raised {type(error).__name__}"
+        ) from error
 
 
 class ArrayApi:
     """An adapter for the library `xp`. Override what differs, and set what it lacks to None.
 
-    It sends no request that the standard leaves undefined. An operation that the standard lacks is
-    put together from others: a `pad`, for one, from `concat` and `take`.
+    Each operation is the library's own. One that the standard lacks, such as `pad`, is checked if
+    the library has NumPy's function for it.
     """
 
-    edition = 2
     xp: Any
     dtype = "f32"
     options: dict[str, Any] = {}
+    _placement: dict[str, Any] = {}
+    _is_mutable = True
 
-    def __init_subclass__(cls) -> None:
-        if "xp" not in vars(cls):
-            return
-        for function, operations in NEEDS.items():
-            for name in operations.split():
-                if not hasattr(cls.xp, function) and getattr(cls, name) is getattr(ArrayApi, name):
-                    setattr(cls, name, None)
+    def __init__(self, device: str | None = None) -> None:
+        if device is not None:
+            self._placement = {"device": device_named(self.xp, device)}
+            # A device that is missing fails here, and one that is slow to open does so unhurried.
+            self._index([0])
+
+    def _fit_to_library(self) -> list[str]:
+        """Switches off each operation of ours that the library cannot serve. Gives notes on that."""
+        xp = getattr(self, "xp", None)
+        if xp is None:
+            return []
+        ours = {
+            name
+            for name in (*NEEDS, *WRITES, "transpose", "replace")
+            if getattr(getattr(self, name), "__func__", None) is getattr(ArrayApi, name)
+        }
+        lacking = {name for name, function in NEEDS.items() if not hasattr(xp, function)}
+        notes = []
+        if ours & {*WRITES, "replace", "scatter"}:
+            probe = self._index([0, 1])
+            try:
+                probe[0] = 1
+            except (TypeError, NotImplementedError, ValueError):
+                self._is_mutable = False
+                lacking |= {*WRITES, *(() if hasattr(probe, "at") else ("replace", "scatter"))}
+        if not self._is_mutable:
+            notes.append("The library's arrays are immutable, so writes are not checked.")
+        if "transpose" in ours and not hasattr(xp, "swapaxes"):
+            can_permute = self.permute is not None and "permute" not in ours & lacking
+            setattr(self, "transpose", self._swapped if can_permute else None)  # noqa: B010
+        for name in ours & lacking:
+            setattr(self, name, None)
+        return notes
 
     def profile(self) -> dict[str, Any]:
+        xp = getattr(self, "xp", None)
         return {
             "dtypes": [dtype for dtype in FORMATS if self._has(NAMES[dtype])],
+            "max_rank": min(
+                capabilities_of(xp).get("max dimensions") or HIGHEST_RANK, HIGHEST_RANK
+            ),
             "invalid_requests": False,
             "huge_empty_shapes": False,
             "min_argument": -(2**31) + 1,
             "max_argument": 2**31 - 1,
-            "negative_indices": getattr(self.xp, "__array_api_version__", "2024") >= "2024",
-            "wide_pads": True,
+            "negative_indices": getattr(xp, "__array_api_version__", "2024") >= "2024",
             "nans": False,
             "subnormals": False,
         }
@@ -78,8 +119,16 @@ class ArrayApi:
         self.dtype, self.options = dtype, options
 
     def _has(self, name: str) -> bool:
-        info = getattr(self.xp, "__array_namespace_info__", None)
-        return name in info().dtypes() if info else hasattr(self.xp, name)
+        info = info_of(self.xp)
+        return name in info.dtypes(**self._placement) if info else hasattr(self.xp, name)
+
+    def _require(self, capability: str) -> None:
+        if not capabilities_of(self.xp).get(capability, True):
+            raise Unsupported(f"the library's capabilities() has no {capability}")
+
+    def _require_rank(self, rank: int) -> None:
+        if rank > 1 and rank > (capabilities_of(self.xp).get("max dimensions") or rank):
+            raise Unsupported("the rank is past the max dimensions of the library's capabilities()")
 
     def _numbers(self, values: Any) -> list[Any]:
         numbers: list[Any] = memoryview(values).cast("B").cast(FORMATS[self.dtype]).tolist()  # type: ignore[call-overload]
@@ -96,65 +145,98 @@ class ArrayApi:
         return struct.pack(f"<{len(numbers)}{FORMATS[self.dtype]}", *numbers)
 
     def _index(self, indices: Sequence[int]) -> Array:
-        info = getattr(self.xp, "__array_namespace_info__", None)
-        dtype = info().default_dtypes()["indexing"] if info else self.xp.int32
-        return self.xp.asarray(indices, dtype=dtype)
+        info = info_of(self.xp)
+        dtype = info.default_dtypes()["indexing"] if info else self.xp.int32
+        return self.xp.asarray(indices, dtype=dtype, **self._placement)
+
+    def _mask(self, mask: Sequence[bool]) -> Array:
+        return self.xp.asarray(mask, dtype=self.xp.bool, **self._placement)
+
+    def _step(self, name: str) -> Any:
+        """A method that another needs. To switch it off means only that its own laws are skipped."""
+        return getattr(self, name) or getattr(ArrayApi, name).__get__(self)
 
     def _at(self, t: Array, axis: int, item: Any) -> Array:
-        return self.subscript(t, (ALL,) * (axis % t.ndim) + (item,))
+        items = (ALL,) * (axis % t.ndim) + (item,)
+        return self._step("subscript")(t, items)
+
+    def _copy(self, t: Array) -> Array:
+        """By way of the host, so that a fault of `clone` is laid on no other operation."""
+        if getattr(self, "compile", None) or self.values is None:
+            return self._step("clone")(t)
+        if self.dtype_of is not None and self.dtype_of(t) != self.dtype:
+            return t
+        cells = memoryview(self.values(t)).tobytes()
+        return self.from_values(self.dims(t), buffer_of(self.dtype, cells))
 
     def _own(self, t: Array) -> Array:
         """The standard lets any function give a view, through which a write reaches its input."""
-        return self.clone(t) if self.write is not None or self.assign is not None else t
+        return self._copy(t) if any(getattr(self, name) for name in WRITES) else t
 
-    def _placed(self, t: Array, places: Array, source: Array) -> Array:
-        """`t`, with each cell of `source` at its flat position in `places`."""
-        xp, count = self.xp, math.prod(t.shape)
-        flat = xp.reshape(places, (math.prod(places.shape),))
-        order = list(range(count))
-        for k in range(flat.shape[0]):
-            order[int(flat[k])] = count + k
-        both = self.concat([self.reshape(t, [count]), self.reshape(source, [flat.shape[0]])], 0)
-        return self.reshape(self.index_select(both, 0, order), list(t.shape))
-
-    def _numbered(self, t: Array) -> Array:
-        return self.xp.reshape(self._index(range(math.prod(t.shape))), t.shape)
+    def _key(self, t: Array, items: Items) -> tuple[Items, bool]:
+        """What to index with, and whether the standard defines that."""
+        extents = iter(t.shape)
+        key = spelt_out(items, t.ndim)
+        self._require_rank(sum(not isinstance(item, int) for item in key))
+        is_standard = True
+        for k, item in enumerate(list(key)):
+            extent = 1 if item is None else next(extents)
+            if isinstance(item, builtins.slice):
+                bounded(item, extent)
+            elif isinstance(item, list) and item and type(item[0]) is bool:
+                self._require("boolean indexing")
+                self._require("data-dependent shapes")
+                key[k], is_standard = self._mask(item), len(key) == 1
+            elif isinstance(item, list):
+                others = key[:k] + key[k + 1 :]
+                is_new = getattr(self.xp, "__array_api_version__", "2024") >= "2024"
+                is_standard = is_new and all(isinstance(other, int) for other in others)
+                key[k] = self._index(item)
+        # With integers alone, a library may give a number.
+        return (tuple(key) if has_list(items) else (*key, ...)), is_standard
 
     def filled(self, dims: list[int], fill: int) -> Array:
-        return self.xp.full(
-            tuple(dims), self._number(fill), dtype=getattr(self.xp, NAMES[self.dtype])
-        )
+        dtype = getattr(self.xp, NAMES[self.dtype])
+        return self.xp.full(tuple(dims), self._number(fill), dtype=dtype, **self._placement)
 
     def from_values(self, dims: list[int], values: Any) -> Array:
-        flat = self.xp.asarray(
-            self._numbers(values) if values else [], dtype=getattr(self.xp, NAMES[self.dtype])
-        )
+        numbers, dtype = self._numbers(values) if values else [], NAMES[self.dtype]
+        flat = self.xp.asarray(numbers, dtype=getattr(self.xp, dtype), **self._placement)
         return self.xp.reshape(flat, tuple(dims))
 
     def dims(self, t: Array) -> list[int]:
         return list(t.shape)
 
+    def dtype_of(self, t: Array) -> str:
+        if type(self).from_values is ArrayApi.from_values:
+            wanted = getattr(self.xp, NAMES[self.dtype])
+        else:
+            # A subclass may hold its cells in any type.
+            types = vars(self).setdefault("_types_made", {})
+            if self.dtype not in types:
+                cell = buffer_of(self.dtype, bytes(WIDTHS[self.dtype]))
+                types[self.dtype] = getattr(self.from_values([1], cell), "dtype", None)
+            wanted = types[self.dtype]
+        return self.dtype if wanted is None or t.dtype == wanted else str(t.dtype)
+
     def values(self, t: Array) -> bytes:
         if 0 in t.shape:
             return b""
-        # The standard's one way to hand over many cells needs a second library to take them.
-        if hasattr(t, "__dlpack__") and importlib.util.find_spec("numpy"):
-            import numpy as np
-
-            return np.from_dlpack(self.clone(t)).tobytes()
-        return self._bytes([t[at] for at in itertools.product(*map(range, t.shape))])
+        return bytes_on_the_host(t) or self._bytes(
+            [t[at] for at in itertools.product(*map(range, t.shape))]
+        )
 
     def read(self, t: Array, at: list[int]) -> int:
         return int.from_bytes(self.values(t[(*at, ...)]), "little")
 
     def read_flat(self, t: Array, index: int) -> int:
-        return self.read(t, coordinate_of(t, index))
+        return self._step("read")(t, coordinate_of(t, index))
 
     def write(self, t: Array, at: list[int], value: int) -> None:
-        t[tuple(at)] = self.filled([], value)
+        t[tuple(at)] = self._step("filled")([], value)
 
     def write_flat(self, t: Array, index: int, value: int) -> None:
-        self.write(t, coordinate_of(t, index), value)
+        self._step("write")(t, coordinate_of(t, index), value)
 
     def assign(self, target: Array, source: Array) -> None:
         target[...] = source
@@ -163,18 +245,27 @@ class ArrayApi:
         return self.xp.asarray(t, copy=True)
 
     def reshape(self, t: Array, dims: list[int]) -> Array:
+        self._require_rank(len(dims))
         return self.xp.reshape(t, tuple(dims))
 
     def permute(self, t: Array, axes: list[int]) -> Array:
         return self.xp.permute_dims(t, tuple(axis % t.ndim for axis in axes))
 
     def transpose(self, t: Array, a: int, b: int) -> Array:
+        if not hasattr(self.xp, "swapaxes"):
+            return self._swapped(t, a, b)
+        with beyond_the_standard("swapaxes"):
+            return self.xp.swapaxes(t, a, b)
+
+    @stand_in
+    def _swapped(self, t: Array, a: int, b: int) -> Array:
         axes = list(range(t.ndim))
         if axes:
             axes[a], axes[b] = axes[b], axes[a]
         return self.permute(t, axes)
 
     def broadcast_to(self, t: Array, dims: list[int]) -> Array:
+        self._require_rank(len(dims))
         return self.xp.broadcast_to(t, tuple(dims))
 
     def slice(self, t: Array, axis: int, start: int | None, stop: int | None, step: int) -> Array:
@@ -182,7 +273,7 @@ class ArrayApi:
 
     def narrow(self, t: Array, axis: int, start: int, length: int) -> Array:
         first = start + t.shape[axis] if start < 0 else start
-        return self.slice(t, axis, first, first + length, 1)
+        return self._at(t, axis, builtins.slice(first, first + length, 1))
 
     def select(self, t: Array, axis: int, index: int) -> Array:
         return self._at(t, axis, index)
@@ -191,6 +282,7 @@ class ArrayApi:
         return self.xp.squeeze(t, axis=axis)
 
     def unsqueeze(self, t: Array, axis: int) -> Array:
+        self._require_rank(t.ndim + 1)
         return self.xp.expand_dims(t, axis=axis)
 
     def flip(self, t: Array, axis: int) -> Array:
@@ -204,66 +296,52 @@ class ArrayApi:
         return self._own(self.xp.take_along_axis(t, index, axis=axis))
 
     def scatter(self, t: Array, axis: int, indices: list[int], source: Array) -> Array:
-        return self._placed(
-            t, self.gather(self._numbered(t), axis, list(source.shape), indices), source
-        )
+        index = self.xp.reshape(self._index(indices), source.shape)
+        result = self._copy(t) if self._is_mutable else t
+        with beyond_the_standard("put_along_axis"):
+            if not self._is_mutable:
+                return self.xp.put_along_axis(result, index, source, axis, inplace=False)
+            self.xp.put_along_axis(result, index, source, axis)
+        return result
 
     def subscript(self, t: Array, items: Items) -> Array:
-        extents = iter(t.shape)
-        basic: list[Any] = []
-        picked = None
-        for item in spelt_out(items, t.ndim):
-            extent = 1 if item is None else next(extents)
-            if isinstance(item, list):
-                picked = sum(not isinstance(other, int) for other in basic), positions_of(item)
-            basic.append(
-                ALL
-                if isinstance(item, list)
-                else bounded(item, extent)
-                if isinstance(item, builtins.slice)
-                else item
-            )
-        view = t[(*basic, ...)]
-        return self.index_select(view, *picked) if picked else view
+        key, is_standard = self._key(t, items)
+        with beyond_the_standard("this use of an array as an index", not is_standard):
+            result = t[key]
+        return self._own(result) if has_list(items) else result
 
     def replace(self, t: Array, items: Items, source: Array) -> Array:
-        places = self.subscript(self._numbered(t), items)
-        if self.assign is None or any(item is None or isinstance(item, list) for item in items):
-            return self._placed(t, places, source)
-        result = self.clone(t)
-        result[(*spelt_out(items, t.ndim), ...)] = source
+        key, _ = self._key(t, items)
+        result = self._copy(t) if self._is_mutable else t
+        is_plain = not has_list(items) and None not in items
+        with beyond_the_standard("to assign by an array or a new axis", not is_plain):
+            if not self._is_mutable:
+                return result.at[key].set(source)
+            result[key] = source
         return result
 
     def split(self, t: Array, axis: int, sizes: list[int]) -> list[Array]:
-        ends = itertools.accumulate(sizes)
-        return [
-            self.slice(t, axis, end - size, end, 1) for end, size in zip(ends, sizes, strict=True)
-        ]
+        with beyond_the_standard("split"):
+            return list(self.xp.split(t, list(itertools.accumulate(sizes[:-1])), axis))
 
     def concat(self, tensors: list[Array], axis: int) -> Array:
         return self._own(self.xp.concat(tensors, axis=axis))
 
     def stack(self, tensors: list[Array], axis: int) -> Array:
+        self._require_rank(tensors[0].ndim + 1)
         return self._own(self.xp.stack(tensors, axis=axis))
 
     def pad(self, t: Array, before: list[int], after: list[int], mode: str, value: int) -> Array:
-        for axis, (extent, ahead, behind) in enumerate(zip(t.shape, before, after, strict=True)):
-            if (ahead or behind) and mode == "constant":
-                ends = [
-                    self.filled([*t.shape[:axis], n, *t.shape[axis + 1 :]], value)
-                    for n in (ahead, behind)
-                ]
-                t = self.concat([ends[0], t, ends[1]], axis)
-            elif ahead or behind:
-                t = self.index_select(
-                    t, axis, [padded(k, extent, mode) for k in range(-ahead, extent + behind)]
-                )
-        return self._own(t)
+        extra = {"constant_values": self._number(value)} if mode == "constant" else {}
+        with beyond_the_standard(f"a pad by {mode}"):
+            result = self.xp.pad(t, tuple(zip(before, after, strict=True)), mode=mode, **extra)
+        return self._own(result)
 
     def tile(self, t: Array, counts: list[int]) -> Array:
         return self._own(self.xp.tile(t, tuple(counts)))
 
     def repeat(self, t: Array, axis: int, counts: list[int]) -> Array:
+        self._require("data-dependent shapes")
         return self._own(
             self.xp.repeat(t, counts[0] if len(counts) == 1 else self._index(counts), axis=axis)
         )
@@ -272,11 +350,15 @@ class ArrayApi:
         return self._own(self.xp.roll(t, shift, axis=axis))
 
     def where(self, t: Array, mask: list[bool], other: Array) -> Array:
-        chosen = self.xp.reshape(self.xp.asarray(mask, dtype=self.xp.bool), t.shape)
+        chosen = self.xp.reshape(self._mask(mask), t.shape)
         return self._own(self.xp.where(chosen, t, other))
 
     def pointwise(self, t: Array) -> Array:
         return self._own(self.xp.logical_and(t, t) if self.dtype == "bool" else t * 1)
+
+
+def has_list(items: Items) -> bool:
+    return any(isinstance(item, list) for item in items)
 
 
 def coordinate_of(t: Array, index: int) -> list[int]:

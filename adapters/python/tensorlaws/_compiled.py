@@ -13,7 +13,7 @@ from collections.abc import Callable
 from typing import Any
 
 from . import _wire as wire
-from ._session import Session, WrongResultError, allocation_cap, pieces_of
+from ._session import Session, WrongResultError, allocation_cap, given, pieces_of
 from ._wire import Piece, Slot, Slots, Step
 
 FILE = "<the compiled program>"
@@ -114,24 +114,30 @@ class Source:
 
 
 class CompiledSession(Session):
-    def call(self, source: Source) -> dict[str, Any]:
-        """The inputs and the outputs, by name."""
-        adapter, inputs = self.adapter, source.inputs.values()
-        compiled = adapter.compile(source.function(adapter))
-        if self.program.calls > 1:
-            for earlier in compiled(
-                *(adapter.from_values(list(step.dims), step.earlier_cells) for step in inputs)
-            ):
-                self.force(earlier)
-        tensors = [getattr(adapter, step.name)(*copy.deepcopy(step.arguments)) for step in inputs]
-        outputs = list(compiled(*tensors))
+    making: Step | None = None
+    """The input that is being made."""
+
+    def call(self, compiled: Any, source: Source, first: bool) -> dict[str, Any]:
+        """The inputs and the outputs of one call, by name."""
+        tensors = []
+        for step in source.inputs.values():
+            self.making = step
+            tensor = (
+                self.adapter.from_values(list(step.dims), step.earlier_cells)
+                if first
+                else getattr(self.adapter, step.name)(*copy.deepcopy(step.arguments))
+            )
+            tensors.append(given(tensor, step.name))
+        self.making = None
+        outputs = list(given(compiled(*tensors), "the compiled function"))
         if len(outputs) != len(source.outputs):
             raise WrongResultError(f"it gave {len(outputs)} outputs for {len(source.outputs)}")
-        return dict(zip([*source.inputs, *source.outputs], [*tensors, *outputs], strict=True))
+        tensors += [given(output, "an operation") for output in outputs]
+        return dict(zip([*source.inputs, *source.outputs], tensors, strict=True))
 
     def force(self, tensor: Any) -> list[int]:
         """A lazy library works, and may refuse, only when it is asked for cells."""
-        dims = [int(extent) for extent in self.adapter.dims(tensor)]
+        dims = self.dims(tensor)
         if min(dims, default=0) >= 0 and math.prod(dims) <= SMALL_RESULT:
             self.cells(tensor, dims)
         return dims
@@ -148,17 +154,25 @@ class CompiledSession(Session):
         allowance = steps[at].allowance if steps[at].invalid else 0
         try:
             with allocation_cap(allowance) if allowance else contextlib.nullcontext():
-                tensors = self.call(source)
+                compiled = self.adapter.compile(source.function(self.adapter))
+                earlier = self.call(compiled, source, True) if self.program.calls > 1 else {}
+                for name in source.outputs if earlier else ():
+                    self.force(earlier[name])
+                tensors = self.call(compiled, source, False)
                 if steps[at].invalid:
                     self.pass_over(at)
                     return self.trace.tensor(self.force(tensors[source.outputs[0]]))
             self.pass_over(at + 1)
-            while at + 1 < len(steps):
-                at = progress[0] = at + 1
-                if not self.observe(tensors[source.names[steps[at].source]], steps[at]):
-                    return
+            looks = range(at + 1, len(steps))
+            # The first call's outputs come last: the second call must have left them alone.
+            for shown in filter(None, (tensors, earlier)):
+                for at in looks:
+                    progress[0] = at
+                    if not self.observe(shown[source.names[steps[at].source]], steps[at]):
+                        return
         except Exception as error:
             raised = source.step_that_raised(error)
+            at = next((k for k, step in enumerate(steps) if step is self.making), at)
             at = at if raised is None else raised
             self.pass_over(at)
             self.record(error, steps[at].invalid)

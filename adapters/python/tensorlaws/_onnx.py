@@ -12,10 +12,12 @@ import onnx
 from onnx import helper, numpy_helper
 
 from ._attachments import attach
+from ._marks import Unsupported, stand_in
 from ._requests import Items, positions_of, spelt_out
 from .numpy_cells import array_of, dtype_of, scalar_of
 
 INT64 = np.iinfo(np.int64)
+OLDEST_OPSET = 13
 
 
 class Value(NamedTuple):
@@ -57,7 +59,6 @@ class Graph:
 class Onnx:
     """An adapter for an ONNX runtime. A subclass writes `run`."""
 
-    edition = 2
     opset = 21
     dtype = "f32"
     options: dict[str, Any] = {}
@@ -68,13 +69,15 @@ class Onnx:
         raise ImportError(f"{type(self).__name__} needs a method run(model, inputs)")
 
     def profile(self) -> dict[str, Any]:
+        if self.opset < OLDEST_OPSET:
+            raise SystemExit(f"the opset must be {OLDEST_OPSET} or later, and not {self.opset}")
         return {
             "dtypes": ["f32", "bool", "i8", "u8", "i16", "i32", "i64", "f16", "f64"],
             "options": {"extents": ["static", "symbolic"]},
             "aliasing": "never",
             "invalid_requests": False,
             "huge_empty_shapes": False,
-            "wide_pads": True,
+            "nans": False,  # No runtime keeps their payloads.
         }
 
     def begin(self, dtype: str, options: dict[str, Any]) -> None:
@@ -139,6 +142,10 @@ class Onnx:
         assert self._graph
         return self._graph.nodes_of(op, inputs, [dims], **attributes)[0]
 
+    def _require(self, opset: int, what: str) -> None:
+        if self.opset < opset:
+            raise Unsupported(f"{what} came with opset {opset}")
+
     def _tensor(self, array: Any) -> Any:
         return self._graph.constant(array) if self._graph else array
 
@@ -147,7 +154,7 @@ class Onnx:
         for axis, item in slices.items():
             backward = item.step < 0
             if backward and item.start is not None and item.start < -dims[axis]:
-                raise NotImplementedError("Slice clamps a backward start to 0")
+                raise Unsupported("Slice clamps a backward start to 0")
             dims[axis] = len(range(dims[axis])[item])
             starts.append((-1 if backward else 0) if item.start is None else item.start)
             ends.append((INT64.min if backward else INT64.max) if item.stop is None else item.stop)
@@ -169,6 +176,9 @@ class Onnx:
     def dims(self, t: Any) -> list[int]:
         return list(t.shape)
 
+    def dtype_of(self, t: Any) -> str:
+        return str(np.asarray(t).dtype)
+
     def values(self, t: Any) -> bytes:
         return np.asarray(t).tobytes()
 
@@ -179,6 +189,8 @@ class Onnx:
         shape = [
             math.prod(t.shape) // -math.prod(dims) if extent < 0 else extent for extent in dims
         ]
+        if 0 in dims:
+            self._require(14, "a Reshape to an extent of 0")
         return self._node("Reshape", [t, dims], shape, **({"allowzero": 1} if 0 in dims else {}))
 
     def permute(self, t: Value, axes: list[int]) -> Value:
@@ -264,6 +276,7 @@ class Onnx:
         dims = changed(tensors[0].shape, axis, sum(t.shape[axis] for t in tensors))
         return self._node("Concat", tensors, dims, axis=axis)
 
+    @stand_in
     def stack(self, tensors: list[Value], axis: int) -> Value:
         return self.concat([self.unsqueeze(t, axis) for t in tensors], axis)
 
@@ -271,8 +284,10 @@ class Onnx:
         if not t.shape:
             return self.clone(t)
         widths = zip(map(max, before, after), t.shape, strict=True)
-        if mode == "reflect" and any(width >= extent > 0 for width, extent in widths):
-            raise NotImplementedError("Pad reflects by less than the extent")
+        if mode == "reflect" and any(width >= extent for width, extent in widths):
+            raise Unsupported("Pad reflects by less than the extent")
+        if mode == "wrap":
+            self._require(19, "a Pad that wraps")
         constant = [self._tensor(scalar_of(self.dtype, value))] if mode == "constant" else []
         dims = [sum(parts) for parts in zip(before, t.shape, after, strict=True)]
         return self._node("Pad", [t, before + after, *constant], dims, mode=mode)
@@ -282,6 +297,7 @@ class Onnx:
             "Tile", [t, counts], [n * count for n, count in zip(t.shape, counts, strict=True)]
         )
 
+    @stand_in
     def repeat(self, t: Value, axis: int, counts: list[int]) -> Value:
         if len(counts) != 1:
             return self.index_select(
@@ -293,6 +309,7 @@ class Onnx:
         )
         return self.reshape(spread, changed(t.shape, at, t.shape[at] * counts[0]))
 
+    @stand_in
     def roll(self, t: Value, axis: int, shift: int) -> Value:
         cut = -shift % max(t.shape[axis], 1)
         return self.concat(
@@ -307,4 +324,6 @@ class Onnx:
     def pointwise(self, t: Value) -> Value:
         """Optimisers drop a product with one, and leave no kernel."""
         op = "Not" if self.dtype == "bool" else "Neg" if self.dtype[0] in "fb" else "BitwiseNot"
+        if op == "BitwiseNot":
+            self._require(18, op)
         return self._node(op, [self._node(op, [t], t.shape)], t.shape)

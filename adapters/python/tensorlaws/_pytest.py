@@ -2,116 +2,74 @@
 
 from __future__ import annotations
 
-import atexit
-import contextlib
-import inspect
 import json
 import os
 import subprocess
 import sys
-import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from ._pytest_server import Server
 from ._tool import tool
 
-Test = Callable[[str], None]
+if TYPE_CHECKING:
+    import pytest
+
+Test = Callable[..., None]
+# In the subject's process, this is the body of every item.
+serve_here: Callable[[type | str, pytest.FixtureRequest], None] | None = None
 
 
-def is_worker() -> bool:
-    """The tool imports a test's module to reach its adapter, and needs none of its tests."""
-    return "tensorlaws._worker" in sys.modules
+def setting_of(item: Any) -> Hashable:
+    """Items with the same setting have the same fixtures, and so can share a process."""
+    indices = getattr(getattr(item, "callspec", None), "indices", {})
+    return item.parent.nodeid, tuple((k, v) for k, v in indices.items() if k != "subject")
 
 
-def name_for_the_tool(adapter: type | str) -> str:
-    if isinstance(adapter, str):
-        return adapter
-    if "<locals>" in adapter.__qualname__:
-        raise TypeError(
-            f"{adapter.__qualname__} must not be defined in a function: another process imports it"
-        )
-    module = inspect.getmodule(adapter)
-    file = Path(inspect.getfile(adapter)).resolve()
-    in_package = (
-        module is not None and module.__package__ and file.with_name("__init__.py").exists()
-    )
-    return f"{adapter.__module__ if in_package else file}:{adapter.__qualname__}"
+def items(
+    adapter: type | str, flags: Sequence[str], questions: Mapping[str, dict[str, str]]
+) -> Test:
+    """An item for each question, under its name."""
+    import pytest
 
+    name = adapter if isinstance(adapter, str) else f"{adapter.__module__}:{adapter.__qualname__}"
+    # As they are before any fixture has run: the subject's process runs those for itself.
+    environment, path = dict(os.environ), [os.path.abspath(entry) for entry in sys.path]
+    servers: dict[Hashable, Server] = {}
 
-class Server:
-    """One run of the tool, started by the first test, that serves all the tests of an adapter."""
+    def items_left(item: pytest.Item) -> int:
+        every = item.session.items
+        later = every[every.index(item) + 1 :] if item in every else []
+        ours = (one for one in later if getattr(one, "function", None) is test)
+        return 1 + sum(setting_of(one) == setting_of(item) for one in ours)
 
-    def __init__(self, adapter: type | str, flags: Sequence[str]) -> None:
-        self.command = [
-            str(tool()),
-            "serve",
-            f"--python={name_for_the_tool(adapter)}",
-            f"--interpreter={sys.executable}",
-            *flags,
-        ]
-        self.process: subprocess.Popen[str] | None = None
-        self.problem = ""
-        atexit.register(self.stop)
-
-    def start(self) -> subprocess.Popen[str]:
-        self.errors = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-        return subprocess.Popen(
-            self.command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self.errors,
-            env=environment,
-            text=True,
-        )
-
-    def stop(self) -> None:
-        process, self.process = self.process, None
-        if process:
-            with self.errors, contextlib.suppress(BrokenPipeError), process:
-                process.kill()
-
-    def ask(self, request: dict[str, str]) -> Any:
-        process = self.process = self.process or self.start()
-        assert process.stdin and process.stdout
-        try:
-            with contextlib.suppress(BrokenPipeError):
-                print(json.dumps(request), file=process.stdin, flush=True)
-            if line := process.stdout.readline():
-                return json.loads(line)
-        except BaseException:
-            # After a timeout, the next test must not get this one's answer.
-            self.stop()
-            raise
-        self.errors.seek(0)
-        self.problem = self.errors.read() or f"tensorlaws ended with status {process.wait()}"
-        self.stop()
-        return None
-
-    def test(self, request: dict[str, str]) -> None:
-        import pytest
-
+    def test(_self: object = None, /, *, subject: str, request: pytest.FixtureRequest) -> None:
         __tracebackhide__ = True
-        answer = None if self.problem else self.ask(request)
+        if serve_here:
+            return serve_here(adapter, request)
+        setting, left = setting_of(request.node), items_left(request.node)
+        if setting not in servers:
+            servers[setting] = Server([f"--python={name}", *flags], environment, path)
+            request.config.add_cleanup(servers[setting].stop)
+        server = servers[setting]
+        answer = server.ask(request.node, {**questions[subject], "items_left": left})
+        if left == 1:
+            server.stop()
         if answer is None:
-            pytest.fail(self.problem, pytrace=False)
+            pytest.fail(server.problem, pytrace=False)
         print(answer["output"], end="")
         if answer["failures"]:
             pytest.fail(answer["failures"], pytrace=False)
         if answer["skipped"] is not None:
             pytest.skip(answer["skipped"].strip())
 
-
-def items(server: Server, key: str, values: Mapping[str, str]) -> Test:
-    import pytest
-
-    def test(subject: str) -> None:
-        __tracebackhide__ = True
-        server.test({key: subject})
-
-    marked: Test = pytest.mark.parametrize("subject", list(values.values()), ids=list(values))(test)
+    marked: Test = pytest.mark.parametrize("subject", list(questions))(test)
     return marked
+
+
+def flags_for(**settings: object) -> list[str]:
+    return [f"--{k.replace('_', '-')}={v}" for k, v in settings.items() if v is not None]
 
 
 def suite(
@@ -127,15 +85,20 @@ def suite(
     options: Mapping[str, Any] | None = None,
     everyday: bool = False,
     strict: bool = False,
+    time: float | str | None = None,
+    device: str | None = None,
 ) -> Test:
     """A pytest item for each law. Bind it to a name that starts with `test_`.
 
     `adapter` is a class, or what `--python` takes. The rest are the flags of `tensorlaws check`.
+    `time` is for all the items together.
     """
-    if is_worker():
-        return lambda _: None
-    settings = {"cases": cases, "seed": seed, "max-cells": max_cells, "known": known, "save": save}
-    flags = [f"--{name}={value}" for name, value in settings.items() if value is not None]
+    flags = flags_for(law=laws, cases=cases, seed=seed, max_cells=max_cells, time=time)
+    flags += flags_for(
+        device=device,
+        known=known if known in (None, "none") else os.path.abspath(known or ""),
+        save=save and os.path.abspath(save),
+    )
     flags += [f"--dtype={dtype}" for dtype in dtypes]
     flags += [f"--option={name}={json.dumps(value)}" for name, value in (options or {}).items()]
     flags += ["--everyday"] * everyday + ["--strict"] * strict
@@ -143,15 +106,16 @@ def suite(
     if listing.returncode != 0:
         raise ValueError(listing.stderr)
     names = [line.split()[0] for line in listing.stdout.splitlines()]
-    return items(Server(adapter, flags), "law", {name: name for name in names})
+    return items(adapter, flags, {name: {"law": name} for name in names})
 
 
-def regressions(adapter: type | str, folder: str | os.PathLike[str]) -> Test:
+def regressions(
+    adapter: type | str, folder: str | os.PathLike[str], *, device: str | None = None
+) -> Test:
     """A pytest item for each case file below `folder`, which passes if all its cases replay."""
-    if is_worker():
-        return lambda _: None
     root = Path(folder).resolve(strict=True)
     files = sorted(file for file in root.rglob("*") if file.suffix.lower() in (".json", ".jsonl"))
-    return items(
-        Server(adapter, []), "replay", {str(file.relative_to(root)): str(file) for file in files}
-    )
+    # With no file, the folder is the one item, and fails for being empty.
+    named = {str(file.relative_to(root)): file for file in files} or {root.name: root}
+    questions = {name: {"file": str(file), "folder": str(root)} for name, file in named.items()}
+    return items(adapter, flags_for(device=device), questions)

@@ -12,6 +12,13 @@ NAMES = {
     "f16": "float16", "bf16": "bfloat16", "f32": "float32", "f64": "float64",
     "c64": "complex64", "c128": "complex128",
 }  # fmt: skip
+OUR_NAMES = {theirs: ours for ours, theirs in NAMES.items()}
+
+
+def our_name(dtype: object) -> str:
+    """For one of ours, or a type that prints as NumPy's or PyTorch's do. Any other stays as it is."""
+    text = dtype.__name__ if isinstance(dtype, type) else str(dtype)
+    return OUR_NAMES.get(text.rpartition(".")[2], text)
 
 
 def spelt_out(items: Items, rank: int) -> list[Any]:
@@ -19,6 +26,10 @@ def spelt_out(items: Items, rank: int) -> list[Any]:
     rest = [ALL] * (rank - sum(item is not None and item is not ... for item in items))
     at = next((k for k, item in enumerate(items) if item is ...), len(items))
     return [*items[:at], *rest, *items[at + 1 :]]
+
+
+def has_mask(items: Items) -> bool:
+    return any(isinstance(item, list) and item and type(item[0]) is bool for item in items)
 
 
 def positions_of(item: list[Any]) -> list[int]:

@@ -14,6 +14,8 @@ from typing import Any
 
 from . import _wire as wire
 from ._adapter import has
+from ._marks import Unsupported
+from ._requests import our_name
 from ._wire import Piece, Program, Slot, Slots, Step, Trace
 
 LONGEST_MESSAGE = 1 << 16
@@ -21,6 +23,24 @@ LONGEST_MESSAGE = 1 << 16
 
 class WrongResultError(Exception):
     """An adapter's method returned the wrong kind of thing."""
+
+
+def given(result: Any, method: str) -> Any:
+    """Looking at None would raise, and so pass for a refusal."""
+    if result is None:
+        raise WrongResultError(f"{method} gave None")
+    return result
+
+
+def is_blunder(error: BaseException | None) -> bool:
+    """Whether it comes of a mistake in a program, even inside another exception."""
+    seen = set()
+    while error and id(error) not in seen:
+        if isinstance(error, NameError | SystemError):
+            return True
+        seen.add(id(error))
+        error = error.__cause__
+    return False
 
 
 def integer(result: Any, method: str, low: int, high: int) -> int:
@@ -52,7 +72,7 @@ def allocation_cap(allowance: int) -> Iterator[None]:
 
 
 def pieces_of(result: Any, count: int) -> list[Any]:
-    pieces = list(result)
+    pieces = list(given(result, "split"))
     if len(pieces) != count or count == 0:
         raise WrongResultError(f"it gave {len(pieces)} pieces for {count} sizes")
     return pieces
@@ -87,6 +107,9 @@ class Session:
             )
         return result if type(result) is bytes else view.tobytes()
 
+    def dims(self, tensor: Any) -> list[int]:
+        return [int64(extent, "dims") for extent in given(self.adapter.dims(tensor), "dims")]
+
     def make(self, name: str, tensor: Any, arguments: list[Any]) -> Any:
         method = getattr(self.adapter, name)
         if arguments and type(arguments[0]) is Slots:
@@ -102,11 +125,16 @@ class Session:
     def observe(self, tensor: Any, step: Step) -> bool:
         """Adds what `tensor` shows, and says whether it is as forecast."""
         adapter = self.adapter
-        dims = [int64(extent, "dims") for extent in adapter.dims(tensor)]
+        dims = self.dims(tensor)
         if dims != step.dims or step.invalid:
             self.trace.tensor(dims)
             return False
         numel = int64(adapter.numel(tensor), "numel") if has(adapter, "numel") else None
+        if has(adapter, "dtype_of"):
+            dtype = our_name(adapter.dtype_of(tensor)) or "none"
+            if dtype != self.program.dtype:
+                self.trace.tensor(dims, numel, dtype=dtype)
+                return False
         self.trace.tensor(dims, numel, self.cells(tensor, dims) if step.reads_cells else None)
         return True
 
@@ -128,12 +156,12 @@ class Session:
             nothing = step.invalid or (result is None and name == "observe")
             self.trace.value(None if nothing else self.bits(result, name))
             return not step.invalid
-        return self.observe(tensor, step)
+        return self.observe(given(tensor, name), step)
 
     def record(self, error: Exception, expected: bool) -> bool:
         """Adds the observation for a step that raised, and says whether it was rightly refused."""
         outcome, message = wire.REFUSED, f"{type(error).__name__}: {error}"
-        if isinstance(error, NotImplementedError):
+        if isinstance(error, Unsupported):
             outcome, message = wire.UNSUPPORTED, str(error)
         elif isinstance(error, ImportError):
             outcome = wire.UNUSABLE
@@ -141,21 +169,23 @@ class Session:
             outcome = wire.OUT_OF_MEMORY
         elif isinstance(error, WrongResultError):
             outcome, message = wire.MISBEHAVED, str(error)
-        elif not expected:
+        elif is_blunder(error) or not expected:
+            outcome = wire.BLUNDERED if is_blunder(error) else outcome
             # A mistake in the adapter looks like any other refusal, so say where it was raised.
             *_, (frame, line) = traceback.walk_tb(error.__traceback__)
             message = f"{Path(frame.f_code.co_filename).name}:{line}: {message}"
+        is_right = expected and outcome in (wire.REFUSED, wire.OUT_OF_MEMORY)
         code = getattr(error, "code", 0)
         code = code if isinstance(code, int) and 0 <= code < 2**31 else 0
         # Only a failure's message is read, and most refusals are right.
-        self.trace.stop(outcome, code, message[: 500 if expected else LONGEST_MESSAGE])
-        return expected and outcome in (wire.REFUSED, wire.OUT_OF_MEMORY)
+        self.trace.stop(outcome, code, message[: 500 if is_right else LONGEST_MESSAGE])
+        return is_right
 
     def begin(self) -> bool:
         """Says whether the program can run. Its first step is no excuse for a failure here."""
         try:
             self.adapter.begin(self.program.dtype, self.program.options)
-        except NotImplementedError as error:
+        except Unsupported as error:
             self.trace.stop(wire.UNSUPPORTED, 0, str(error))
             return False
         except Exception as error:

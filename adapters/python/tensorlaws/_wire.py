@@ -7,11 +7,11 @@ import os
 from array import array
 from typing import Any, NamedTuple
 
-VERSION = 5
+VERSION = 6
 SOURCE, LAYOUT, LOOK, CHANGE = range(4)
 NUMBER, NONE, LIST, CELLS, TENSOR, PAIR, TENSORS, MASK, ITEMS, TEXT, PIECE, ELEMENT = range(12)
 INTEGER_ITEM, SLICE_ITEM, LIST_ITEM, MASK_ITEM, NEW_AXIS_ITEM = range(5)
-DONE, REFUSED, UNSUPPORTED, OUT_OF_MEMORY, MISBEHAVED, UNUSABLE = range(6)
+DONE, REFUSED, UNSUPPORTED, OUT_OF_MEMORY, MISBEHAVED, BLUNDERED, UNUSABLE = range(7)
 ABSENT = -1
 WIDTHS = {
     "bool": 1, "i8": 1, "u8": 1, "i16": 2, "i32": 4, "i64": 8,
@@ -23,7 +23,6 @@ DTYPES = tuple(WIDTHS)
 class Operation(NamedTuple):
     name: str
     role: int
-    edition: int
     arguments: int
 
 
@@ -142,7 +141,7 @@ class Batch:
 
     def step(self, dtype: str, calls: int) -> Step:
         index, source, target, reads_cells, constant, refusal, allowance, rank = self.take(8)
-        name, role, _, _ = self.operations[index]
+        name, role, _ = self.operations[index]
         dims = self.take(rank)
         arguments = self.arguments(dtype)
         has_earlier = calls > 1 and role == SOURCE and not constant
@@ -173,7 +172,9 @@ class Trace:
         self.words.append(len(data))
         self.words.frombytes(data + bytes(-len(data) % 8))
 
-    def tensor(self, dims: list[int], numel: int | None = None, cells: bytes | None = None) -> None:
+    def tensor(
+        self, dims: list[int], numel: int | None = None, cells: bytes | None = None, dtype: str = ""
+    ) -> None:
         self.words[0] += 1
         self.words.extend((DONE, 0, numel is not None, numel or 0, 0, len(dims), *dims))
         if cells is None:
@@ -181,15 +182,17 @@ class Trace:
         else:
             self.append_bytes(cells)
         self.words.append(0)
+        self.append_bytes(dtype.encode(errors="backslashreplace"))
 
     def value(self, bits: int | None) -> None:
         self.words[0] += 1
         self.words.extend((DONE, 0, 0, 0, bits is not None))
         if bits is not None:
             self.words.frombytes(bits.to_bytes(16, "little"))
-        self.words.extend((ABSENT, ABSENT, 0))
+        self.words.extend((ABSENT, ABSENT, 0, 0))
 
     def stop(self, outcome: int, code: int, message: str) -> None:
         self.words[0] += 1
         self.words.extend((outcome, code, 0, 0, 0, ABSENT, ABSENT))
         self.append_bytes(message.encode(errors="backslashreplace"))
+        self.words.append(0)

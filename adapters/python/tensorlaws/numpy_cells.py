@@ -7,9 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from ._requests import NAMES, positions_of, spelt_out
+from ._marks import Unsupported
+from ._requests import NAMES, has_mask, positions_of, spelt_out
 
-__all__ = ["NAMES", "array_of", "dtype_of", "positions_of", "scalar_of", "spelt_out", "with_arrays"]
+__all__ = [
+    "NAMES",
+    "array_of",
+    "dtype_of",
+    "has_mask",
+    "positions_of",
+    "scalar_of",
+    "spelt_out",
+    "with_arrays",
+]
 
 
 def dtype_of(dtype: str) -> Any:
@@ -24,7 +34,7 @@ def dtype_of(dtype: str) -> Any:
 def array_of(dtype: str, dims: Sequence[int], values: Any) -> Any:
     """A new array, from the arguments of `from_values`."""
     if min(dims, default=0) < 0:
-        raise NotImplementedError("NumPy reads any negative extent as -1")
+        raise Unsupported("NumPy reads any negative extent as -1")
     return np.frombuffer(values, dtype_of(dtype)).reshape(dims).copy()
 
 

@@ -5,7 +5,9 @@
 #include <optional>
 #include <ranges>
 #include <span>
+#include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <tensorlaws/core/operations.hpp>
@@ -14,17 +16,13 @@
 // Finds an adapter's functions by name, and refuses one whose signature is wrong.
 namespace tensorlaws::detail {
 
-/// The edition that an adapter declares. Any other member of that name is its own affair.
-template <class A>
-inline constexpr int declared_edition = requires { requires A::edition == 2; } ? 2 : 1;
-
 template <class A>
 struct DeclaredElement {
   using Type = float;
 };
 
 template <class A>
-  requires(declared_edition<A> > 1) && requires { typename A::Element; }
+  requires requires { typename A::Element; }
 struct DeclaredElement<A> {
   using Type = typename A::Element;
 };
@@ -114,6 +112,8 @@ template <class R, class A>
 concept count = std::integral<std::remove_cvref_t<R>>;
 template <class R, class A>
 concept extents = std::ranges::range<R> && std::integral<std::ranges::range_value_t<R>>;
+template <class R, class A>
+concept text = std::convertible_to<R, std::string_view>;
 
 }  // namespace gives
 
@@ -121,12 +121,34 @@ concept extents = std::ranges::range<R> && std::integral<std::ranges::range_valu
 struct DimsOf {};
 struct NumelOf {};
 struct ValuesOf {};
+struct DtypeOf {};
 
-/// Whether `A` is of the edition that brought the function for `Key`.
-template <class Key, class A>
-inline constexpr bool is_looked_for =
-    (op_index<Key> == op_count ? (OneOf<Key, Choices> ? 2 : 1) : edition_of(op_index<Key>)) <=
-    declared_edition<A>;
+template <class Pointer>
+concept FunctionPointer = std::is_member_function_pointer_v<Pointer> ||
+                          std::is_function_v<std::remove_pointer_t<Pointer>>;
+
+/// An argument that suits any parameter.
+struct Anything {
+  template <class T>
+  operator T&() const;
+};
+
+template <std::size_t>
+using AnythingAt = Anything&;
+
+/// Whether `Call` takes an adapter and some number of arguments, up to `Most`. That finds a public
+/// function which is overloaded or a template, and so has no address.
+template <class Call, class A, std::size_t Most = 6>
+constexpr bool takes_something() {
+  const bool takes_most = []<std::size_t... K>(std::index_sequence<K...>) {
+    return std::is_invocable_v<Call, A&, AnythingAt<K>...>;
+  }(std::make_index_sequence<Most>());
+  if constexpr (Most == 0) {
+    return takes_most;
+  } else {
+    return takes_most || takes_something<Call, A, Most - 1>();
+  }
+}
 
 /// `Member<Key>::usable<A>()` says whether the adapter has the function, and `call` calls it.
 template <class Key>
@@ -153,15 +175,29 @@ struct Member;
       requires !keeps_all(decltype(parameters_of(&A::name)){}, decltype(types_of(__VA_ARGS__)){}); \
     };                                                                                             \
                                                                                                    \
+    struct Call {                                                                                  \
+      template <class A, class... X>                                                               \
+      auto operator()(A& adapter, X&... x) const -> decltype(void(adapter.name(x...)));            \
+    };                                                                                             \
+                                                                                                   \
+    template <class A>                                                                             \
+    static constexpr bool is_public() {                                                            \
+      if constexpr (fits<A> || requires { requires FunctionPointer<decltype(&A::name)>; }) {       \
+        return true;                                                                               \
+      } else if constexpr (named<A>) {                                                             \
+        return takes_something<Call, A>();                                                         \
+      } else {                                                                                     \
+        return false;                                                                              \
+      }                                                                                            \
+    }                                                                                              \
+                                                                                                   \
     template <class A>                                                                             \
     static constexpr bool usable() {                                                               \
-      if constexpr (is_looked_for<Key, A>) {                                                       \
-        constexpr bool signature_is_right = !named<A> || fits<A>;                                  \
-        static_assert(signature_is_right, "tensorlaws: the adapter's " #name                       \
-                                          " must be public, and declared as: " signature);         \
-        return fits<A>;                                                                            \
-      }                                                                                            \
-      return false;                                                                                \
+      constexpr bool signature_is_right = fits<A> || !is_public<A>();                              \
+      static_assert(signature_is_right,                                                            \
+                    "tensorlaws: the adapter's " #name                                             \
+                    " must be a private helper, or be declared as: " signature);                   \
+      return fits<A>;                                                                              \
     }                                                                                              \
                                                                                                    \
     template <class A>                                                                             \
@@ -179,6 +215,8 @@ TENSORLAWS_MEMBER(NumelOf, count, numel,
     "std::int64_t numel(const Tensor&)", *in.tensor);
 TENSORLAWS_MEMBER(ValuesOf, cells, values,
     "std::vector<float> values(const Tensor&)", *in.tensor);
+TENSORLAWS_MEMBER(DtypeOf, text, dtype_of,
+    "std::string dtype_of(const Tensor&)", *in.tensor);
 TENSORLAWS_MEMBER(Choices, nothing, begin,
     "void begin(const tensorlaws::Choices&)", o);
 TENSORLAWS_MEMBER(op::Filled, tensor, filled,
@@ -279,28 +317,16 @@ struct Member<op::Inspect> {
   }
 };
 
-struct OptionsDecoy {
-  int options;
-};
-
-template <class A>
-struct WithOptionsDecoy : std::conditional_t<std::is_final_v<A>, Types<>, A>, OptionsDecoy {};
-
-template <class A>
-inline constexpr bool names_options =
-    requires { &A::options; } || !requires { &WithOptionsDecoy<A>::options; };
-
 template <class A>
 std::vector<Option> options_of() {
-  if constexpr (declared_edition<A> > 1) {
-    constexpr bool declared = requires {
-      { A::options() } -> std::convertible_to<std::vector<Option>>;
-    };
-    static_assert(declared || !names_options<A>,
-                  "tensorlaws: the adapter's options must be public, and declared as: static "
-                  "std::vector<tensorlaws::Option> options()");
-    if constexpr (declared) return A::options();
-  }
+  constexpr bool declared = requires {
+    { A::options() } -> std::convertible_to<std::vector<Option>>;
+  };
+  static_assert(
+      declared || !requires { requires FunctionPointer<decltype(&A::options)>; },
+      "tensorlaws: the adapter's options must be a private helper, or be declared as: "
+      "static std::vector<tensorlaws::Option> options()");
+  if constexpr (declared) return A::options();
   return {};
 }
 

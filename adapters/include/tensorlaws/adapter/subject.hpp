@@ -80,6 +80,8 @@ class Session {
     auto&& dims = Member<DimsOf>::call(adapter_, in);
     seen.dims.emplace(std::ranges::begin(dims), std::ranges::end(dims));
     if (!can_go_on(seen, forecast)) return seen;
+    if constexpr (Member<DtypeOf>::usable<A>())
+      seen.dtype = std::string_view(Member<DtypeOf>::call(adapter_, in));
     if constexpr (Member<NumelOf>::usable<A>()) {
       seen.numel = static_cast<Int>(Member<NumelOf>::call(adapter_, in));
     }
@@ -183,22 +185,19 @@ OpSet operations_of() {
   }(static_cast<Op*>(nullptr));
 }
 
-/// A note on the functions that are `named` but passed over for want of their edition, and on those
-/// that are `unseen`: absent, or else declared in a way that cannot be told from that.
-std::vector<std::string> notes_on(const OpSet& named, const OpSet& unseen, bool setup_passed_over);
+/// Notes on the functions that are `hidden`, as private ones are, and on those that are `unseen`:
+/// absent, or else declared in a way that cannot be told from that.
+std::vector<std::string> notes_on(const OpSet& hidden, const OpSet& unseen);
 
 template <class A>
 Declaration declaration_of() {
   const OpSet named = []<class... Ops>(std::variant<Ops...>*) {
     return ((Member<Ops>::template named<A> ? ops<Ops>() : OpSet()) | ...);
   }(static_cast<Op*>(nullptr));
-  constexpr bool names_setup =
-      names_options<A> || Member<Choices>::named<A> || requires { typename A::Element; };
   return {.profile = profile_of<A>(),
           .operations = operations_of<A>(),
           .notes = notes_on(named & ~operations_of<A>(),
-                            std::is_final_v<A> ? ~named & ~operations_of<A>() : OpSet(),
-                            names_setup && declared_edition<A> == 1),
+                            std::is_final_v<A> ? ~named & ~operations_of<A>() : OpSet()),
           .variety = variety_of(dtype_of<ElementOf<A>>().value(), options_of<A>())};
 }
 
@@ -244,19 +243,19 @@ std::shared_ptr<Subject> subject_of() {
       "tensorlaws: the adapter's Element must be bool, int8_t, uint8_t, int16_t, int32_t, "
       "int64_t, tensorlaws::F16, tensorlaws::BF16, float, double or a std::complex");
   if constexpr (has_tensor && std::is_default_constructible_v<A> && element_is_known) {
-    static_assert(Member<op::FromValues>::named<A>,
+    constexpr bool makes = Member<op::FromValues>::usable<A>();
+    constexpr bool measures = Member<DimsOf>::usable<A>();
+    constexpr bool reads = Member<op::Read>::usable<A>() || Member<ValuesOf>::usable<A>();
+    // A public function with a wrong signature has had its own error.
+    static_assert(makes || Member<op::FromValues>::is_public<A>(),
                   "tensorlaws: the adapter needs: Tensor from_values(std::span<const std::int64_t> "
                   "dims, std::span<const float> values)");
-    static_assert(Member<DimsOf>::named<A>,
+    static_assert(measures || Member<DimsOf>::is_public<A>(),
                   "tensorlaws: the adapter needs: std::vector<std::int64_t> dims(const Tensor&)");
-    constexpr bool values_suffice = declared_edition<A> > 1 && Member<ValuesOf>::named<A>;
-    static_assert(Member<op::Read>::named<A> || values_suffice,
+    static_assert(reads || Member<op::Read>::is_public<A>() || Member<ValuesOf>::is_public<A>(),
                   "tensorlaws: the adapter needs: float read(const Tensor&, std::span<const "
-                  "std::int64_t> coordinate); or, with `static constexpr int edition = 2;`: "
-                  "std::vector<float> values(const Tensor&)");
-    if constexpr (Member<op::FromValues>::usable<A>() && Member<DimsOf>::usable<A>() &&
-                  (Member<op::Read>::usable<A>() ||
-                   (values_suffice && Member<ValuesOf>::usable<A>()))) {
+                  "std::int64_t> coordinate); or: std::vector<float> values(const Tensor&)");
+    if constexpr (makes && measures && reads) {
       return std::make_shared<AdapterSubject<A>>([](Progress&) { return std::make_unique<A>(); });
     }
   }

@@ -4,8 +4,12 @@
 # Right: [0.0, -0.0]
 # Kind: silent, everyday
 # Upstream: fixed in 1.32.0
+import os
+
 import numpy as np
-import onnxruntime as ort
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime as ort  # noqa: E402
 from onnx import TensorProto, helper, numpy_helper
 
 values = {"a": np.array([0.0], np.float32), "b": np.array([-0.0], np.float32)}

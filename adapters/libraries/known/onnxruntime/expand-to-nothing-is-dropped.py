@@ -4,9 +4,13 @@
 # Right: the shape [0, 3]
 # Kind: silent, edge
 # Upstream: none found
+import os
+
 import numpy as np
 import onnx
-import onnxruntime as ort
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime as ort  # noqa: E402
 
 model = onnx.parser.parse_model("""
 <ir_version: 10, opset_import: ["" : 21]>

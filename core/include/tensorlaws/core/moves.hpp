@@ -7,7 +7,7 @@
 #include <tensorlaws/core/f32.hpp>
 #include <tensorlaws/core/fields.hpp>
 
-// The operations of edition 2, as plain data like those in operations.hpp.
+// The operations that pick, join, pad and repeat, as plain data like those in operations.hpp.
 namespace tensorlaws::detail::op {
 
 struct IndexSelect {

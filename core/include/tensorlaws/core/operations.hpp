@@ -234,10 +234,6 @@ inline constexpr std::size_t op_index = []<class... All>(std::variant<All...>*) 
   return index;
 }(static_cast<Op*>(nullptr));
 
-/// An adapter may have a helper with the name of a later operation, so that name is looked for only
-/// in an adapter that declares the edition which brought it.
-constexpr int edition_of(std::size_t index) { return index <= op_index<op::Flip> ? 1 : 2; }
-
 /// A set of operations, by `Op::index()`.
 using OpSet = std::bitset<op_count>;
 
@@ -247,6 +243,13 @@ OpSet ops() {
   OpSet set;
   (set.set(op_index<Ops>), ...);
   return set;
+}
+
+/// The operations that pick cells by a list, or join, cut, pad or repeat tensors.
+inline OpSet move_operations() {
+  return ops<op::IndexSelect, op::Gather, op::Scatter, op::Subscript, op::Replace, op::Split,
+             op::Concat, op::Stack, op::Pad, op::Tile, op::Repeat, op::Roll, op::Where,
+             op::Pointwise>();
 }
 
 /// For one overload that serves several operations, and names each.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 
 #include <tensorlaws/core/limits.hpp>
 
@@ -59,9 +60,9 @@ struct Profile {
   Aliasing aliasing = {};
   /// Whether an entry of an index list may be negative, if `negative_positions` allows it too.
   bool negative_indices = true;
-  /// Whether a `reflect` is sent a width of the extent or more, and a `wrap` one past the extent. A
-  /// subject with error codes always is.
-  bool wide_pads = false;
+  /// A `reflect` by the extent or more, and a `wrap` past the extent. True demands their cells, and
+  /// false never sends them. Unset, a refusal is right too. Error codes count as true.
+  std::optional<bool> wide_pads = {};
 
   /// Whether such values are sent, in the floating types.
   bool nans = true;

@@ -26,6 +26,8 @@ struct Scope {
   Variety variety = {};
   /// It takes whole programs, and shows only their outputs.
   bool compiles = false;
+  /// See `Declaration`.
+  OpSet stand_ins = {};
 };
 
 /// What the reference says of a step before any cell exists. A subject that departs from it is
@@ -54,6 +56,8 @@ enum class Outcome {
   out_of_memory,
   /// It broke a rule that no observation shows, such as writing past a buffer.
   misbehaved,
+  /// It raised what only a programming error raises, which is never a right refusal.
+  blundered,
   /// The adapter lacks something that it needs, so no verdict on the library is possible.
   unusable,
 };
@@ -67,6 +71,8 @@ struct Observation {
   std::optional<Elements> cells = {};
   std::optional<Bits> value = {};
   std::string message = {};
+  /// The name of the tensor's element type, if the adapter tells it.
+  std::string dtype = {};
 };
 
 /// An observation for each step, up to the one where the subject was stopped.
@@ -93,6 +99,11 @@ struct Declaration {
   std::vector<std::string> notes = {};
   Variety variety = {};
   bool compiles = false;
+  /// The operations that the library lacks, and that its adapter builds from others. They serve as
+  /// steps in other laws, and never count as checked.
+  OpSet stand_ins = {};
+  /// For each law, where the user gives no count.
+  std::optional<Int> default_cases = {};
 };
 
 /// Anything that runs programs.

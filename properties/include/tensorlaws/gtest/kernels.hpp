@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <type_traits>
 
@@ -16,10 +17,43 @@ testing::AssertionResult check_kernel(const Kernel& kernel);
 testing::AssertionResult check_kernel(const KernelBody& body);
 }  // namespace detail
 
+/// Stands for a `testing::AssertionResult`. A failure that nobody looks at fails the test itself.
+class KernelResult {
+ public:
+  KernelResult(const testing::AssertionResult& result) : state_(std::make_shared<Unread>(result)) {}
+
+  operator testing::AssertionResult() const { return read(); }
+  operator bool() const { return read(); }
+  testing::AssertionResult operator!() const { return !read(); }
+  const char* message() const { return state_->result.message(); }
+  const char* failure_message() const { return message(); }
+
+  template <class Text>
+  KernelResult& operator<<(const Text& text) {
+    state_->result << text;
+    return *this;
+  }
+
+ private:
+  struct Unread {
+    explicit Unread(const testing::AssertionResult& given) : result(given) {}
+    ~Unread();
+    testing::AssertionResult result;
+    bool is_read = false;
+  };
+
+  const testing::AssertionResult& read() const {
+    state_->is_read = true;
+    return state_->result;
+  }
+
+  std::shared_ptr<Unread> state_;
+};
+
 /// Checks any function that moves cells. `body(k)` draws from `k`, says with the reference what
 /// must come out, and calls the kernel. Of the options, only `alignment` applies.
 template <class T, class Function>
-testing::AssertionResult check_kernel(Function&& body, const KernelOptions& options = {}) {
+KernelResult check_kernel(Function&& body, const KernelOptions& options = {}) {
   static_assert(std::is_invocable_v<Function&, KernelCase<T>&>,
                 "tensorlaws: the body must take (tensorlaws::KernelCase<T>& k)");
   return detail::check_kernel(
@@ -31,8 +65,7 @@ testing::AssertionResult check_kernel(Function&& body, const KernelOptions& opti
 
 /// Checks that `kernel(in, out, dims)` permutes a dense tensor of shape `dims` by `axes`.
 template <class T, class Function>
-testing::AssertionResult check_permute(const Ints& axes, Function&& kernel,
-                                       const KernelOptions& options = {}) {
+KernelResult check_permute(const Ints& axes, Function&& kernel, const KernelOptions& options = {}) {
   using List = std::span<const Int>;
   static_assert(
       std::is_invocable_v<Function&, const T*, T*, List>,
@@ -47,7 +80,7 @@ testing::AssertionResult check_permute(const Ints& axes, Function&& kernel,
 /// Checks that `kernel(in, in_strides, out, out_strides, dims)` copies every element. Strides count
 /// elements, each pointer is to coordinate 0, and the two never overlap.
 template <class T, class Function>
-testing::AssertionResult check_strided_copy(Function&& kernel, const KernelOptions& options = {}) {
+KernelResult check_strided_copy(Function&& kernel, const KernelOptions& options = {}) {
   using List = std::span<const Int>;
   static_assert(
       std::is_invocable_v<Function&, const T*, List, T*, List, List>,

@@ -1,4 +1,4 @@
-// A name that a later edition gives a meaning to is free in an adapter of an earlier one.
+// Which members of an adapter are operations.
 
 #include <tensorlaws/gtest.hpp>
 
@@ -10,22 +10,21 @@ namespace tensorlaws::detail {
 namespace {
 
 struct WithHelpers : DenseLibrary {
-  using Element = int;
+  int tile = 8;
+  std::string edition = "unused";
+
+ protected:
   static int pad(int width) { return width; }
   void gather() {}
   void gather(const char* /*overload*/) {}
-
- protected:
   int begin = 0;
 };
 
-/// A member of that name which is no declaration.
-struct WithOwnEdition : WithHelpers {
-  std::string edition = "second";
+struct ChangesType : DenseLibrary {
+  static std::string dtype_of(const Tensor& t) { return t.dims.size() == 3 ? "i32" : "f32"; }
 };
 
 struct ValuesForRead {
-  static constexpr int edition = 2;
   using Tensor = DenseLibrary::Tensor;
   static Tensor from_values(DenseLibrary::List dims, std::span<const float> values) {
     return DenseLibrary().from_values(dims, values);
@@ -37,10 +36,19 @@ struct ValuesForRead {
   }
 };
 
-TEST(editions, helpers_are_not_taken_for_operations) {
+TEST(members, helpers_are_not_taken_for_operations) {
   const OpSet plain = subject_of<DenseLibrary>()->declaration().operations;
   EXPECT_EQ(subject_of<WithHelpers>()->declaration().operations, plain);
-  EXPECT_EQ(subject_of<WithOwnEdition>()->declaration().operations, plain);
+  EXPECT_EQ(subject_of<WithHelpers>()->declaration().notes.size(), 3);
+}
+
+TEST(members, a_wrong_type_is_a_failure_of_its_own) {
+  Harness harness({"adapter", subject_of<ChangesType>()}, {.cases = 100});
+  const Laws laws = matching(all_laws(), "permute.cells");
+  const Known none;
+  const LawResult result = Search(harness, laws, none).check(0);
+  ASSERT_GT(result.failed, 0);
+  EXPECT_EQ(result.sightings.all().front().diagnosis.signature.kind, FailureKind::type);
 }
 
 template <class Adapter>
@@ -53,11 +61,11 @@ void expect_the_permute_laws_to_pass() {
   }
 }
 
-TEST(editions, an_adapter_with_such_helpers_passes) {
+TEST(members, an_adapter_with_such_helpers_passes) {
   expect_the_permute_laws_to_pass<WithHelpers>();
 }
 
-TEST(editions, values_can_stand_in_for_read) { expect_the_permute_laws_to_pass<ValuesForRead>(); }
+TEST(members, values_can_stand_in_for_read) { expect_the_permute_laws_to_pass<ValuesForRead>(); }
 
 }  // namespace
 }  // namespace tensorlaws::detail

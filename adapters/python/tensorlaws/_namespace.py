@@ -1,0 +1,46 @@
+"""What a library of the array API standard says of itself, and how its cells reach the host."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib.util
+import re
+from typing import Any
+
+DLPACK_CPU = 1
+
+
+def info_of(xp: Any) -> Any:
+    """None before the standard of 2023."""
+    return xp.__array_namespace_info__() if hasattr(xp, "__array_namespace_info__") else None
+
+
+def capabilities_of(xp: Any) -> dict[str, Any]:
+    info = info_of(xp)
+    return dict(info.capabilities()) if info else {}
+
+
+def device_named(xp: Any, name: str) -> Any:
+    """The standard gives devices no names, so this goes by how they print."""
+    info = info_of(xp)
+    for device in info.devices() if info else ():
+        words = f"{device} {device!r} {getattr(device, 'platform', '')}"
+        if re.search(rf"(?<![\w.]){re.escape(name)}(?![\w.])", words, re.IGNORECASE):
+            return device
+    return name
+
+
+def bytes_on_the_host(t: Any) -> bytes | None:
+    """All the cells at once, if NumPy is there to take them."""
+    if not importlib.util.find_spec("numpy"):
+        return None
+    import numpy as np
+
+    if hasattr(t, "__dlpack__"):
+        # That is how a library says that DLPack cannot describe an array.
+        with contextlib.suppress(BufferError):
+            is_here = t.__dlpack_device__()[0] == DLPACK_CPU
+            return (np.from_dlpack(t) if is_here else np.from_dlpack(t, device="cpu")).tobytes()
+    if hasattr(t, "todense"):
+        return np.asarray(t.todense()).tobytes()
+    return np.asarray(t).tobytes() if hasattr(t, "__array__") else None

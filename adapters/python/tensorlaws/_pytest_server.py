@@ -1,0 +1,112 @@
+"""The tool, as a server for the items of a suite, and how it is to start pytest again."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from ._tool import tool
+
+if TYPE_CHECKING:
+    import pytest
+
+# For each option that a plugin may have: what keeps a second pytest from the first one's work.
+QUIETENERS = {
+    "capture": "--capture=no",
+    "log_file": f"--log-file={os.devnull}",
+    "report_log": f"--report-log={os.devnull}",
+    "no_cov": "--no-cov",
+    "numprocesses": "--numprocesses=0",
+    "timeout": "--timeout=0",
+}
+# These would wait for a person, or undo what the first pytest has done.
+DROPPED = {"--pdb", "--trace", "--cache-clear", "--debug", "-f", "--looponfail"}
+
+
+def arguments_again(config: pytest.Config, scratch: str) -> list[str]:
+    given = [str(word) for word in config.invocation_params.args if word not in DROPPED]
+    flags = [flag for name, flag in QUIETENERS.items() if hasattr(config.option, name)]
+    if hasattr(config.option, "basetemp"):
+        flags.append(f"--basetemp={scratch}")
+    end = given.index("--") if "--" in given else len(given)
+    return [*given[:end], *flags, *given[end:]]
+
+
+def replay_line(item: pytest.Item) -> dict[str, str]:
+    """A command that runs `item` alone, in two parts to go round the name of a case file."""
+    given = item.config.invocation_params
+    places = {*item.config.option.file_or_dir, "--"}
+    flags = [str(word) for word in given.args if word not in places]
+    search = [f"PYTHONPATH={path}"] if (path := os.environ.get("PYTHONPATH")) else []
+    name = f"{item.path}::{item.nodeid.partition('::')[2]}"
+    return {
+        "replay_before": shlex.join(["env", "-C", str(given.dir), *search, "TENSORLAWS_REPLAY="]),
+        "replay_after": " " + shlex.join([sys.executable, "-m", "pytest", *flags, name]),
+    }
+
+
+class Server:
+    """One run of the tool, started by the first item that it is asked about."""
+
+    def __init__(self, flags: Sequence[str], environment: dict[str, str], path: list[str]) -> None:
+        self.command = [str(tool()), "serve", f"--interpreter={sys.executable}", *flags]
+        self.environment, self.path = environment, path
+        self.process: subprocess.Popen[str] | None = None
+        self.problem = ""
+
+    def start(self, config: pytest.Config) -> subprocess.Popen[str]:
+        self.errors = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
+        self.scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        settings = {k: v for k, v in os.environ.items() if k.startswith("TENSORLAWS_")}
+        inherited = {k: v for k, v in self.environment.items() if not k.startswith("COV_CORE_")}
+        return subprocess.Popen(
+            self.command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self.errors,
+            cwd=config.invocation_params.dir,
+            env=inherited | settings,
+            text=True,
+        )
+
+    def stop(self) -> None:
+        """At the end of its input, the tool lets the subject's fixtures clean up."""
+        process, self.process = self.process, None
+        if process:
+            with self.scratch, self.errors:
+                process.communicate()
+
+    def ask(self, item: pytest.Item, question: dict[str, Any]) -> Any:
+        """The tool's answer. None means that it has ended, and `problem` says why."""
+        if self.problem:
+            return None
+        process = self.process = self.process or self.start(item.config)
+        assert process.stdin and process.stdout
+        description = {
+            "name": item.nodeid,
+            "file": str(item.path),
+            "arguments": arguments_again(item.config, os.path.join(self.scratch.name, "pytest")),
+            "path": self.path,
+        }
+        request = {**question, **replay_line(item), "item": description}
+        try:
+            with contextlib.suppress(BrokenPipeError):
+                print(json.dumps(request), file=process.stdin, flush=True)
+            if line := process.stdout.readline():
+                return json.loads(line)
+        except BaseException:
+            # After a timeout, the next item must not get this one's answer.
+            process.kill()
+            self.stop()
+            raise
+        self.errors.seek(0)
+        self.problem = self.errors.read() or f"tensorlaws ended with status {process.wait()}"
+        self.stop()
+        return None

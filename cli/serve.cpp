@@ -1,0 +1,113 @@
+// The tool's side of a pytest suite. adapters/python/tensorlaws/_pytest.py writes the requests.
+
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "runner/search/law_test.hpp"
+#include "runner/support/json.hpp"
+#include "runner/support/text.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+class ItemServer {
+ public:
+  explicit ItemServer(const Options& options) : options_(options), laws_(chosen_laws(options)) {}
+
+  /// Throws if the subject would not start.
+  Json answer(const Json& request) {
+    const auto start = std::chrono::steady_clock::now();
+    enter(request);
+    std::ostringstream output;
+    TestOutcome outcome;
+    try {
+      outcome = request.contains("law") ? check(request, output) : regression(request, output);
+    } catch (const UsageError& error) {
+      outcome.failures = "tensorlaws: " + indented(error.what(), "");
+    }
+    // A failure's time for shrinking must not make the items after it fail.
+    if (outcome.failures.empty() || !memory_ || memory_->reported.size() == faults_)
+      spent_ += std::chrono::steady_clock::now() - start;
+    faults_ = memory_ ? memory_->reported.size() : 0;
+    return {{"output", output.str()},
+            {"failures", outcome.failures},
+            {"skipped", outcome.skipped ? Json(*outcome.skipped) : Json()}};
+  }
+
+  void finish() {
+    if (harness_) harness_->dismiss();
+  }
+
+ private:
+  /// Puts the subject inside the fixtures of the request's item.
+  void enter(const Json& request) {
+    Target target = target_of(options_.choice);
+    target.item = request.at("item").dump();
+    target.replay_before = to_text(request.at("replay_before"));
+    target.replay_after = to_text(request.at("replay_after"));
+    if (harness_ && harness_->enter(target)) return;
+    finish();
+    memory_.emplace();
+    harness_.emplace(std::move(target), settings_of(options_));
+  }
+
+  TestOutcome check(const Json& request, std::ostream& out) {
+    Harness& harness = harness_.value();
+    if (const auto& file = options_.settings.replay) {
+      if (std::exchange(has_replayed_, true))
+        return {.skipped = "the file was replayed, and no law runs"};
+      const TestOutcome outcome = replay_in_test(harness, *file, out);
+      return {outcome.skipped.value_or(outcome.failures)};
+    }
+    const auto law = std::ranges::find(laws_, to_text(request.at("law")), &Law::name);
+    std::optional<TimeAllowed> time;
+    if (options_.time) {
+      const Seconds left = *options_.time - spent_;
+      // Half is held back at first, for a later law that needs more than its share.
+      time = {left / (2 * request.at("items_left").get<double>() - 1), left};
+    }
+    return check_in_test(harness, laws_, law - laws_.begin(), memory_.value(), out, time);
+  }
+
+  TestOutcome regression(const Json& request, std::ostream& out) {
+    TestOutcome outcome = replay_in_test(harness_.value(), to_text(request.at("file")), out);
+    if (!outcome.skipped) {
+      some_case_runs_ = true;
+      return outcome;
+    }
+    if (!some_case_runs_) {
+      std::ostringstream unread;
+      some_case_runs_ = !replay_in_test(*harness_, to_text(request.at("folder")), unread).skipped;
+    }
+    if (*some_case_runs_) return outcome;
+    return {"tensorlaws: every case in the folder is skipped. Here:\n" + *outcome.skipped};
+  }
+
+  const Options& options_;
+  const Laws laws_;
+  std::optional<Harness> harness_;
+  std::optional<RunMemory> memory_;
+  Seconds spent_{};
+  std::size_t faults_ = 0;
+  bool has_replayed_ = false;
+  std::optional<bool> some_case_runs_;
+};
+
+}  // namespace
+
+int serve_command(const Options& options) {
+  ItemServer server(options);
+  for (std::string line; std::getline(std::cin, line);) {
+    const Json answer = server.answer(Json::parse(line));
+    std::cout << answer.dump(-1, ' ', true, Json::error_handler_t::replace) << std::endl;
+  }
+  server.finish();
+  return all_held;
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,63 @@
+#include "runner/isolation/recurrence.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <set>
+
+namespace tensorlaws::detail {
+namespace {
+
+constexpr Seconds longest_round{5};
+
+}  // namespace
+
+Likeness of_kind(FailureKind kind) {
+  return [kind](const Failure& failure) { return failure.signature.kind == kind; };
+}
+
+Recurrence recurrence_of(Harness& harness, std::span<const Trial> trials, const Profile& profile,
+                         const Tries& tries, const Likeness& is_it) {
+  Recurrence found;
+  /// The run on which each round failed, or 0.
+  std::set<Int> firsts;
+  Int failures = 0;
+  Int all_runs = 0;
+  for (Int round = 0; round < tries.rounds; ++round) {
+    if (tries.afresh) harness.restart();
+    const auto start = std::chrono::steady_clock::now();
+    const auto has_time = [&] {
+      return std::chrono::steady_clock::now() - start < longest_round && harness.stop() == Stop::no;
+    };
+    bool failed = false;
+    Int run = 0;
+    while (!failed && run < tries.runs && (run == 0 || has_time())) {
+      const auto sent = run++ == 0 ? trials : trials.last(1);
+      auto [last, verdict] = harness.run_through(sent, profile, tries.terms);
+      failed = last + 1 == sent.size() && verdict.failure && (!is_it || is_it(*verdict.failure));
+      if (!failed && failures > 0) continue;
+      found.verdict = std::move(verdict);
+      found.trial = trials.size() - sent.size() + last;
+      if (failed) found.last_words = harness.last_words();
+    }
+    firsts.insert(failed ? run : 0);
+    failures += failed ? 1 : 0;
+    all_runs += run;
+  }
+  if (failures == 0) return found;
+  found.fails = firsts == std::set<Int>{1} ? Fails::always : Fails::sometimes;
+  if (firsts.size() > 1) found.runs_per_failure = std::max<Int>(all_runs / failures, 2);
+  return found;
+}
+
+Verdict own_verdict(Harness& harness, const Trial& trial, const Profile& profile, Terms terms,
+                    const Likeness& is_expected) {
+  const bool may_be_spoilt = harness.has_failed();
+  Verdict verdict = harness.run(trial, profile, terms);
+  const auto& failure = verdict.failure;
+  if (!may_be_spoilt || !failure || !may_be_aftermath(trial, *failure) ||
+      (is_expected && is_expected(*failure)))
+    return verdict;
+  return recurrence_of(harness, {&trial, 1}, profile, {.terms = terms}).verdict;
+}
+
+}  // namespace tensorlaws::detail

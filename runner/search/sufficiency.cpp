@@ -1,0 +1,97 @@
+#include "runner/search/sufficiency.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "runner/search/script.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+/// Those of `wanted` that `law` sends. A profile or a setting may keep it from sending any.
+OpSet drawn_by(const Harness& harness, const Law& law, const OpSet& wanted) {
+  constexpr Int sample = 100;
+  const Scope& scope = harness.scope();
+  const rc::Gen<Program> programs = law.programs(scope);
+  OpSet drawn;
+  for (Int index = 0; index < sample && drawn != wanted; ++index) {
+    try {
+      const Trial trial =
+          admit(case_of(law, programs, harness.settings().seed, index).value(), scope).value();
+      for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
+        const std::size_t op = trial.program.steps[k].op.index();
+        if (wanted[op] && trial.forecasts[k].refusal.has_value() == law.is_about_refusals)
+          drawn.set(op);
+      }
+    } catch (const OutsideScope&) {
+      continue;
+    }
+  }
+  return drawn;
+}
+
+}  // namespace
+
+OpSet short_operations(const Harness& harness, std::span<const Law> laws, const LawResult& total) {
+  const Scope& scope = harness.scope();
+  OpSet few_valid;
+  OpSet few_at_all;
+  for (std::size_t op = 0; op < op_count; ++op) {
+    const OperationTally& tally = total.operations[op];
+    const bool is_declined = tally.judged == 0 && tally.skipped >= enough_cases;
+    if (!scope.operations[op] || scope.stand_ins[op] || is_declined || op == op_index<op::Inspect>)
+      continue;
+    few_valid[op] = tally.judged < enough_cases;
+    few_at_all[op] = tally.judged + tally.refusals < enough_cases;
+  }
+  OpSet lacking;
+  for (const Law& law : laws) {
+    OpSet wanted = (law.is_about_refusals ? few_at_all : few_valid) & ~lacking;
+    if (law.operations.any()) wanted &= law.operations;
+    if (wanted.any() && !law.obstacle(scope)) lacking |= drawn_by(harness, law, wanted);
+  }
+  return lacking;
+}
+
+std::string account_of_shortage(const OpSet& lacking, const LawResult& total) {
+  constexpr std::size_t most_named = 3;
+  std::vector<std::string> counts;
+  std::multimap<Seconds, std::string_view, std::greater<>> by_time;
+  for (const Op& op : blank_ops()) {
+    const OperationTally& tally = total.operations[op.index()];
+    if (lacking[op.index()]) counts.push_back(fmt::format("{} ({})", name_of(op), tally.judged));
+    if (tally.time > Seconds()) by_time.emplace(tally.time, name_of(op));
+  }
+  std::vector<std::string> times;
+  for (const auto& [time, name] : by_time) {
+    if (times.size() < most_named)
+      times.push_back(fmt::format("{} ({:.2f} s)", name, time.count()));
+  }
+  return fmt::format("Judged fewer than {} times: {}.\nThe time went to: {}.", enough_cases,
+                     fmt::join(counts, ", "),
+                     times.empty() ? "starting" : fmt::format("{}", fmt::join(times, ", ")));
+}
+
+std::vector<std::string> never_checked(const LawResult& total, const Scope& scope) {
+  std::vector<std::string> names;
+  for (const Op& op : blank_ops()) {
+    const bool is_checked = total.operations[op.index()].judged > 0 && !scope.stand_ins[op.index()];
+    if (!is_checked && op.index() != op_index<op::Inspect>) names.emplace_back(name_of(op));
+  }
+  for (const std::string& name : setup_classes(scope)) {
+    if (!total.coverage.contains(name)) names.push_back(name);
+  }
+  return names;
+}
+
+Traits always_declined(const LawResult& total) {
+  Traits names = total.declined;
+  std::erase_if(names, [&](const std::string& name) { return total.coverage.contains(name); });
+  return names;
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runner/search/law.hpp"
+#include "runner/search/law_result.hpp"
+
+// Whether a run has checked enough to be green.
+namespace tensorlaws::detail {
+
+/// A run that is not counted must judge each operation in so many cases.
+inline constexpr Int enough_cases = 20;
+
+/// The operations that `laws` are about, that the subject accepts, and that `total` has judged too
+/// seldom.
+OpSet short_operations(const Harness& harness, std::span<const Law> laws, const LawResult& total);
+
+/// Names `lacking` with their counts, and the operations that took the most time.
+std::string account_of_shortage(const OpSet& lacking, const LawResult& total);
+
+/// The library's own operations, and then the types and options, of which no valid request was
+/// judged.
+std::vector<std::string> never_checked(const LawResult& total, const Scope& scope);
+
+/// The types and options with which the subject declined every case that it was sent.
+Traits always_declined(const LawResult& total);
+
+}  // namespace tensorlaws::detail
