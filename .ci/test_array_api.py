@@ -25,7 +25,7 @@ class Far(np.ndarray):
     def __dlpack_device__(self): return 2, 0
     def __array__(self, *a, **k): raise TypeError("on a device")
     def __dlpack__(self, *, dl_device=None, max_version=None, **_):
-        assert dl_device == (1, 0)
+        if dl_device != (1, 0): raise BufferError
         return np.array(self).__dlpack__(max_version=max_version)
 
 class IgnoresArrays(np.ndarray):
@@ -40,7 +40,9 @@ class FourAxes(np.ndarray):
 class Info(type(np.__array_namespace_info__())):
     def capabilities(self): return super().capabilities() | {"max dimensions": 4}
 
-class Immutable(ArrayApi): xp = of_class(Fixed)
+class Immutable(ArrayApi):
+    xp = of_class(Fixed)
+    xp.roll = lambda t, *a, **k: np.roll(np.asarray(t), *a, **k).view(Fixed)  # NumPy's writes.
 class OnADevice(ArrayApi): xp = of_class(Far)
 class Lacking(ArrayApi): xp, concat, clone, subscript, filled = np, None, None, None, None
 class Shallow(ArrayApi):
@@ -53,7 +55,7 @@ class StaticShapes(ArrayApi):
 class Pad(ArrayApi): xp = changed(pad=lambda *a, **k: np.ones_like(np.pad(*a, **k)))
 class Scatter(ArrayApi): xp = changed(put_along_axis=lambda *a: None)
 class Split(ArrayApi): xp = changed(split=lambda *a: list(map(np.zeros_like, np.split(*a))))
-class Subscript(ArrayApi): xp = of_class(IgnoresArrays)
+class Subscript(ArrayApi): xp, gather = of_class(IgnoresArrays), None
 class Roll(ArrayApi): xp = changed(roll=lambda *a, **k: np.roll(*a, **k).astype(object))
 class Clone(ArrayApi):
     xp = changed(asarray=lambda a, copy=None, **k: np.zeros_like(a) if copy else np.asarray(a, **k))
@@ -74,7 +76,7 @@ class ArrayApi(ScratchTest):
             ("array-api:array_api_strict", "transpose scatter split pad"),
             ("Immutable", "write write_flat assign scatter replace"),
             ("Lacking", "filled clone subscript concat"),
-            ("StaticShapes", "transpose scatter split pad repeat"),
+            ("StaticShapes", "transpose scatter split pad"),
             ("OnADevice", ""),
             ("Shallow", ""),
         ]:

@@ -111,11 +111,12 @@ class Check {
     return options_.time ? (Clock::now() - start_) / *options_.time : 0;
   }
 
-  bool is_long() const {
-    return !options_.time && is_paced(harness_) && Clock::now() - start_ > patience_with_a_red_run;
-  }
+  bool is_by_default() const { return !options_.time && !options_.settings.has_cases; }
 
-  bool has_failed_for_long() const { return is_long() && failures_seen_ > 0; }
+  bool has_failed_for_long() const {
+    return is_by_default() && is_paced(harness_) && failures_seen_ > 0 &&
+           Clock::now() - start_ > patience_with_a_red_run;
+  }
 
   Stop stop() const {
     if (is_over_ || interruption() != 0) return Stop::now;
@@ -140,7 +141,8 @@ class Check {
       const Seconds left = (Clock::now() - start_) * (1 - share) / share;
       const std::string failures =
           fmt::format("{} failure{}", failures_seen_.load(), failures_seen_ == 1 ? "" : "s");
-      if (is_long() && left > patience_with_a_red_run && failures_seen_ == 0 &&
+      if (is_by_default() && Clock::now() - start_ > patience_with_a_red_run &&
+          left > 4 * patience_with_a_red_run && !has_failed_for_long() && !is_shrinking_ &&
           !std::exchange(has_warned, true)) {
         show_progress("");
         std::cout

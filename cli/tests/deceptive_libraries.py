@@ -109,6 +109,9 @@ class Typed(Healthy):
     def begin(self, dtype, options):
         self.dtype = dtype
 
+    def from_values(self, dims, words):
+        return super().from_values(dims, np.frombuffer(words, "u4"))
+
 
 class DeclinesAType(Typed):
     def begin(self, dtype, options):

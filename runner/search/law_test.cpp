@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <set>
 #include <sstream>
 #include <string>
 #include <utility>
@@ -103,6 +104,33 @@ std::string search_for(TimeAllowed time, Search& search, Harness& harness, const
                      lacking().any() ? account_of_shortage(lacking(), result) + '\n' : "");
 }
 
+/// Shrinks and saves each fault that is new to `memory`.
+std::string reports_on(const Sightings& sightings, Harness& harness, const Laws& laws,
+                       std::size_t law, RunMemory& memory, UnshrunkFiles& files) {
+  std::map<Signature, Report> saved;
+  std::set<std::string> given;
+  std::string text;
+  for (const Sighting& sighting : sightings.all()) {
+    const Signature& sighted = sighting.diagnosis.signature;
+    if (!memory.reported.contains(sighted)) {
+      const Counterexample found = shrink(harness, laws, memory.known.value(), sighting);
+      harness.restart();
+      // Two sightings may turn out to be one defect.
+      const auto [entry, is_new] = saved.try_emplace(found.sighting.diagnosis.signature);
+      if (is_new) entry->second = save_and_report(found, laws[law], harness);
+      files.supersede(sighted, entry->second);
+      memory.reported[sighted] = {law, entry->second.text};
+    }
+    const auto& [first_law, report] = memory.reported[sighted];
+    if (!given.insert(report).second) continue;
+    text += first_law == law
+                ? report
+                : fmt::format("{}: the same fault as in {}, where it is shrunk and saved.\n",
+                              to_string(sighted), laws[first_law].name);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string coverage_lines(const LawResult& result, const Settings& settings) {
@@ -166,22 +194,7 @@ TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, R
   }
   out << coverage_lines(result, harness.settings()) << std::flush;
 
-  for (const Sighting& sighting : result.sightings.all()) {
-    const Signature& signature = sighting.diagnosis.signature;
-    if (!memory.reported.contains(signature)) {
-      const Report report =
-          save_and_report(shrink(harness, laws, *memory.known, sighting), laws[law], harness);
-      files.supersede(signature, report);
-      memory.reported[signature] = {law, report.text};
-      harness.restart();
-    }
-    const auto& [first_law, text] = memory.reported[signature];
-    outcome.failures +=
-        first_law == law
-            ? text
-            : fmt::format("{}: the same fault as in {}, where it is shrunk and saved.\n",
-                          to_string(signature), laws[first_law].name);
-  }
+  outcome.failures += reports_on(result.sightings, harness, laws, law, memory, files);
   if (outcome.failures.empty() && harness.settings().strict && !result.shortfall())
     outcome.failures = declined_everywhere(harness, laws, law, result, memory);
   if (outcome.failures.empty() && result.shortfall())

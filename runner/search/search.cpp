@@ -19,9 +19,9 @@ constexpr std::size_t longest_history = 8'000;
 constexpr Int most_trouble = 24;
 constexpr Int compiled_cases = 200;
 
-/// Crashes and hangs are slow to go on from, so a law ends after fewer of them.
-Int cost_of(FailureKind kind) {
-  return kind == FailureKind::hang ? most_trouble : kind == FailureKind::crash ? 8 : 1;
+/// A failure that ends or `spoils` its process is slow to go on from, so a law ends after fewer.
+Int cost_of(FailureKind kind, bool spoils) {
+  return kind == FailureKind::hang ? most_trouble : kind == FailureKind::crash || spoils ? 8 : 1;
 }
 
 }  // namespace
@@ -160,12 +160,11 @@ Search::Sequel Search::record(const Trial& trial, CaseId id, const Verdict& verd
 
   result.count_case(trial, scope, verdict);
   ++(excuse ? result.known[*excuse] : result.failed);
-  result.trouble += excuse ? 0 : cost_of(diagnosis.signature.kind);
+  const bool spoils = memory_.spoilers.contains(diagnosis.signature);
+  result.trouble += excuse ? 0 : cost_of(diagnosis.signature.kind, spoils);
   memory_.failed_here[diagnosis.signature] = id;
   const bool is_cheap_to_replace = !excuse && !harness_.declaration().slow_to_start;
-  return is_new || is_cheap_to_replace || memory_.spoilers.contains(diagnosis.signature)
-             ? Sequel::replace_process
-             : Sequel::go_on;
+  return is_new || is_cheap_to_replace || spoils ? Sequel::replace_process : Sequel::go_on;
 }
 
 bool Search::is_its_own(const Trial& trial, const Failure& failure, Sighting& sighting) {

@@ -72,7 +72,7 @@ class ArrayApi:
             self._index([0])
 
     def _fit_to_library(self) -> list[str]:
-        """Switches off each operation of ours that the library cannot serve. Gives notes on that."""
+        """Switches off each operation that the library cannot serve, and gives notes on that."""
         xp = getattr(self, "xp", None)
         if xp is None:
             return []
@@ -120,7 +120,7 @@ class ArrayApi:
 
     def _has(self, name: str) -> bool:
         info = info_of(self.xp)
-        return name in info.dtypes(**self._placement) if info else hasattr(self.xp, name)
+        return name in info.dtypes(kind=None, **self._placement) if info else hasattr(self.xp, name)
 
     def _require(self, capability: str) -> None:
         if not capabilities_of(self.xp).get(capability, True):
@@ -153,7 +153,7 @@ class ArrayApi:
         return self.xp.asarray(mask, dtype=self.xp.bool, **self._placement)
 
     def _step(self, name: str) -> Any:
-        """A method that another needs. To switch it off means only that its own laws are skipped."""
+        """A method that another needs, even if its own laws are switched off."""
         return getattr(self, name) or getattr(ArrayApi, name).__get__(self)
 
     def _at(self, t: Array, axis: int, item: Any) -> Array:
@@ -173,7 +173,7 @@ class ArrayApi:
         """The standard lets any function give a view, through which a write reaches its input."""
         return self._copy(t) if any(getattr(self, name) for name in WRITES) else t
 
-    def _key(self, t: Array, items: Items) -> tuple[Items, bool]:
+    def _key(self, t: Array, items: Items) -> tuple[Any, bool]:
         """What to index with, and whether the standard defines that."""
         extents = iter(t.shape)
         key = spelt_out(items, t.ndim)
@@ -192,8 +192,10 @@ class ArrayApi:
                 is_new = getattr(self.xp, "__array_api_version__", "2024") >= "2024"
                 is_standard = is_new and all(isinstance(other, int) for other in others)
                 key[k] = self._index(item)
+        if has_list(items):
+            return (key[0] if len(key) == 1 else tuple(key)), is_standard
         # With integers alone, a library may give a number.
-        return (tuple(key) if has_list(items) else (*key, ...)), is_standard
+        return (*key, ...), is_standard
 
     def filled(self, dims: list[int], fill: int) -> Array:
         dtype = getattr(self.xp, NAMES[self.dtype])
@@ -230,7 +232,7 @@ class ArrayApi:
         return int.from_bytes(self.values(t[(*at, ...)]), "little")
 
     def read_flat(self, t: Array, index: int) -> int:
-        return self._step("read")(t, coordinate_of(t, index))
+        return int(self._step("read")(t, coordinate_of(t, index)))
 
     def write(self, t: Array, at: list[int], value: int) -> None:
         t[tuple(at)] = self._step("filled")([], value)
@@ -341,10 +343,10 @@ class ArrayApi:
         return self._own(self.xp.tile(t, tuple(counts)))
 
     def repeat(self, t: Array, axis: int, counts: list[int]) -> Array:
+        if len(counts) == 1:
+            return self._own(self.xp.repeat(t, counts[0], axis=axis))
         self._require("data-dependent shapes")
-        return self._own(
-            self.xp.repeat(t, counts[0] if len(counts) == 1 else self._index(counts), axis=axis)
-        )
+        return self._own(self.xp.repeat(t, self._index(counts), axis=axis))
 
     def roll(self, t: Array, axis: int, shift: int) -> Array:
         return self._own(self.xp.roll(t, shift, axis=axis))

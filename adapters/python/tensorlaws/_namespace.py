@@ -7,8 +7,6 @@ import importlib.util
 import re
 from typing import Any
 
-DLPACK_CPU = 1
-
 
 def info_of(xp: Any) -> Any:
     """None before the standard of 2023."""
@@ -36,11 +34,10 @@ def bytes_on_the_host(t: Any) -> bytes | None:
         return None
     import numpy as np
 
-    if hasattr(t, "__dlpack__"):
-        # That is how a library says that DLPack cannot describe an array.
-        with contextlib.suppress(BufferError):
-            is_here = t.__dlpack_device__()[0] == DLPACK_CPU
-            return (np.from_dlpack(t) if is_here else np.from_dlpack(t, device="cpu")).tobytes()
+    for placement in ({}, {"device": "cpu"}) if hasattr(t, "__dlpack__") else ():
+        # DLPack cannot describe every array, and an error in its cells shows again below.
+        with contextlib.suppress(BufferError, RuntimeError, TypeError, ValueError):
+            return np.from_dlpack(t, **placement).tobytes()  # type: ignore[arg-type]
     if hasattr(t, "todense"):
         return np.asarray(t.todense()).tobytes()
     return np.asarray(t).tobytes() if hasattr(t, "__array__") else None

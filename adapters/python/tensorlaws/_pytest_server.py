@@ -72,7 +72,7 @@ class Server:
             stdout=subprocess.PIPE,
             stderr=self.errors,
             cwd=config.invocation_params.dir,
-            env=inherited | settings,
+            env={**inherited, **settings},
             text=True,
         )
 

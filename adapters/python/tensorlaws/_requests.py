@@ -16,7 +16,7 @@ OUR_NAMES = {theirs: ours for ours, theirs in NAMES.items()}
 
 
 def our_name(dtype: object) -> str:
-    """For one of ours, or a type that prints as NumPy's or PyTorch's do. Any other stays as it is."""
+    """For a type that prints as NumPy's or PyTorch's do. Any other name stays as it is."""
     text = dtype.__name__ if isinstance(dtype, type) else str(dtype)
     return OUR_NAMES.get(text.rpartition(".")[2], text)
 

@@ -7,8 +7,10 @@ import sys
 
 
 def main() -> None:
-    folder = os.path.dirname(os.path.realpath(__file__))
-    sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != folder]
+    folder = os.path.dirname(os.path.abspath(__file__))
+    sys.path[:] = [
+        entry for entry in sys.path if os.path.realpath(entry) != os.path.realpath(folder)
+    ]
     # This package alone: the folder around it may hold another interpreter's libraries.
     spec = importlib.util.spec_from_file_location("tensorlaws", f"{folder}/__init__.py")
     assert spec and spec.loader
