@@ -48,6 +48,9 @@ class Lacking(ArrayApi): xp, concat, clone, subscript, filled = np, None, None, 
 class Shallow(ArrayApi):
     xp = of_class(FourAxes)
     xp.__array_namespace_info__ = Info
+class NamesTypes(ArrayApi):
+    xp = np
+    def dtype_of(self, t): return t.dtype
 class StaticShapes(ArrayApi):
     xp = array_api_strict
     def __init__(self): self.xp.set_array_api_strict_flags(data_dependent_shapes=False)
@@ -79,6 +82,7 @@ class ArrayApi(ScratchTest):
             ("StaticShapes", "transpose scatter split pad"),
             ("OnADevice", ""),
             ("Shallow", ""),
+            ("NamesTypes", ""),
         ]:
             with self.subTest(name):
                 never = set(self.check(name)["never_checked"])

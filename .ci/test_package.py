@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 from support import ROOT, TOOL, ScratchTest
 
+PACKAGE = str(Path(TOOL).parents[1] / "share/tensorlaws/python")
 MODULE = """
 import numpy, tensorlaws
 with open("imports", "a") as log: print("once", file=log)
@@ -29,8 +30,7 @@ class Broken(Mine):
 class Pytest(ScratchTest):
     def pytest(self, tests, *flags, status=0, file="test_mine.py"):
         Path(file).write_text(MODULE + tests)
-        package = str(Path(TOOL).parents[1] / "share/tensorlaws/python")
-        result = self.run_command(sys.executable, "-B", "-m", "pytest", *flags, PYTHONPATH=package)
+        result = self.run_command(sys.executable, "-B", "-m", "pytest", *flags, PYTHONPATH=PACKAGE)
         self.assertEqual(result.returncode, status, result.stdout + result.stderr)
         return result.stdout
 
@@ -107,6 +107,51 @@ class TestInAClass:
         self.assertEqual(len(list(ElementTree.parse("junit.xml").iter("testcase"))), 2)
         replay = self.run_command("bash", "-c", "cd /; " + re.search(r"Replay: (.*)", output)[1])
         self.assertIn("0 passed, 1 failed, 0 skipped", replay.stdout)
+
+    def test_a_teardown_that_fails_where_the_cases_ran(self):
+        tests = """
+import pytest
+class Counts(Mine):
+    flips = 0
+    def flip(self, t, axis):
+        Counts.flips += 1
+        return super().flip(t, axis)
+@pytest.fixture(autouse=True, scope="{}")
+def no_flips():
+    yield
+    assert Counts.flips == 0
+test_laws = tensorlaws.suite(Counts, laws="flip", cases=5)
+"""
+        for scope, flags in (("function", ()), ("session", ()), ("session", ("-n", "2"))):
+            self.assertIn("A teardown failed", self.pytest(tests.format(scope), *flags, status=1))
+
+    def test_a_file_outside_the_root_and_a_session_that_cleans_up(self):
+        Path("ci").mkdir()
+        Path("conftest.py").write_text("""
+import os
+def pytest_addoption(parser): parser.addoption("--device-timeout", dest="timeout")
+def pytest_sessionstart(): os.mkdir(f"held{os.getpid()}")
+def pytest_sessionfinish(): os.rmdir(f"held{os.getpid()}")
+""")
+        tests = "test_laws = tensorlaws.suite(Mine, laws='flip.step', cases=5)"
+        self.assertIn("1 passed", self.pytest(tests, "--rootdir=ci", "--confcutdir=.", "."))
+        self.assertEqual(list(Path().glob("held*")), [])
+
+    def test_a_group_of_xdist(self):
+        tests = "import pytest; pytestmark = pytest.mark.xdist_group('gpu')\n"
+        tests += "test_laws = tensorlaws.suite(Mine, laws='flip.step', cases=5)"
+        self.assertIn("1 passed", self.pytest(tests, "-n", "1", "--dist", "loadgroup"))
+
+    def test_a_plugin_that_cannot_reach_the_subject_is_refused(self):
+        Path("test_it.py").write_text(MODULE + "test_it = tensorlaws.suite(Mine, laws='flip.step')")
+        for member, words in [
+            ("def pytest_configure(self): pass", "cannot reach"),
+            ("@pytest.fixture(autouse=True)\n  def backend(self): pass", "fixtures: backend"),
+        ]:
+            script = f"import pytest\nclass P:\n  {member}\nexit(pytest.main([], [P()]))"
+            result = self.run_command(sys.executable, "-B", "-c", script, PYTHONPATH=PACKAGE)
+            self.assertEqual(result.returncode, 1)
+            self.assertIn(words, result.stdout)
 
     def test_failures_are_saved_where_the_suite_said(self):
         tests = """

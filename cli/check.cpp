@@ -319,6 +319,17 @@ class Check {
     record_.failures = std::move(failures);
   }
 
+  bool has_passed_only_refusals() const {
+    bool has_fallen_short = false;
+    for (std::size_t law = 0; law < laws_.size(); ++law) {
+      const LawResult& result = record_.results[law];
+      if (laws_[law].is_about_refusals || result.sent() == 0) continue;
+      if (result.has_passed()) return false;
+      has_fallen_short = true;
+    }
+    return has_fallen_short;
+  }
+
   int conclude() {
     if (interruption() != 0)
       record_.cut_short = fmt::format("it got a signal ({})", strsignal(interruption()));
@@ -372,6 +383,8 @@ class Check {
     if (record_.cut_short) throw UsageError(*record_.cut_short);
     if (std::ranges::none_of(results, &LawResult::has_passed))
       throw UsageError("no law passed, so too little was checked");
+    if (has_passed_only_refusals())
+      throw UsageError("no law on valid requests passed, so too little was checked");
     return too_lax ? something_broke : all_held;
   }
 

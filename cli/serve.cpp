@@ -27,8 +27,9 @@ class ItemServer {
     TestOutcome outcome;
     try {
       outcome = request.contains("law") ? check(request, output) : regression(request, output);
+      harness_.value().leave();
     } catch (const UsageError& error) {
-      outcome.failures = "tensorlaws: " + indented(error.what(), "");
+      outcome.failures += "tensorlaws: " + indented(error.what(), "");
     }
     // A failure's time for shrinking must not make the items after it fail.
     if (outcome.failures.empty() || !memory_ || memory_->reported.size() == faults_)
@@ -39,10 +40,6 @@ class ItemServer {
             {"skipped", outcome.skipped ? Json(*outcome.skipped) : Json()}};
   }
 
-  void finish() {
-    if (harness_) harness_->dismiss();
-  }
-
  private:
   /// Puts the subject inside the fixtures of the request's item.
   void enter(const Json& request) {
@@ -51,7 +48,6 @@ class ItemServer {
     target.replay_before = to_text(request.at("replay_before"));
     target.replay_after = to_text(request.at("replay_after"));
     if (harness_ && harness_->enter(target)) return;
-    finish();
     memory_.emplace();
     harness_.emplace(std::move(target), settings_of(options_));
   }
@@ -106,7 +102,6 @@ int serve_command(const Options& options) {
     const Json answer = server.answer(Json::parse(line));
     std::cout << answer.dump(-1, ' ', true, Json::error_handler_t::replace) << std::endl;
   }
-  server.finish();
   return all_held;
 }
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from pathlib import Path
@@ -25,7 +26,7 @@ class RollsToZero(Rolls):
 
 
 class StandsIn(Healthy):
-    roll = tensorlaws.stand_in(lambda self, t, axis, shift: Rolls().roll(t, axis, shift))
+    roll = tensorlaws.stand_in(staticmethod(lambda t, axis, shift: Rolls().roll(t, axis, shift)))
 
 
 class Blunders(Healthy):
@@ -207,6 +208,36 @@ class HiresAHoarder(Healthy):
         thread.start()
         thread.join()
         return super().flip(t, axis)
+
+
+class OnlyRefuses(Healthy):
+    def flip(self, t, axis):
+        super().flip(t, axis)
+        raise tensorlaws.Unsupported("todo")
+
+
+class WrongThenUnusable(Healthy):
+    def flip(self, t, axis):
+        if t.size > 20:
+            raise ImportError("no kernel for that")
+        return np.zeros_like(super().flip(t, axis))
+
+
+class WrongInSomeProcesses(Healthy):
+    def __init__(self):
+        with open("starts", "a") as starts:
+            self.is_wrong = starts.tell() % 12 == 0
+            starts.write("x")
+
+    def flip(self, t, axis):
+        flipped = super().flip(t, axis)
+        return np.zeros_like(t) if self.is_wrong else flipped
+
+
+class KeepsAFolder(Healthy):
+    def __init__(self):
+        self.folder = tempfile.TemporaryDirectory(dir=".", prefix="store")
+        threading.Thread(target=time.sleep, args=[3600]).start()
 
 
 class TellsItsSettings(Healthy):

@@ -81,6 +81,13 @@ class Passes(EarnedTest):
         self.assertIn("refused a wide pad", self.check("NarrowPads", "--law pad --cases 300", 0))
         self.check("OwesWidePads", "--law pad.cells --cases 300", 1)
 
+    def test_refusals_alone_are_too_little(self):
+        self.assertIn("valid requests", self.check("OnlyRefuses", "--law flip --cases 50", 2))
+        self.check("OnlyRefuses", "--law flip.refusals --cases 50", 0)
+
+    def test_a_failure_before_a_missing_module_is_kept(self):
+        self.check("WrongThenUnusable", "--law flip.step", 1)
+
     def test_a_wrong_type(self):
         text = self.check("FlipWidens", "--law flip --cases 30", 1)
         self.assertEqual(self.faults(), ["flip: wrong type"])
@@ -108,8 +115,14 @@ class Replays(EarnedTest):
         self.assertIn("device gpu", text)
         self.assertEqual(self.report()["device"], "gpu")
         self.assertIn('device "gpu"', self.replay("WrongOnADevice", status=2))
-        self.replay("WrongOnADevice", "--device=gpu", status=1)
+        self.replay("WrongOnADevice", "--device=cpu", status=2)
+        self.replay("WrongOnADevice", "--device=gpu:1", status=1)
         self.assertIn("takes no device", self.replay("Healthy", "--device=gpu", status=2))
+
+    def test_a_fault_of_only_some_processes(self):
+        self.check("WrongInSomeProcesses", "--law flip.step --cases 30 --fail-fast --jobs 1", 1)
+        Path("starts").write_text("x")
+        self.replay("WrongInSomeProcesses", status=1)
 
     def test_limits_count_repeats_and_bytes(self):
         cells = 1 << 24
@@ -147,7 +160,7 @@ class Blame(EarnedTest):
     def test_a_type_that_fails_in_another_way_is_kept_apart(self):
         text = self.check("TwoReasons", "--law flip.step --cases 60", 1)
         self.assertEqual(self.faults(), ["flip: wrong cells", "flip: wrong refusal"])
-        self.assertIn("It fails in another way in f32", text)
+        self.assertIn("It fails in another way in i32", text)
         (refusal,) = (f for f in self.report()["failures"] if "refusal" in f["fault"])
         self.assertIn("type i32", cases_in(refusal["file"])[0]["failure"]["traits"])
 
@@ -156,6 +169,10 @@ class Leaks(EarnedTest):
     def test_telemetry_is_off(self):
         self.check("TellsItsSettings", "--law flip --cases 5", 0)
         self.assertEqual(Path("settings").read_text(), "11")
+
+    def test_an_adapter_cleans_up(self):
+        self.check("KeepsAFolder", "--law flip --cases 5", 0)
+        self.assertEqual(list(Path().glob("store*")), [])
 
     def test_the_child_of_a_thread_is_counted(self):
         text = self.check("HiresAHoarder", "--law flip.twice --cases 1", 1, MEMORY_MIB="100")

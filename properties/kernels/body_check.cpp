@@ -33,11 +33,16 @@ struct Attempt {
   std::string last_words = {};
 };
 
-Attempt attempt(Harness& harness, KernelDraw draw, Terms terms = {}) {
-  Verdict verdict = harness.run(trial_carrying(draw), harness.scope().profile, terms);
+/// `verdict` is the one that the harness has just given.
+Attempt attempt_of(Harness& harness, KernelDraw draw, Verdict verdict) {
   std::string last_words = harness.last_words();
   take_integers(last_words, draw);
   return {std::move(draw), std::move(verdict), std::move(last_words)};
+}
+
+Attempt attempt(Harness& harness, const KernelDraw& draw, Terms terms = {}) {
+  return attempt_of(harness, draw,
+                    harness.run(trial_carrying(draw), harness.scope().profile, terms));
 }
 
 FailureKind kind_of(const Attempt& failed) { return failed.verdict.failure.value().signature.kind; }
@@ -79,15 +84,31 @@ Attempt shrunk(Harness& harness, const Attempt& original) {
       break;
     }
   }
-  for (KernelDraw draw : {best.draw, original.draw}) {
+  return best;
+}
+
+/// A failure, and what a replay needs in order to meet it.
+struct Evidence {
+  Attempt failed;
+  std::vector<KernelDraw> earlier = {};
+  Int repeats = 1;
+};
+
+/// The smallest draw that fails in a fresh process, if only at times. Failing that, `whole`.
+Evidence reduced(Harness& harness, const Evidence& whole) {
+  for (KernelDraw draw : {shrunk(harness, whole.failed).draw, whole.failed.draw}) {
     const Trial trial = trial_carrying(draw);
-    Recurrence again = recurrence_of(harness, {&trial, 1}, harness.scope().profile);
+    const bool hung = kind_of(whole.failed) == FailureKind::hang;
+    const Tries tries = hung ? Tries{} : Tries{.rounds = 4, .runs = 400};
+    Recurrence again = recurrence_of(harness, {&trial, 1}, harness.scope().profile, tries);
     if (!again) continue;
     take_integers(again.last_words, draw);
-    return {std::move(draw), std::move(again.verdict), std::move(again.last_words)};
+    const Int repeats = again.fails == Fails::always
+                            ? 1
+                            : std::clamp(30 * again.runs_per_failure, tries.runs, most_repeats);
+    return {{std::move(draw), std::move(again.verdict), std::move(again.last_words)}, {}, repeats};
   }
-  best.last_words += "\nIt did not fail again in a fresh process. Look for state, or a race.";
-  return best;
+  return whole;
 }
 
 std::string fault_of(const Attempt& failed) {
@@ -105,26 +126,36 @@ std::string account_of(const Attempt& failed) {
                      from_the_subject(failed.last_words));
 }
 
-Report saved(const Harness& harness, const Attempt& failed, const std::string& stem) {
-  const Case one{.program = {},
-                 .failure = Finding{{kind_of(failed)}, fault_of(failed)},
-                 .kernel = failed.draw};
-  return save_for_replay(harness, stem, to_json(one, JsonStyle::readable));
+Report saved(const Harness& harness, const Evidence& evidence, const std::string& stem) {
+  std::string text;
+  for (const KernelDraw& draw : evidence.earlier)
+    text += to_json({.program = {}, .kernel = draw}, JsonStyle::json_line);
+  const Attempt& failed = evidence.failed;
+  const Finding finding{
+      .kinds = {kind_of(failed)}, .summary = fault_of(failed), .repeats = evidence.repeats};
+  text += to_json({.program = {}, .failure = finding, .kernel = failed.draw}, JsonStyle::readable);
+  return save_for_replay(harness, stem, text);
 }
 
-std::string report_on(Harness& harness, const Attempt& first, Int index) {
+std::string report_on(Harness& harness, const Attempt& first, std::vector<KernelDraw> earlier) {
   const std::string& test = harness.target().name;
-  Report report = saved(harness, first, test + "-unshrunk");
-  Attempt least = first;
+  const std::size_t number = earlier.size() + 1;
+  Evidence evidence{first, std::move(earlier), repeats_while_in_doubt};
+  Report report = saved(harness, evidence, test + "-unshrunk");
   try {
-    least = shrunk(harness, first);
-    const auto unshrunk = std::exchange(report, saved(harness, least, test)).file;
+    evidence = reduced(harness, evidence);
+    const auto unshrunk = std::exchange(report, saved(harness, evidence, test)).file;
     if (std::error_code stays; unshrunk && report.file) std::filesystem::remove(*unshrunk, stays);
+    if (evidence.repeats > 1) {
+      report.text +=
+          "  It does not always fail alone, so a replay repeats it, after any earlier cases in the "
+          "file.\n  Look for state, or a race.\n";
+    }
   } catch (const UsageError& error) {
     report.text += "  It is not shrunk: " + indented(error.what(), "");
   }
   return fmt::format("FAILED {} (seed {}, case {})\n{}{}", printable(test), harness.settings().seed,
-                     index + 1, account_of(least), report.text);
+                     number, account_of(evidence.failed), report.text);
 }
 
 /// Why `again` was not the case that `saved` describes, if so.
@@ -144,11 +175,15 @@ TestOutcome replay_body(Harness& harness, Int check, const std::filesystem::path
   const auto files = case_files_in(path);
   if (files.empty()) throw UsageError(printable(path.string()) + ": holds no .json or .jsonl file");
   for (const std::filesystem::path& file : files) {
+    harness.restart();
     read_cases(file, harness.settings().max_replayed_cells, [&](const Case& one) {
       if (!one.kernel || one.kernel->test != harness.target().name)
         return watcher(one, "it is not for this test");
       outcome.skipped.reset();
-      const Attempt again = attempt(harness, *one.kernel);
+      const Attempt again = attempt_of(
+          harness, *one.kernel,
+          verdict_of_repeats(harness, trial_carrying(*one.kernel), harness.scope().profile,
+                             one.failure ? one.failure->repeats : 1));
       if (again.verdict.failure) {
         outcome.failures += fmt::format("FAILED {}\n{}", one.place, account_of(again));
         watcher(one, std::nullopt);
@@ -169,10 +204,17 @@ TestOutcome check_body(Harness& harness, Int check, const ReplayWatcher& watcher
   if (settings.replay) return replay_body(harness, check, *settings.replay, watcher);
 
   LawResult result;
+  std::vector<KernelDraw> earlier;
   for (Int index = 0; index < settings.cases; ++index) {
     const auto seed = static_cast<std::uint32_t>(scramble(scramble(settings.seed) + index));
     const Attempt next = attempt(harness, {harness.target().name, check, seed});
-    if (next.verdict.failure) return {report_on(harness, next, index)};
+    if (next.verdict.failure) return {report_on(harness, next, std::move(earlier))};
+    earlier.push_back(next.draw);
+    const auto is_large = [](const auto& named) { return named.second > trivial_cells; };
+    if (std::ranges::any_of(next.draw.integers, is_large)) {
+      ++result.substantial.sent;
+      result.substantial.passed = result.substantial.run += next.verdict.skipped ? 0 : 1;
+    }
     if (next.verdict.skipped) {
       result.count_skip(*next.verdict.skipped);
     } else {

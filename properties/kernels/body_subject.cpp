@@ -82,11 +82,15 @@ class BodyRun final : public KernelRun {
   }
 
   F32 constant(const void* value) override { return buffers_.constant(value); }
-  void* output(const reference::Tensor& expected) override { return buffers_.output(expected); }
+  void* output(const reference::Tensor& expected) override {
+    expects_cells_ = expects_cells_ || !expected.cells.empty();
+    return buffers_.output(expected);
+  }
 
   KernelBuffers& buffers() { return buffers_; }
   const Json& integers() const { return integers_; }
   std::size_t extents() const { return extents_; }
+  bool expects_cells() const { return expects_cells_; }
 
  private:
   Int named(std::string_view name, Int drawn, Int low, Int high) {
@@ -114,6 +118,7 @@ class BodyRun final : public KernelRun {
   KernelBuffers buffers_;
   Json integers_ = Json::object();
   std::size_t extents_ = 0;
+  bool expects_cells_ = false;
 };
 
 class BodySubject final : public Subject {
@@ -178,11 +183,13 @@ class BodySubject final : public Subject {
 
   /// First on counted values, which are easy to read. Then on hard ones, at each placement.
   void run_everywhere(Source source, std::uint32_t seed, Int max_cells, Progress& progress) const {
+    bool expects_cells = false;
     const auto run_once = [&](const Placements& placements, const Recipe& values) {
       BodyRun run(body_, source, max_cells, placements, values, progress);
       body_.run(run);
       run.buffers().verify();
       source.settled = run.integers();
+      expects_cells = run.expects_cells();
       return run.buffers().cells();
     };
     using enum Recipe::Pattern;
@@ -191,6 +198,7 @@ class BodySubject final : public Subject {
     std::size_t turn = 0;
     for (const Placements& placements : placements_for(step, run_once({}, {})))
       run_once(placements, {patterns.at(turn++), 0, seed++});
+    if (!expects_cells) throw Unsupported{"no output has a cell"};
   }
 
   KernelBody body_;

@@ -73,8 +73,8 @@ struct Nothing : DenseLibrary {
 
 struct Final final : DenseLibrary {
   template <class T>
-  T flip(T& t) {
-    return t;
+  T flip(std::vector<T>& t) {
+    return t[0];
   }
 };
 

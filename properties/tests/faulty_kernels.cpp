@@ -2,6 +2,7 @@
 // test_kernels.py runs them.
 
 #include <cstdlib>
+#include <random>
 
 #include <tensorlaws/gtest.hpp>
 
@@ -86,6 +87,32 @@ TEST(Edited, Later) {
     const Int n = k.extent(std::getenv("RENAMED") ? "count" : "n");
     const auto in = k.input({n});
     std::copy_n(in.data, std::min<Int>(n, 9), k.output(in.model));
+  }));
+}
+
+TEST(Stateful, Cached) {
+  EXPECT_TRUE(copy_then<float>([](auto&, auto*, float* out, Int n) {
+    static Int longest = 0;
+    longest = std::max(longest, n);
+    if (n > 20 && 2 * n < longest) out[0] = -out[0];
+  }));
+}
+
+TEST(Stateful, Racy) {
+  EXPECT_TRUE(copy_then<float>([](auto&, auto*, float* out, Int) {
+    if (std::random_device()() % 200 == 0) out[0] = -out[0];
+  }));
+}
+
+TEST(Mistake, OnlyTinyCasesRun) {
+  EXPECT_TRUE(copy_then<float>([](auto&, auto*, auto*, Int n) {
+    if (n > 4) throw tensorlaws::Unsupported{"todo"};
+  }));
+}
+
+TEST(Mistake, EveryOutputIsEmpty) {
+  EXPECT_TRUE(check_kernel<float>([](KernelCase<float>& k) {
+    k.output(ref::narrow(k.input({k.extent("n")}).model, 0, 0, 0).value());
   }));
 }
 

@@ -68,6 +68,10 @@ class Kernels(ScratchTest):
             self.assertEqual(result.returncode, 1, result.stdout)
             self.assertIn(words, result.stdout)
 
+    def test_a_fault_with_state_or_a_race_replays(self):
+        for test in ("Stateful.Cached", "Stateful.Racy"):
+            self.assert_replays(self.output(test, 1), "expected ")
+
     def test_a_result_that_nobody_reads_fails_the_test(self):
         self.assertIn("never written", self.output("Unread.Result", 1))
 
@@ -78,4 +82,4 @@ class Kernels(ScratchTest):
         report = self.output("Mistake.*", 1)
         for words in ("no k.output", "k.constant(value)", "from 1 to 0, is empty", "no device"):
             self.assertIn(words, report)
-        self.assertIn("4 FAILED TESTS", report)
+        self.assertIn("6 FAILED TESTS", report)

@@ -182,10 +182,10 @@ class CompileErrors(ScratchTest):
         std::vector<std::int64_t> dims(const Tensor&) const;
     """
 
-    def errors(self, members):
+    def errors(self, members, final=""):
         Path("adapter.cpp").write_text(
             "#include <tensorlaws/adapter/subject.hpp>\n"
-            f"struct A {{ {self.COMPLETE} {members} }};\n"
+            f"struct A {final} {{ {self.COMPLETE} {members} }};\n"
             "auto subject = tensorlaws::detail::subject_of<A>();\n"
         )
         includes = [f"-I{folder}" for folder in os.environ["INCLUDES"].split(":")]
@@ -199,6 +199,11 @@ class CompileErrors(ScratchTest):
             self.errors("static float read(Tensor&, List); Tensor flip(const Tensor&, long long);"),
             [],
         )
+
+    def test_a_final_adapter_hides_no_overload(self):
+        members = "float read(const Tensor&, List); void flip(int); void flip(List);"
+        (error,) = self.errors(members, "final")
+        self.assertIn("Tensor flip(Tensor&", error)
 
     def test_each_mistake_is_one_error_that_gives_the_signature(self):
         read = "float read(const Tensor&, List);"

@@ -45,11 +45,6 @@ Verdict verdict_on_death(const Trial& trial, const Worker::Death& death, std::st
   return {.failure = std::move(failure)};
 }
 
-void require_usable(const Trace& trace) {
-  if (trace.empty() || trace.back().outcome != Outcome::unusable) return;
-  throw UsageError("the adapter cannot work here:\n" + indented(trace.back().message, "  "));
-}
-
 void add_time(const Trial& trial, std::size_t step, Seconds time, TimeByOperation& times) {
   const std::vector<Step>& steps = trial.program.steps;
   if (trial.program.setup.calls == 0) {
@@ -88,7 +83,7 @@ Worker& Harness::worker() {
 
 void Harness::restart() {
   if (!std::exchange(has_run_, false)) return;
-  worker_.reset();
+  dismiss();
   has_failed_ = false;
   process_ = next_process();
 }
@@ -100,8 +95,20 @@ bool Harness::enter(Target target) {
   return handshake_of(worker().declaration()) == handshake_of(declaration_);
 }
 
+void Harness::leave() {
+  target_.item.clear();
+  try {
+    if (worker_) worker_->enter("null");
+  } catch (const UsageError&) {
+    restart();
+    dismiss();
+    throw;
+  }
+}
+
 void Harness::dismiss() {
-  if (worker_) worker_->dismiss(full_deadlines * settings_.deadline);
+  // One that a failure has spoilt may never end, and shrinking replaces many such.
+  if (worker_) worker_->dismiss(settings_.deadline * (has_failed_ ? 0.1 : full_deadlines));
   worker_.reset();
 }
 
@@ -152,7 +159,17 @@ std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Pro
     add_time(trials[at.first], within(at.first, at.second), time, times_);
   const std::size_t done = reply.traces.size();
   for (std::size_t k = 0; k < done; ++k) {
-    require_usable(reply.traces[k]);
+    if (const Trace& trace = reply.traces[k];
+        !trace.empty() && trace.back().outcome == Outcome::unusable) {
+      const std::string why =
+          "the adapter cannot work here:\n" + indented(trace.back().message, "  ");
+      // A failure before it is reported first.
+      if (std::ranges::none_of(verdicts,
+                               [](const Verdict& one) { return one.failure.has_value(); }))
+        throw UsageError(why);
+      restart();
+      return verdicts;
+    }
     verdicts.push_back(judge(trials[k], profile, oracles[k], std::move(reply.traces[k])));
     has_failed_ |= verdicts.back().failure.has_value();
   }

@@ -64,6 +64,9 @@ struct Stopped : UsageError {
 class Harness {
  public:
   Harness(Target target, Settings settings);
+  Harness(const Harness&) = delete;
+  Harness& operator=(const Harness&) = delete;
+  ~Harness() { dismiss(); }
 
   const Target& target() const { return target_; }
   const Settings& settings() const { return settings_; }
@@ -98,8 +101,8 @@ class Harness {
   /// Under pytest: moves the subject to the item of `target`. Gives false if it declares something
   /// else there, and so needs a harness of its own.
   bool enter(Target target);
-  /// Lets the subject's process end by itself, so that it cleans up.
-  void dismiss();
+  /// Has the subject tear down the fixtures of that item.
+  void leave();
 
   /// The longest that a step has taken.
   Seconds slowest_step() const { return slowest_step_; }
@@ -116,6 +119,8 @@ class Harness {
   Verdict without_our_cap(const Trial& trial, const Profile& profile, Terms terms, Verdict crash);
   Seconds deadline(const Trial& trial, Patience patience) const;
   Worker& worker();
+  /// Lets the subject's process end by itself, so that it cleans up.
+  void dismiss();
 
   Target target_;
   Settings settings_;

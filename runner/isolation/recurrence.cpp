@@ -49,6 +49,19 @@ Recurrence recurrence_of(Harness& harness, std::span<const Trial> trials, const 
   return found;
 }
 
+Verdict verdict_of_repeats(Harness& harness, const Trial& trial, const Profile& profile,
+                           Int repeats) {
+  constexpr Int most_processes = 25;
+  const Int in_hand = (repeats + 1) / 2;
+  const Int in_each = (repeats - in_hand) / most_processes + 1;
+  Verdict verdict;
+  for (Int run = 0; run < repeats && !verdict.failure && !verdict.skipped; ++run) {
+    if (run >= in_hand && (run - in_hand) % in_each == 0) harness.restart();
+    verdict = harness.run(trial, profile);
+  }
+  return verdict;
+}
+
 Verdict own_verdict(Harness& harness, const Trial& trial, const Profile& profile, Terms terms,
                     const Likeness& is_expected) {
   const bool may_be_spoilt = harness.has_failed();

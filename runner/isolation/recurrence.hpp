@@ -45,6 +45,11 @@ Likeness of_kind(FailureKind kind);
 Recurrence recurrence_of(Harness& harness, std::span<const Trial> trials, const Profile& profile,
                          const Tries& tries = {}, const Likeness& is_it = {});
 
+/// Runs `trial` up to so many times, until it fails or is skipped. Half the runs are in fresh
+/// processes, since a library may choose its path once in each.
+Verdict verdict_of_repeats(Harness& harness, const Trial& trial, const Profile& profile,
+                           Int repeats);
+
 /// The verdict on `trial`. It comes from the process in hand, unless an earlier failure there may
 /// be its cause. A failure for which `is_expected` holds is never doubted.
 Verdict own_verdict(Harness& harness, const Trial& trial, const Profile& profile, Terms terms = {},

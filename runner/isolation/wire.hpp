@@ -16,7 +16,7 @@
 // each batch, the runner writes a profile and trials to the shared file, and sends their length.
 // The worker appends each trace as soon as it has it, so that a crash loses none, and sends one
 // byte at the end. A negative length is that of a pytest item's description: the worker moves on to
-// that item, and declares itself again.
+// that item, and declares itself again. A length of 0 ends it.
 namespace tensorlaws::detail::wire {
 
 /// It goes up with any change here, since the Python side is a file that can go astray.

@@ -75,10 +75,14 @@ void Worker::await_declaration() {
 void Worker::enter(const std::string& item) {
   checked(pwrite(file_.get(), item.data(), item.size(), wire::batch_offset), "the worker's file");
   process_.tell(-std::ssize(item));
+  is_busy_ = true;
   await_declaration();
+  is_busy_ = false;
 }
 
 void Worker::dismiss(Seconds allowed) {
+  // Only Python has anything to clean up: a C++ adapter lasts for one program.
+  if (is_busy_ || declaration_.language != Language::python) return;
   process_.tell(0);
   const auto start = Clock::now();
   while (!process_.ending() && Clock::now() - start < allowed) process_.listen();
@@ -95,6 +99,7 @@ void Worker::send(std::span<const Trial> trials, const Profile& profile, bool ca
   header_->trace_bytes = 0;
   header_->progress.step = 0;
   sent_ = trials.size();
+  is_busy_ = true;
   resident_before_case_ = process_.family().resident_bytes();
   process_.tell(static_cast<Int>(std::span(words_).size_bytes()));
 }
@@ -145,6 +150,7 @@ Worker::Reply Worker::receive(const Deadline& deadline, const std::function<Stop
     }
   }
 
+  is_busy_ = !finished;
   const std::size_t done = finished ? sent_ : at.first;
   const auto size = static_cast<std::size_t>(lseek(file_.get(), 0, SEEK_END));
   require_file_size(size);

@@ -27,7 +27,7 @@ class Worker {
   /// For a worker that is pytest: leaves the item in hand for another, and declares itself again.
   void enter(const std::string& item);
 
-  /// Asks it to end by itself, and waits for that.
+  /// Unless it is in the middle of a batch, asks it to end by itself, and waits for that.
   void dismiss(Seconds allowed);
 
   /// Starts a batch, and returns at once. With `capped`, allocations past the memory limit fail
@@ -73,6 +73,7 @@ class Worker {
   Declaration declaration_;
   wire::Words words_;
   std::size_t sent_ = 0;
+  bool is_busy_ = false;
   Int memory_bytes_;
   Int resident_at_start_ = 0;
   Int resident_before_case_ = 0;

@@ -7,8 +7,6 @@
 namespace tensorlaws::detail {
 namespace {
 
-constexpr Int trivial_cells = 4;
-
 Int total(const std::map<std::string, Int>& counts) {
   Int sum = 0;
   for (const auto& [name, count] : counts) sum += count;

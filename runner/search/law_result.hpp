@@ -13,6 +13,9 @@
 
 namespace tensorlaws::detail {
 
+/// A pass on so few cells shows little.
+inline constexpr Int trivial_cells = 4;
+
 /// Enough to generate a case again.
 struct CaseId {
   std::size_t law = 0;

@@ -30,7 +30,9 @@ bool some_other_law(Harness& harness, const Laws& laws, std::size_t except, RunM
   Search search(harness, laws, memory.known ? *memory.known : none, {}, &memory.search);
   for (std::size_t law = 0; law < laws.size(); ++law) {
     LawResult result;
-    if (law != except) search.run_apart(law, 0, cases, result);
+    // To refuse well makes up for no law on valid requests.
+    const bool counts = laws[except].is_about_refusals || !laws[law].is_about_refusals;
+    if (law != except && counts) search.run_apart(law, 0, cases, result);
     if (holds(result)) return true;
   }
   return false;

@@ -7,6 +7,7 @@
 
 #include "runner/cases/setup_json.hpp"
 #include "runner/explain/report.hpp"
+#include "runner/isolation/recurrence.hpp"
 #include "runner/model/compiled.hpp"
 #include "runner/model/inspection.hpp"
 #include "runner/model/reference_subject.hpp"
@@ -49,8 +50,12 @@ bool holds_under_its_own_profile(const Case& one, Int max_cells) {
 /// What the saved failure of `one` needs and the subject lacks, so that to pass it shows nothing.
 std::optional<std::string> missing_for(const Case& one, const Harness& harness) {
   if (!one.failure || harness.target().takes_any_profile) return std::nullopt;
-  if (!one.device.empty() && one.device != "cpu" && harness.target().device.empty())
-    return fmt::format("it failed on the device {}, and none is given", in_quotes(one.device));
+  // Any one device of a kind will do, as cuda:1 for cuda:0.
+  const auto kind_of = [](const std::string& device) {
+    return device.empty() ? "cpu" : device.substr(0, device.find(':'));
+  };
+  if (!one.device.empty() && kind_of(one.device) != kind_of(harness.target().device))
+    return fmt::format("it failed on the device {}, which is not given", in_quotes(one.device));
   const std::vector<OptionList>& offered = harness.declaration().variety.options;
   const auto& traits = one.failure->traits;
   for (const Choice& saved : one.program.setup.options) {
@@ -72,10 +77,8 @@ Replayed replay(Harness& harness, const Case& one) {
   auto trial = admit_case(one, scope);
   if (!trial) return {{}, scope.profile, {.skipped = trial.error()}};
 
-  Verdict verdict;
-  for (Int runs = one.failure ? one.failure->repeats : 1;
-       runs > 0 && !verdict.failure && !verdict.skipped; --runs)
-    verdict = harness.run(*trial, scope.profile);
+  Verdict verdict =
+      verdict_of_repeats(harness, *trial, scope.profile, one.failure ? one.failure->repeats : 1);
   // To refuse what it may refuse is one way to mend a failure.
   if (one.failure && verdict.ends_in_a_right_refusal) verdict = {};
   if (!verdict.failure && !verdict.skipped) verdict.skipped = missing_for(one, harness);

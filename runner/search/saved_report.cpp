@@ -107,9 +107,8 @@ std::string account_of(const Counterexample& found, const Harness& harness) {
 
 /// Enough runs that a replay is all but sure to show a flaky failure, within a few seconds.
 Int repeats_for(const Counterexample& found) {
-  constexpr Int while_in_doubt = 100;
   if (found.runs_per_failure == 0)
-    return found.failure || found.sighting.fails_alone ? 1 : while_in_doubt;
+    return found.failure || found.sighting.fails_alone ? 1 : repeats_while_in_doubt;
   const Int affordable = std::max<Int>(100'000'000 / (cells_touched(found.trials.back()) + 1), 100);
   return std::min({100 * found.runs_per_failure, affordable, most_repeats});
 }

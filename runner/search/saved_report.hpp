@@ -9,6 +9,9 @@
 
 namespace tensorlaws::detail {
 
+/// How often a replay runs a case that has not been seen to fail alone.
+inline constexpr Int repeats_while_in_doubt = 100;
+
 struct Report {
   std::string text;
   /// None if it could not be saved. The text then says why, and holds the case itself.

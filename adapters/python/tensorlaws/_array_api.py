@@ -12,7 +12,7 @@ from typing import Any
 
 from ._marks import Unsupported, stand_in
 from ._namespace import bytes_on_the_host, capabilities_of, device_named, info_of
-from ._requests import ALL, NAMES, Items, spelt_out
+from ._requests import ALL, NAMES, Items, our_name, spelt_out
 from ._wire import WIDTHS, buffer_of
 
 Array = Any
@@ -164,7 +164,7 @@ class ArrayApi:
         """By way of the host, so that a fault of `clone` is laid on no other operation."""
         if getattr(self, "compile", None) or self.values is None:
             return self._step("clone")(t)
-        if self.dtype_of is not None and self.dtype_of(t) != self.dtype:
+        if self.dtype_of is not None and our_name(self.dtype_of(t)) != self.dtype:
             return t
         cells = memoryview(self.values(t)).tobytes()
         return self.from_values(self.dims(t), buffer_of(self.dtype, cells))

@@ -17,7 +17,8 @@ def stand_in(method: Method) -> Method:
 
     It serves as a step in other laws. Its own are skipped, and it is listed as never checked.
     """
-    method.is_stand_in = True  # type: ignore[attr-defined]
+    function: Any = getattr(method, "__func__", method)  # Inside a static or a class method.
+    function.is_stand_in = True
     return method
 
 

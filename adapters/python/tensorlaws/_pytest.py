@@ -44,6 +44,11 @@ def items(
         ours = (one for one in later if getattr(one, "function", None) is test)
         return 1 + sum(setting_of(one) == setting_of(item) for one in ours)
 
+    def finish(server: Server) -> None:
+        server.stop()
+        if errors := server.take_fixture_errors():
+            pytest.fail(errors, pytrace=False)
+
     def test(_self: object = None, /, *, subject: str, request: pytest.FixtureRequest) -> None:
         __tracebackhide__ = True
         if serve_here:
@@ -51,7 +56,7 @@ def items(
         setting, left = setting_of(request.node), items_left(request.node)
         if setting not in servers:
             servers[setting] = Server([f"--python={name}", *flags], environment, path)
-            request.config.add_cleanup(servers[setting].stop)
+            request.session.addfinalizer(lambda: finish(servers[setting]))
         server = servers[setting]
         answer = server.ask(request.node, {**questions[subject], "items_left": left})
         if left == 1:
@@ -59,8 +64,8 @@ def items(
         if answer is None:
             pytest.fail(server.problem, pytrace=False)
         print(answer["output"], end="")
-        if answer["failures"]:
-            pytest.fail(answer["failures"], pytrace=False)
+        if failures := answer["failures"] + server.take_fixture_errors():
+            pytest.fail(failures, pytrace=False)
         if answer["skipped"] is not None:
             pytest.skip(answer["skipped"].strip())
 

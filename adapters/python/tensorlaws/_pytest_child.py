@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
+import traceback
 from typing import Any, NoReturn
 
 import pytest
 from _pytest.runner import runtestprotocol
 
 from . import _pytest as suites
+from ._pytest_server import name_of
 from ._worker import Worker, send_problem
 
 
@@ -22,6 +23,8 @@ class Child:
         self.wanted: dict[str, Any] | None = item
         self.items: dict[str, pytest.Item] = {}
         self.has_served = False
+        self.is_dismissed = False
+        self.errors_file = item["errors_file"]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> None:
@@ -30,23 +33,26 @@ class Child:
         session.config.option.pyargs = False
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
-        self.items[item.nodeid] = item
+        self.items[name_of(item)] = item
 
     def serve(self, adapter: type | str, request: pytest.FixtureRequest) -> None:
         """The body of an item."""
+        assert self.wanted
         self.has_served = True
-        self.wanted = None
+        if missing := set(self.wanted["fixtures"]) - set(request.fixturenames):
+            send_problem(f"a new pytest lacks these fixtures: {', '.join(sorted(missing))}")
+            self.is_dismissed = True
+            return
         if not isinstance(adapter, str):
             self.worker.make = adapter
         # An adapter must not keep what a fixture of the item before gave it.
         if set(request.fixturenames) - {"request", "subject"}:
             self.worker.adapter = None
-        if self.worker.declare() and (item := self.worker.serve()):
-            self.wanted = json.loads(item)
+        self.is_dismissed = not (self.worker.declare() and self.worker.serve())
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> NoReturn:
-        while self.wanted:
+        while self.wanted and not self.is_dismissed:
             name = self.wanted["name"]
             if name not in self.items:
                 self.give_up(session, f"pytest did not collect {name} again in a new process")
@@ -57,7 +63,18 @@ class Child:
             if not self.has_served:
                 causes = "\n".join(report.longreprtext for report in reports)
                 self.give_up(session, f"{name} did not run in a new process:\n{causes}")
+            for report in reports:
+                if report.failed:
+                    self.note_error(report.longreprtext)
+            if not self.is_dismissed:
+                self.worker.declare_again()
+                self.wanted = json.loads(self.worker.serve() or "null")
         self.end(session)
+
+    def note_error(self, text: str) -> None:
+        """A fixture's check of the library can fail only here, where the library has run."""
+        with open(self.errors_file, "a", errors="backslashreplace") as file:
+            print(text, file=file)
 
     def give_up(self, session: pytest.Session, problem: str) -> NoReturn:
         terminal = session.config.pluginmanager.get_plugin("terminalreporter")
@@ -66,12 +83,21 @@ class Child:
         self.end(session)
 
     def end(self, session: pytest.Session) -> NoReturn:
-        """Before the end of the session, where plugins would write over the parent's reports."""
+        """Only a conftest hears of the end: other plugins would write over the parent's reports."""
         try:
             session._setupstate.teardown_exact(None)
+            plugins = session.config.pluginmanager
+            others = [
+                plugin
+                for plugin in plugins.get_plugins()
+                if not getattr(plugin, "__name__", "").endswith("conftest")
+            ]
+            finish = plugins.subset_hook_caller("pytest_sessionfinish", others)
+            finish(session=session, exitstatus=pytest.ExitCode.OK)
             session.config.hook.pytest_unconfigure(config=session.config)
-        finally:
-            os._exit(0)
+        except BaseException:
+            self.note_error(traceback.format_exc())
+        self.worker.end()
 
 
 def run_under_pytest(worker: Worker, description: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import faulthandler
 import json
 import mmap
@@ -10,7 +11,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from . import _attachments
 from ._adapter import advice_on, class_named, declaration, has, made
@@ -36,6 +37,7 @@ class Worker:
         self.operations = [Operation(*row) for row in json.loads(operations)]
         self.make: Callable[..., Any] | None = None
         self.adapter: Any = None
+        self.declared = b""
 
     def declare(self) -> bool:
         """Makes the adapter if there is none, and describes it. Says whether that went well."""
@@ -55,9 +57,21 @@ class Worker:
             lines += traceback.format_exception_only(type(error), error)
             send_problem("".join(lines) + advice_on(error))
         else:
-            os.write(CONTROL_FD, f"{line}\n".encode())
+            self.declared = f"{line}\n".encode()
+            self.declare_again()
             return True
         return False
+
+    def declare_again(self) -> None:
+        os.write(CONTROL_FD, self.declared)
+
+    def end(self) -> NoReturn:
+        """Cleans up as Python would, but waits for no thread that the library has left."""
+        try:
+            self.adapter = None
+            atexit._run_exitfuncs()
+        finally:
+            os._exit(0)
 
     def serve(self) -> str | None:
         """Runs batches until there are no more. Gives the next pytest item, if there is one."""
@@ -95,3 +109,4 @@ def main() -> None:
         run_under_pytest(worker, item)
     elif worker.declare():
         worker.serve()
+    worker.end()

@@ -184,7 +184,7 @@ struct Member;
     static constexpr bool is_public() {                                                            \
       if constexpr (fits<A> || requires { requires FunctionPointer<decltype(&A::name)>; }) {       \
         return true;                                                                               \
-      } else if constexpr (named<A>) {                                                             \
+      } else if constexpr (named<A> || std::is_final_v<A>) {                                       \
         return takes_something<Call, A>();                                                         \
       } else {                                                                                     \
         return false;                                                                              \
