@@ -16,6 +16,7 @@ def changed(**functions):
 
 def of_class(cls):
     return changed(asarray=lambda *a, **k: np.asarray(*a, **k).view(cls),
+                   zeros=lambda *a, **k: np.zeros(*a, **k).view(cls),
                    full=lambda *a, **k: np.full(*a, **k).view(cls))
 
 class Fixed(np.ndarray):
@@ -48,6 +49,8 @@ class Lacking(ArrayApi): xp, concat, clone, subscript, filled = np, None, None, 
 class Shallow(ArrayApi):
     xp = of_class(FourAxes)
     xp.__array_namespace_info__ = Info
+class SplitsBySizes(ArrayApi):
+    xp = changed(split=lambda t, sizes, axis: np.split(t, np.cumsum(sizes)[:-1], axis))
 class NamesTypes(ArrayApi):
     xp = np
     def dtype_of(self, t): return t.dtype
@@ -60,6 +63,7 @@ class Scatter(ArrayApi): xp = changed(put_along_axis=lambda *a: None)
 class Split(ArrayApi): xp = changed(split=lambda *a: list(map(np.zeros_like, np.split(*a))))
 class Subscript(ArrayApi): xp, gather = of_class(IgnoresArrays), None
 class Roll(ArrayApi): xp = changed(roll=lambda *a, **k: np.roll(*a, **k).astype(object))
+class Reshape(ArrayApi): xp = changed(reshape=lambda *a: np.zeros_like(np.reshape(*a)))
 class Clone(ArrayApi):
     xp = changed(asarray=lambda a, copy=None, **k: np.zeros_like(a) if copy else np.asarray(a, **k))
 """
@@ -82,6 +86,7 @@ class ArrayApi(ScratchTest):
             ("StaticShapes", "transpose scatter split pad"),
             ("OnADevice", ""),
             ("Shallow", ""),
+            ("SplitsBySizes", ""),
             ("NamesTypes", ""),
         ]:
             with self.subTest(name):
@@ -89,7 +94,7 @@ class ArrayApi(ScratchTest):
                 self.assertEqual(never, {"observe", *lacking.split()})
 
     def test_a_fault_is_laid_on_the_librarys_own_function_alone(self):
-        for name in ("Pad", "Scatter", "Split", "Subscript", "Roll", "Clone"):
+        for name in ("Pad", "Scatter", "Split", "Subscript", "Roll", "Reshape", "Clone"):
             with self.subTest(name):
                 kind = "type" if name == "Roll" else "cells"
                 faults = [one["fault"] for one in self.check(name, status=1)["failures"]]

@@ -55,7 +55,9 @@ class ItemServer {
   TestOutcome check(const Json& request, std::ostream& out) {
     Harness& harness = harness_.value();
     if (const auto& file = options_.settings.replay) {
-      if (std::exchange(has_replayed_, true))
+      // The same item may come again, from a plugin that retries a failure.
+      if (replayed_by_.empty()) replayed_by_ = to_text(request.at("law"));
+      if (replayed_by_ != to_text(request.at("law")))
         return {.skipped = "the file was replayed, and no law runs"};
       const TestOutcome outcome = replay_in_test(harness, *file, out);
       return {outcome.skipped.value_or(outcome.failures)};
@@ -90,7 +92,7 @@ class ItemServer {
   std::optional<RunMemory> memory_;
   Seconds spent_{};
   std::size_t faults_ = 0;
-  bool has_replayed_ = false;
+  std::string replayed_by_;
   std::optional<bool> some_case_runs_;
 };
 

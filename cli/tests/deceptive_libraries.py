@@ -82,6 +82,24 @@ class SharesItsOutputs(Compiles):
         return call
 
 
+class CompilesAWrongRoll(Compiles):
+    roll = RollsToZero().roll
+
+
+class WrapsItsErrors(Compiles):
+    def roll(self, t, axis, shift):
+        raise tensorlaws.Unsupported("no roll")
+
+    def compile(self, function):
+        def call(*inputs):
+            try:
+                return function(*inputs)
+            except Exception as error:
+                raise RuntimeError("tracing failed") from error
+
+        return call
+
+
 class NarrowPads(Healthy):
     profile = {"min_rank": 1, "invalid_requests": False, "empty_tensors": False}
 
@@ -217,8 +235,11 @@ class OnlyRefuses(Healthy):
 
 
 class WrongThenUnusable(Healthy):
+    flips = 0
+
     def flip(self, t, axis):
-        if t.size > 20:
+        self.flips += 1
+        if self.flips > 12:
             raise ImportError("no kernel for that")
         return np.zeros_like(super().flip(t, axis))
 

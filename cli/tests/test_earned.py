@@ -141,6 +141,13 @@ class Blame(EarnedTest):
         self.check("StaysBroken", "--cases 60", 1)
         self.assertEqual(self.faults(), ["flip: wrong refusal", "roll: wrong cells"])
 
+    def test_a_compiled_write_that_is_not_needed_is_not_blamed(self):
+        self.check("CompilesAWrongRoll", "--cases 30", 1)
+        self.assertEqual(self.faults(), ["roll: wrong cells"])
+
+    def test_a_skip_inside_a_compilers_own_error(self):
+        self.assertIn("unsupported: no roll", self.check("WrapsItsErrors", "--cases 10", 0))
+
     def test_a_file_from_a_killed_run_has_the_cases_that_it_needs(self):
         words = command("WearsOut", "--law flip.twice --jobs 1")
         with subprocess.Popen([TOOL, *words], stdout=subprocess.DEVNULL) as run:

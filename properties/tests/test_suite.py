@@ -201,7 +201,8 @@ class CompileErrors(ScratchTest):
         )
 
     def test_a_final_adapter_hides_no_overload(self):
-        members = "float read(const Tensor&, List); void flip(int); void flip(List);"
+        members = "float read(const Tensor&, List); "
+        members += "void flip(Tensor&, long); void flip(const Tensor&, long);"
         (error,) = self.errors(members, "final")
         self.assertIn("Tensor flip(Tensor&", error)
 

@@ -44,12 +44,11 @@ class Examination {
 
   std::optional<Diagnosis> run() {
     const bool is_compiled = trial_.program.setup.calls > 0;
+    if (auto diagnosis = is_compiled ? without_writes() : std::nullopt) return diagnosis;
     std::optional<Diagnosis> closer = is_compiled ? first_wrong_output() : watched();
     if (!closer || closer->signature.kind == failure_.signature.kind) return closer;
     // An earlier step that goes wrong in another way is the cause only if the failure needs it.
-    Scope scope = scope_of(harness_.declaration(), harness_.settings().max_replayed_cells);
-    scope.profile = profile_;
-    if (const auto rest = bypassing(trial_, closer->step, scope)) {
+    if (const auto rest = bypassing(trial_, closer->step, scope())) {
       const auto still = failure_of(*rest);
       if (still && still->step == failure_.step && still->signature.kind == failure_.signature.kind)
         return diagnose(harness_, *rest, profile_, *still);
@@ -60,6 +59,28 @@ class Examination {
   }
 
  private:
+  Scope scope() const {
+    Scope all = scope_of(harness_.declaration(), harness_.settings().max_replayed_cells);
+    all.profile = profile_;
+    return all;
+  }
+
+  /// A compiled write cannot be watched, so it is cleared only by doing without it.
+  std::optional<Diagnosis> without_writes() {
+    Program program = trial_.program;
+    const auto writes = [](const Step& step) { return role_of(step.op) == Role::change; };
+    if (trial_.forecasts.back().refusal || std::erase_if(program.steps, writes) == 0)
+      return std::nullopt;
+    program.agreements.clear();
+    for (Step& step : program.steps) step.expect.reset();
+    const auto rest = admit(std::move(program), scope(), replayed_undecided_limit);
+    const auto still = rest ? failure_of(*rest) : std::nullopt;
+    if (!still || still->signature.kind != failure_.signature.kind) return std::nullopt;
+    Diagnosis diagnosis = diagnose(harness_, *rest, profile_, *still);
+    diagnosis.step = step_behind(trial_, *rest, diagnosis.step);
+    return diagnosis;
+  }
+
   std::optional<Failure> failure_of(const Trial& trial) {
     const auto is_the_same = [&](const Failure& other) {
       return may_be_aftermath(trial_, failure_) && other.signature.kind == failure_.signature.kind;

@@ -64,6 +64,7 @@ class ArrayApi:
     options: dict[str, Any] = {}
     _placement: dict[str, Any] = {}
     _is_mutable = True
+    _splits_by_sizes = False
 
     def __init__(self, device: str | None = None) -> None:
         if device is not None:
@@ -92,6 +93,11 @@ class ArrayApi:
                 lacking |= {*WRITES, *(() if hasattr(probe, "at") else ("replace", "scatter"))}
         if not self._is_mutable:
             notes.append("The library's arrays are immutable, so writes are not checked.")
+        if "split" in ours - lacking:
+            # NumPy's takes the places to cut, and PyTorch's the sizes.
+            with contextlib.suppress(Exception):
+                pieces = xp.split(self._index([0, 1, 2, 3]), [1, 3], 0)
+                self._splits_by_sizes = [piece.shape[0] for piece in pieces] == [1, 3]
         if "transpose" in ours and not hasattr(xp, "swapaxes"):
             can_permute = self.permute is not None and "permute" not in ours & lacking
             setattr(self, "transpose", self._swapped if can_permute else None)  # noqa: B010
@@ -144,13 +150,19 @@ class ArrayApi:
             numbers = [part for number in numbers for part in (number.real, number.imag)]
         return struct.pack(f"<{len(numbers)}{FORMATS[self.dtype]}", *numbers)
 
-    def _index(self, indices: Sequence[int]) -> Array:
+    def _array(self, numbers: Sequence[Any], dims: Sequence[int], dtype: Any) -> Array:
+        """From nested lists, so that a fault of `reshape` is laid on no other operation."""
+        if 0 in dims:
+            return self.xp.zeros(tuple(dims), dtype=dtype, **self._placement)
+        nested: Any = numbers
+        for extent in reversed(dims):
+            nested = [nested[k : k + extent] for k in range(0, len(nested), extent)]
+        return self.xp.asarray(nested[0], dtype=dtype, **self._placement)
+
+    def _index(self, indices: Sequence[int], dims: Sequence[int] | None = None) -> Array:
         info = info_of(self.xp)
         dtype = info.default_dtypes()["indexing"] if info else self.xp.int32
-        return self.xp.asarray(indices, dtype=dtype, **self._placement)
-
-    def _mask(self, mask: Sequence[bool]) -> Array:
-        return self.xp.asarray(mask, dtype=self.xp.bool, **self._placement)
+        return self._array(indices, [len(indices)] if dims is None else dims, dtype)
 
     def _step(self, name: str) -> Any:
         """A method that another needs, even if its own laws are switched off."""
@@ -186,7 +198,7 @@ class ArrayApi:
             elif isinstance(item, list) and item and type(item[0]) is bool:
                 self._require("boolean indexing")
                 self._require("data-dependent shapes")
-                key[k], is_standard = self._mask(item), len(key) == 1
+                key[k], is_standard = self._array(item, [len(item)], self.xp.bool), len(key) == 1
             elif isinstance(item, list):
                 others = key[:k] + key[k + 1 :]
                 is_new = getattr(self.xp, "__array_api_version__", "2024") >= "2024"
@@ -202,9 +214,8 @@ class ArrayApi:
         return self.xp.full(tuple(dims), self._number(fill), dtype=dtype, **self._placement)
 
     def from_values(self, dims: list[int], values: Any) -> Array:
-        numbers, dtype = self._numbers(values) if values else [], NAMES[self.dtype]
-        flat = self.xp.asarray(numbers, dtype=getattr(self.xp, dtype), **self._placement)
-        return self.xp.reshape(flat, tuple(dims))
+        numbers = self._numbers(values) if values else []
+        return self._array(numbers, dims, getattr(self.xp, NAMES[self.dtype]))
 
     def dims(self, t: Array) -> list[int]:
         return list(t.shape)
@@ -235,7 +246,8 @@ class ArrayApi:
         return int(self._step("read")(t, coordinate_of(t, index)))
 
     def write(self, t: Array, at: list[int], value: int) -> None:
-        t[tuple(at)] = self._step("filled")([], value)
+        cell = buffer_of(self.dtype, value.to_bytes(WIDTHS[self.dtype], "little"))
+        t[tuple(at)] = self.from_values([], cell)
 
     def write_flat(self, t: Array, index: int, value: int) -> None:
         self._step("write")(t, coordinate_of(t, index), value)
@@ -294,11 +306,11 @@ class ArrayApi:
         return self._own(self.xp.take(t, self._index(indices), axis=axis))
 
     def gather(self, t: Array, axis: int, dims: list[int], indices: list[int]) -> Array:
-        index = self.xp.reshape(self._index(indices), tuple(dims))
+        index = self._index(indices, dims)
         return self._own(self.xp.take_along_axis(t, index, axis=axis))
 
     def scatter(self, t: Array, axis: int, indices: list[int], source: Array) -> Array:
-        index = self.xp.reshape(self._index(indices), source.shape)
+        index = self._index(indices, source.shape)
         result = self._copy(t) if self._is_mutable else t
         with beyond_the_standard("put_along_axis"):
             if not self._is_mutable:
@@ -324,7 +336,8 @@ class ArrayApi:
 
     def split(self, t: Array, axis: int, sizes: list[int]) -> list[Array]:
         with beyond_the_standard("split"):
-            return list(self.xp.split(t, list(itertools.accumulate(sizes[:-1])), axis))
+            cuts = list(itertools.accumulate(sizes[:-1]))
+            return list(self.xp.split(t, sizes if self._splits_by_sizes else cuts, axis))
 
     def concat(self, tensors: list[Array], axis: int) -> Array:
         return self._own(self.xp.concat(tensors, axis=axis))
@@ -352,7 +365,7 @@ class ArrayApi:
         return self._own(self.xp.roll(t, shift, axis=axis))
 
     def where(self, t: Array, mask: list[bool], other: Array) -> Array:
-        chosen = self.xp.reshape(self._mask(mask), t.shape)
+        chosen = self._array(mask, t.shape, self.xp.bool)
         return self._own(self.xp.where(chosen, t, other))
 
     def pointwise(self, t: Array) -> Array:

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from typing import Any
 
 from . import _wire as wire
-from ._session import Session, WrongResultError, allocation_cap, given, pieces_of
+from ._session import Session, WrongResultError, allocation_cap, causes_of, given, pieces_of
 from ._wire import Piece, Slot, Slots, Step
 
 FILE = "<the compiled program>"
@@ -103,7 +103,8 @@ class Source:
     def step_that_raised(self, error: Exception) -> int | None:
         lines = [
             line
-            for frame, line in traceback.walk_tb(error.__traceback__)
+            for cause in causes_of(error)
+            for frame, line in traceback.walk_tb(cause.__traceback__)
             if frame.f_code.co_filename == FILE
         ]
         return (

@@ -32,15 +32,17 @@ def given(result: Any, method: str) -> Any:
     return result
 
 
-def is_blunder(error: BaseException | None) -> bool:
-    """Whether it comes of a mistake in a program, even inside another exception."""
-    seen = set()
-    while error and id(error) not in seen:
-        if isinstance(error, NameError | SystemError):
-            return True
-        seen.add(id(error))
+def causes_of(error: BaseException | None) -> list[BaseException]:
+    """`error`, and each that it was raised from: a compiler may wrap what a step raises."""
+    causes: list[BaseException] = []
+    while error is not None and all(error is not seen for seen in causes):
+        causes.append(error)
         error = error.__cause__
-    return False
+    return causes
+
+
+def is_blunder(error: BaseException) -> bool:
+    return any(isinstance(cause, NameError | SystemError) for cause in causes_of(error))
 
 
 def integer(result: Any, method: str, low: int, high: int) -> int:
@@ -161,8 +163,8 @@ class Session:
     def record(self, error: Exception, expected: bool) -> bool:
         """Adds the observation for a step that raised, and says whether it was rightly refused."""
         outcome, message = wire.REFUSED, f"{type(error).__name__}: {error}"
-        if isinstance(error, Unsupported):
-            outcome, message = wire.UNSUPPORTED, str(error)
+        if skips := [cause for cause in causes_of(error) if isinstance(cause, Unsupported)]:
+            outcome, message = wire.UNSUPPORTED, str(skips[0])
         elif isinstance(error, ImportError):
             outcome = wire.UNUSABLE
         elif isinstance(error, MemoryError):

@@ -182,7 +182,9 @@ struct Member;
                                                                                                    \
     template <class A>                                                                             \
     static constexpr bool is_public() {                                                            \
-      if constexpr (fits<A> || requires { requires FunctionPointer<decltype(&A::name)>; }) {       \
+      if constexpr (                                                                               \
+          requires(A& adapter, Operands<A>& in, const Key& o) { adapter.name(__VA_ARGS__); } ||    \
+          requires { requires FunctionPointer<decltype(&A::name)>; }) {                            \
         return true;                                                                               \
       } else if constexpr (named<A> || std::is_final_v<A>) {                                       \
         return takes_something<Call, A>();                                                         \
