@@ -160,7 +160,10 @@ void report(double hypothesis_rate) {
 
 int main(int argc, char** argv) try {
   using namespace tensorlaws::detail;
-  if (worker_brief()) serve(*impl_subject());
+  if (worker_brief()) {
+    serve(*impl_subject());
+    return 0;
+  }
   if (argc != 2) throw UsageError("usage: suite_bench HYPOTHESIS_CASES_A_SECOND");
   report(std::stod(argv[1]));
 } catch (const std::exception& error) {

@@ -232,7 +232,10 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   try {
     if (worker_brief() == relay_brief && argc == 3) relay(argv[1], argv[2]);
-    if (const auto& name = worker_brief()) serve(*builtin_subject(*name));
+    if (const auto& name = worker_brief()) {
+      serve(*builtin_subject(*name));
+      std::_Exit(0);
+    }
     return run(argc, argv);
   } catch (const std::exception& error) {
     show_progress("");

@@ -47,6 +47,7 @@ void relay(const std::string& command, const std::string& trace) {
   try {
     subject = after_hello(channel);
     serve(*subject);
+    std::_Exit(0);
   } catch (const Ended& ended) {
     if (!subject)
       std::cout << R"(the worker ended before it answered {"op":"hello","protocol":1})"

@@ -27,6 +27,8 @@ std::map<std::string, Entry>& ledger() {
   return entries;
 }
 
+const std::string& owner_of(const Case& one) { return one.kernel ? one.kernel->test : one.subject; }
+
 /// Whether this program has a suite or a test of that name, and whether this run includes it.
 std::optional<bool> is_run(const std::string& name) {
   const testing::UnitTest& program = *testing::UnitTest::GetInstance();
@@ -41,12 +43,29 @@ std::optional<bool> is_run(const std::string& name) {
   return std::nullopt;
 }
 
+/// A test may skip itself before it comes to its check.
+void note_cases_of_silent_tests() {
+  try {
+    const Settings settings = settings_from_environment();
+    for (const std::filesystem::path& file : case_files_in(settings.replay.value())) {
+      if (file == "-") continue;
+      read_cases(file, settings.max_replayed_cells, [](const Case& one) {
+        if (owner_of(one).find('.') != std::string::npos && is_run(owner_of(one)) == true)
+          ledger().try_emplace(one.place, Entry{owner_of(one), one.failure.has_value()});
+      });
+    }
+  } catch (const UsageError&) {
+    // Each test that replays the file has failed with this.
+    return;
+  }
+}
+
 }  // namespace
 
 void note_replay(const std::string& by, const Case& one,
                  const std::optional<std::string>& skipped) {
   Entry& entry = ledger()[one.place];
-  entry.owner = one.kernel ? one.kernel->test : one.subject;
+  entry.owner = owner_of(one);
   entry.is_failure = one.failure.has_value();
   if (skipped) {
     entry.skipped_by[by] = *skipped;
@@ -56,6 +75,7 @@ void note_replay(const std::string& by, const Case& one,
 }
 
 std::optional<std::string> shortfall_of_replay() {
+  note_cases_of_silent_tests();
   const bool any_was_judged = std::ranges::any_of(
       ledger(), [](const auto& placed) { return !placed.second.judged_by.empty(); });
   for (const auto& [place, entry] : ledger()) {

@@ -54,6 +54,15 @@ class SuiteSummary : public testing::EmptyTestEventListener {
     suite_->has_replayed = false;
   }
 
+  /// A law that is run alone, as ctest does it, may be skipped. Several that a filter chose may
+  /// not.
+  void OnTestEnd(const testing::TestInfo& /*test*/) override {
+    const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
+    if (suite_->memory.results.size() > 1 && !std::getenv("GTEST_TOTAL_SHARDS") &&
+        tests.skipped_test_count() == tests.test_to_run_count() && is_last_test())
+      ADD_FAILURE() << "tensorlaws: no law that the filter chose has passed";
+  }
+
   void OnTestProgramEnd(const testing::UnitTest& /*tests*/) override {
     std::vector<LawResult> results;
     for (const auto& [law, result] : suite_->memory.results) results.push_back(result);

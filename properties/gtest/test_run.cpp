@@ -8,6 +8,7 @@
 #include <gtest/gtest.h>
 
 #include "properties/gtest/replay_ledger.hpp"
+#include "properties/gtest/test_worker.hpp"
 #include "runner/isolation/serve.hpp"
 #include "runner/isolation/wire.hpp"
 #include "runner/support/text.hpp"
@@ -29,20 +30,6 @@ std::string_view test_to_serve() {
   return brief.substr(0, brief.find('\n'));
 }
 
-bool is_last_test() {
-  const testing::UnitTest& program = *testing::UnitTest::GetInstance();
-  for (int s = 0; s < program.total_test_suite_count(); ++s) {
-    const testing::TestSuite& suite = *program.GetTestSuite(s);
-    for (int t = 0; t < suite.total_test_count(); ++t) {
-      const testing::TestInfo* test = suite.GetTestInfo(t);
-      if (test->should_run() && test != program.current_test_info() &&
-          test->result()->start_timestamp() == 0)
-        return false;
-    }
-  }
-  return true;
-}
-
 /// What concerns the whole program, and no one test.
 class ProgramListener : public testing::EmptyTestEventListener {
   void OnTestIterationStart(const testing::UnitTest& /*tests*/, int /*iteration*/) override {
@@ -61,6 +48,7 @@ class ProgramListener : public testing::EmptyTestEventListener {
   }
 
   void OnTestProgramEnd(const testing::UnitTest& tests) override {
+    if (worker_brief()) end_worker();
     // With no test to fail, only the exit status is left. A shard may well be empty.
     if (!is_replay() || tests.test_to_run_count() > 0 || std::getenv("GTEST_TOTAL_SHARDS")) return;
     std::cout << "tensorlaws: no test matches the filter, so nothing was replayed" << std::endl;
@@ -74,6 +62,20 @@ class ProgramListener : public testing::EmptyTestEventListener {
 }();
 
 }  // namespace
+
+bool is_last_test() {
+  const testing::UnitTest& program = *testing::UnitTest::GetInstance();
+  for (int s = 0; s < program.total_test_suite_count(); ++s) {
+    const testing::TestSuite& suite = *program.GetTestSuite(s);
+    for (int t = 0; t < suite.total_test_count(); ++t) {
+      const testing::TestInfo* test = suite.GetTestInfo(t);
+      if (test->should_run() && test != program.current_test_info() &&
+          test->result()->start_timestamp() == 0)
+        return false;
+    }
+  }
+  return true;
+}
 
 bool is_replay() {
   const char* file = std::getenv("TENSORLAWS_REPLAY");
@@ -122,7 +124,9 @@ TestOutcome run_in_test(Target target, const Settings& defaults,
                         const std::function<TestOutcome(Harness&)>& test) {
   try {
     Harness harness(std::move(target), settings_from_environment(defaults));
-    return without_marks(test(harness));
+    TestOutcome outcome = test(harness);
+    outcome.failures += harness.finish();
+    return without_marks(std::move(outcome));
   } catch (const std::exception& error) {
     return without_marks({"tensorlaws: " + indented(error.what(), "")});
   }

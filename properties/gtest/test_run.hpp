@@ -18,6 +18,9 @@ Target target_in_this_test(std::string name, std::shared_ptr<Subject> subject,
 /// In a worker that is in the test which it was started for, the `brief` that it was given.
 std::optional<std::string_view> brief_for_this_test();
 
+/// Whether every other test of this run has started.
+bool is_last_test();
+
 /// Whether TENSORLAWS_REPLAY names a file.
 bool is_replay();
 

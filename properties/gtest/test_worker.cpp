@@ -1,6 +1,8 @@
 #include "properties/gtest/test_worker.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <iostream>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -9,6 +11,7 @@
 #include <gtest/gtest-spi.h>
 
 #include "runner/isolation/serve.hpp"
+#include "runner/isolation/wire.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -65,11 +68,38 @@ class Listened final : public Subject {
   Subject& subject_;
 };
 
+/// The result of the test, and how many parts it had when the parent let the worker go.
+struct Dismissal {
+  const testing::TestResult* result;
+  int parts;
+};
+
+std::optional<Dismissal> dismissal;
+
 }  // namespace
 
 void serve_in_test(Subject& subject) {
   Listened listened(subject);
+  // The test has caught the exception, and come to another check.
+  if (dismissal) end_worker();
   serve(listened);
+  const testing::TestResult* result =
+      testing::UnitTest::GetInstance()->current_test_info()->result();
+  dismissal = {result, result->total_part_count()};
+  throw Dismissal(*dismissal);
+}
+
+void end_worker() {
+  bool has_failed = false;
+  // The first failure after the dismissal is the exception itself.
+  for (int k = dismissal ? dismissal->parts + 1 : 0;
+       dismissal && k < dismissal->result->total_part_count(); ++k) {
+    const testing::TestPartResult& part = dismissal->result->GetTestPartResult(k);
+    if (!part.failed()) continue;
+    std::cout << wire::teardown_mark << part << std::endl;
+    has_failed = true;
+  }
+  std::_Exit(has_failed ? 1 : 0);
 }
 
 }  // namespace tensorlaws::detail

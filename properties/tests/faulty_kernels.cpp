@@ -79,7 +79,23 @@ TEST(Faulty, Overread) {
   }));
 }
 
+struct Counting : testing::Test {
+  void TearDown() override { EXPECT_EQ(overruns, 0) << "the library counted an overrun"; }
+  int overruns = 0;
+};
+
+TEST_F(Counting, Overruns) {
+  EXPECT_TRUE(copy_then<float>([&](auto&...) { ++overruns; }));
+}
+
+TEST_F(Counting, IsMendedByTheRestOfTheTest) {
+  overruns = 1;
+  EXPECT_TRUE(copy_then<float>([](auto&...) {}));
+  overruns = 0;
+}
+
 TEST(Edited, Later) {
+  if (std::getenv("SKIPPED")) GTEST_SKIP();
   if (std::getenv("INSERTED")) {
     EXPECT_TRUE(copy_then<float>([](auto&...) {}));
   }

@@ -59,7 +59,11 @@ class Kernels(ScratchTest):
 
     def test_an_edit_to_the_test_does_not_make_its_replay_pass(self):
         file = re.search(r"Saved:  (.*)", self.output("Edited.Later", 1))[1]
-        for edit, words in (("INSERTED", "never written"), ("RENAMED", "does not draw n = 10")):
+        for edit, words in (
+            ("INSERTED", "never written"),
+            ("RENAMED", "does not draw n = 10"),
+            ("SKIPPED", "made no check"),
+        ):
             result = self.run_command(
                 os.environ["FAULTY_KERNELS"],
                 "--gtest_filter=Edited.*",
@@ -71,6 +75,10 @@ class Kernels(ScratchTest):
     def test_a_fault_with_state_or_a_race_replays(self):
         for test in ("Stateful.Cached", "Stateful.Racy"):
             self.assert_replays(self.output(test, 1), "expected ")
+
+    def test_a_teardown_runs_where_the_cases_ran(self):
+        self.assertIn("counted an overrun", self.output("Counting.Overruns", 1, CASES=20))
+        self.output("Counting.IsMendedByTheRestOfTheTest", 0, CASES=20)
 
     def test_a_result_that_nobody_reads_fails_the_test(self):
         self.assertIn("never written", self.output("Unread.Result", 1))

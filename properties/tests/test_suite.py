@@ -58,6 +58,10 @@ class Suite(ScratchTest):
         self.assertIn("Laws: 0 passed, 0 failed, 3 skipped", three)
         self.assertNotIn("Summary of", self.suite("Faulty.shape.count").stdout)
 
+    def test_a_filter_that_chooses_only_skipped_laws_fails(self):
+        self.assertEqual(self.suite("ThreeFunctions.flip.*").returncode, 1)
+        self.assertEqual(self.suite("ThreeFunctions.flip.twice").returncode, 0)
+
     def test_a_wrong_acceptance(self):
         report, _ = self.caught("accept", "permute.refusals")
         self.assertIn("must be refused with duplicate_axis", report)

@@ -106,9 +106,21 @@ void Harness::leave() {
   }
 }
 
+std::string Harness::finish() {
+  dismiss();
+  std::string failures = std::exchange(teardown_failures_, {});
+  if (failures.empty()) return {};
+  // One that fails with no case run only misses the rest of its test.
+  worker();
+  dismiss();
+  return teardown_failures_.empty() ? failures : "";
+}
+
 void Harness::dismiss() {
   // One that a failure has spoilt may never end, and shrinking replaces many such.
-  if (worker_) worker_->dismiss(settings_.deadline * (has_failed_ ? 0.1 : full_deadlines));
+  const std::string failures =
+      worker_ ? worker_->dismiss(settings_.deadline * (has_failed_ ? 0.1 : full_deadlines)) : "";
+  if (teardown_failures_.empty()) teardown_failures_ = failures;
   worker_.reset();
 }
 

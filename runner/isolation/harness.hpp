@@ -104,6 +104,10 @@ class Harness {
   /// Has the subject tear down the fixtures of that item.
   void leave();
 
+  /// Ends the subject's process. Gives any failure of a GoogleTest teardown in it, or in one
+  /// before.
+  std::string finish();
+
   /// The longest that a step has taken.
   Seconds slowest_step() const { return slowest_step_; }
   /// Where the subject's time has gone since the last call.
@@ -133,6 +137,7 @@ class Harness {
   bool has_failed_ = false;
   Progress progress_;
   std::string dying_words_;
+  std::string teardown_failures_;
   Seconds slowest_step_{};
   TimeByOperation times_{};
 };

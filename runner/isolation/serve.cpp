@@ -35,7 +35,8 @@ void serve(Subject& subject) {
   wire::Words results;
 
   std::size_t bytes = 0;
-  while (TEMP_FAILURE_RETRY(read(wire::control_fd, &bytes, sizeof bytes)) == sizeof bytes) {
+  while (TEMP_FAILURE_RETRY(read(wire::control_fd, &bytes, sizeof bytes)) == sizeof bytes &&
+         bytes > 0) {
     wire::read_at(wire::shared_fd, wire::batch_offset, bytes, batch);
     wire::Cursor cursor = batch;
     const Profile profile = wire::take_profile(cursor);
@@ -48,7 +49,6 @@ void serve(Subject& subject) {
     }
     if (write(wire::control_fd, "", 1) != 1) break;
   }
-  std::_Exit(0);
 }
 
 }  // namespace tensorlaws::detail

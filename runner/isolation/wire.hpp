@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "runner/model/forecaster.hpp"
@@ -30,6 +31,9 @@ inline constexpr const char* worker_variable = "TENSORLAWS_WORKER";
 
 /// Under pytest, it describes the item that a worker starts in.
 inline constexpr const char* item_variable = "TENSORLAWS_ITEM";
+
+/// What a worker prints as it ends, before each failure of its test's teardown.
+inline constexpr std::string_view teardown_mark = "A teardown failed where the cases ran: ";
 
 /// The start of the shared file, which both processes map.
 struct Header {

@@ -80,12 +80,15 @@ void Worker::enter(const std::string& item) {
   is_busy_ = false;
 }
 
-void Worker::dismiss(Seconds allowed) {
-  // Only Python has anything to clean up: a C++ adapter lasts for one program.
-  if (is_busy_ || declaration_.language != Language::python) return;
+std::string Worker::dismiss(Seconds allowed) {
+  if (is_busy_) return {};
+  process_.take_output();
   process_.tell(0);
   const auto start = Clock::now();
   while (!process_.ending() && Clock::now() - start < allowed) process_.listen();
+  const std::string output = process_.take_output();
+  const std::size_t mark = output.find(wire::teardown_mark);
+  return mark == std::string::npos ? "" : indented(output.substr(mark), "");
 }
 
 void Worker::send(std::span<const Trial> trials, const Profile& profile, bool capped) {

@@ -28,7 +28,8 @@ class Worker {
   void enter(const std::string& item);
 
   /// Unless it is in the middle of a batch, asks it to end by itself, and waits for that.
-  void dismiss(Seconds allowed);
+  /// Gives the failures of its teardown.
+  std::string dismiss(Seconds allowed);
 
   /// Starts a batch, and returns at once. With `capped`, allocations past the memory limit fail
   /// during an oversized step, so that a library which allocates before it checks is quick to

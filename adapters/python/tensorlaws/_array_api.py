@@ -59,16 +59,17 @@ class ArrayApi:
     the library has NumPy's function for it.
     """
 
+    # Names that start with two underscores cannot clash with the helpers of a subclass.
     xp: Any
     dtype = "f32"
     options: dict[str, Any] = {}
-    _placement: dict[str, Any] = {}
-    _is_mutable = True
-    _splits_by_sizes = False
+    __placement: dict[str, Any] = {}
+    __is_mutable = True
+    __splits_by_sizes = False
 
     def __init__(self, device: str | None = None) -> None:
         if device is not None:
-            self._placement = {"device": device_named(self.xp, device)}
+            self.__placement = {"device": device_named(self.xp, device)}
             # A device that is missing fails here, and one that is slow to open does so unhurried.
             self._index([0])
 
@@ -89,18 +90,18 @@ class ArrayApi:
             try:
                 probe[0] = 1
             except (TypeError, NotImplementedError, ValueError):
-                self._is_mutable = False
+                self.__is_mutable = False
                 lacking |= {*WRITES, *(() if hasattr(probe, "at") else ("replace", "scatter"))}
-        if not self._is_mutable:
+        if not self.__is_mutable:
             notes.append("The library's arrays are immutable, so writes are not checked.")
         if "split" in ours - lacking:
             # NumPy's takes the places to cut, and PyTorch's the sizes.
             with contextlib.suppress(Exception):
                 pieces = xp.split(self._index([0, 1, 2, 3]), [1, 3], 0)
-                self._splits_by_sizes = [piece.shape[0] for piece in pieces] == [1, 3]
+                self.__splits_by_sizes = [piece.shape[0] for piece in pieces] == [1, 3]
         if "transpose" in ours and not hasattr(xp, "swapaxes"):
             can_permute = self.permute is not None and "permute" not in ours & lacking
-            setattr(self, "transpose", self._swapped if can_permute else None)  # noqa: B010
+            setattr(self, "transpose", self.__swapped if can_permute else None)  # noqa: B010
         for name in ours & lacking:
             setattr(self, name, None)
         return notes
@@ -126,13 +127,15 @@ class ArrayApi:
 
     def _has(self, name: str) -> bool:
         info = info_of(self.xp)
-        return name in info.dtypes(kind=None, **self._placement) if info else hasattr(self.xp, name)
+        return (
+            name in info.dtypes(kind=None, **self.__placement) if info else hasattr(self.xp, name)
+        )
 
-    def _require(self, capability: str) -> None:
+    def __require(self, capability: str) -> None:
         if not capabilities_of(self.xp).get(capability, True):
             raise Unsupported(f"the library's capabilities() has no {capability}")
 
-    def _require_rank(self, rank: int) -> None:
+    def __require_rank(self, rank: int) -> None:
         if rank > 1 and rank > (capabilities_of(self.xp).get("max dimensions") or rank):
             raise Unsupported("the rank is past the max dimensions of the library's capabilities()")
 
@@ -150,32 +153,35 @@ class ArrayApi:
             numbers = [part for number in numbers for part in (number.real, number.imag)]
         return struct.pack(f"<{len(numbers)}{FORMATS[self.dtype]}", *numbers)
 
-    def _array(self, numbers: Sequence[Any], dims: Sequence[int], dtype: Any) -> Array:
+    def __array(self, numbers: Sequence[Any], dims: Sequence[int], dtype: Any) -> Array:
         """From nested lists, so that a fault of `reshape` is laid on no other operation."""
         if 0 in dims:
-            return self.xp.zeros(tuple(dims), dtype=dtype, **self._placement)
+            return self.xp.zeros(tuple(dims), dtype=dtype, **self.__placement)
         nested: Any = numbers
         for extent in reversed(dims):
             nested = [nested[k : k + extent] for k in range(0, len(nested), extent)]
-        return self.xp.asarray(nested[0], dtype=dtype, **self._placement)
+        return self.xp.asarray(nested[0], dtype=dtype, **self.__placement)
 
-    def _index(self, indices: Sequence[int], dims: Sequence[int] | None = None) -> Array:
+    def __indices(self, indices: Sequence[int], dims: Sequence[int]) -> Array:
         info = info_of(self.xp)
         dtype = info.default_dtypes()["indexing"] if info else self.xp.int32
-        return self._array(indices, [len(indices)] if dims is None else dims, dtype)
+        return self.__array(indices, dims, dtype)
 
-    def _step(self, name: str) -> Any:
+    def _index(self, indices: Sequence[int]) -> Array:
+        return self.__indices(indices, [len(indices)])
+
+    def __step(self, name: str) -> Any:
         """A method that another needs, even if its own laws are switched off."""
         return getattr(self, name) or getattr(ArrayApi, name).__get__(self)
 
     def _at(self, t: Array, axis: int, item: Any) -> Array:
         items = (ALL,) * (axis % t.ndim) + (item,)
-        return self._step("subscript")(t, items)
+        return self.__step("subscript")(t, items)
 
-    def _copy(self, t: Array) -> Array:
+    def __copy(self, t: Array) -> Array:
         """By way of the host, so that a fault of `clone` is laid on no other operation."""
         if getattr(self, "compile", None) or self.values is None:
-            return self._step("clone")(t)
+            return self.__step("clone")(t)
         if self.dtype_of is not None and our_name(self.dtype_of(t)) != self.dtype:
             return t
         cells = memoryview(self.values(t)).tobytes()
@@ -183,22 +189,22 @@ class ArrayApi:
 
     def _own(self, t: Array) -> Array:
         """The standard lets any function give a view, through which a write reaches its input."""
-        return self._copy(t) if any(getattr(self, name) for name in WRITES) else t
+        return self.__copy(t) if any(getattr(self, name) for name in WRITES) else t
 
-    def _key(self, t: Array, items: Items) -> tuple[Any, bool]:
+    def __key(self, t: Array, items: Items) -> tuple[Any, bool]:
         """What to index with, and whether the standard defines that."""
         extents = iter(t.shape)
         key = spelt_out(items, t.ndim)
-        self._require_rank(sum(not isinstance(item, int) for item in key))
+        self.__require_rank(sum(not isinstance(item, int) for item in key))
         is_standard = True
         for k, item in enumerate(list(key)):
             extent = 1 if item is None else next(extents)
             if isinstance(item, builtins.slice):
                 bounded(item, extent)
             elif isinstance(item, list) and item and type(item[0]) is bool:
-                self._require("boolean indexing")
-                self._require("data-dependent shapes")
-                key[k], is_standard = self._array(item, [len(item)], self.xp.bool), len(key) == 1
+                self.__require("boolean indexing")
+                self.__require("data-dependent shapes")
+                key[k], is_standard = self.__array(item, [len(item)], self.xp.bool), len(key) == 1
             elif isinstance(item, list):
                 others = key[:k] + key[k + 1 :]
                 is_new = getattr(self.xp, "__array_api_version__", "2024") >= "2024"
@@ -211,11 +217,11 @@ class ArrayApi:
 
     def filled(self, dims: list[int], fill: int) -> Array:
         dtype = getattr(self.xp, NAMES[self.dtype])
-        return self.xp.full(tuple(dims), self._number(fill), dtype=dtype, **self._placement)
+        return self.xp.full(tuple(dims), self._number(fill), dtype=dtype, **self.__placement)
 
     def from_values(self, dims: list[int], values: Any) -> Array:
         numbers = self._numbers(values) if values else []
-        return self._array(numbers, dims, getattr(self.xp, NAMES[self.dtype]))
+        return self.__array(numbers, dims, getattr(self.xp, NAMES[self.dtype]))
 
     def dims(self, t: Array) -> list[int]:
         return list(t.shape)
@@ -243,14 +249,14 @@ class ArrayApi:
         return int.from_bytes(self.values(t[(*at, ...)]), "little")
 
     def read_flat(self, t: Array, index: int) -> int:
-        return int(self._step("read")(t, coordinate_of(t, index)))
+        return int(self.__step("read")(t, coordinate_of(t, index)))
 
     def write(self, t: Array, at: list[int], value: int) -> None:
         cell = buffer_of(self.dtype, value.to_bytes(WIDTHS[self.dtype], "little"))
         t[tuple(at)] = self.from_values([], cell)
 
     def write_flat(self, t: Array, index: int, value: int) -> None:
-        self._step("write")(t, coordinate_of(t, index), value)
+        self.__step("write")(t, coordinate_of(t, index), value)
 
     def assign(self, target: Array, source: Array) -> None:
         target[...] = source
@@ -259,7 +265,7 @@ class ArrayApi:
         return self.xp.asarray(t, copy=True)
 
     def reshape(self, t: Array, dims: list[int]) -> Array:
-        self._require_rank(len(dims))
+        self.__require_rank(len(dims))
         return self.xp.reshape(t, tuple(dims))
 
     def permute(self, t: Array, axes: list[int]) -> Array:
@@ -267,19 +273,19 @@ class ArrayApi:
 
     def transpose(self, t: Array, a: int, b: int) -> Array:
         if not hasattr(self.xp, "swapaxes"):
-            return self._swapped(t, a, b)
+            return self.__swapped(t, a, b)
         with beyond_the_standard("swapaxes"):
             return self.xp.swapaxes(t, a, b)
 
     @stand_in
-    def _swapped(self, t: Array, a: int, b: int) -> Array:
+    def __swapped(self, t: Array, a: int, b: int) -> Array:
         axes = list(range(t.ndim))
         if axes:
             axes[a], axes[b] = axes[b], axes[a]
         return self.permute(t, axes)
 
     def broadcast_to(self, t: Array, dims: list[int]) -> Array:
-        self._require_rank(len(dims))
+        self.__require_rank(len(dims))
         return self.xp.broadcast_to(t, tuple(dims))
 
     def slice(self, t: Array, axis: int, start: int | None, stop: int | None, step: int) -> Array:
@@ -296,7 +302,7 @@ class ArrayApi:
         return self.xp.squeeze(t, axis=axis)
 
     def unsqueeze(self, t: Array, axis: int) -> Array:
-        self._require_rank(t.ndim + 1)
+        self.__require_rank(t.ndim + 1)
         return self.xp.expand_dims(t, axis=axis)
 
     def flip(self, t: Array, axis: int) -> Array:
@@ -306,30 +312,30 @@ class ArrayApi:
         return self._own(self.xp.take(t, self._index(indices), axis=axis))
 
     def gather(self, t: Array, axis: int, dims: list[int], indices: list[int]) -> Array:
-        index = self._index(indices, dims)
+        index = self.__indices(indices, dims)
         return self._own(self.xp.take_along_axis(t, index, axis=axis))
 
     def scatter(self, t: Array, axis: int, indices: list[int], source: Array) -> Array:
-        index = self._index(indices, source.shape)
-        result = self._copy(t) if self._is_mutable else t
+        index = self.__indices(indices, source.shape)
+        result = self.__copy(t) if self.__is_mutable else t
         with beyond_the_standard("put_along_axis"):
-            if not self._is_mutable:
+            if not self.__is_mutable:
                 return self.xp.put_along_axis(result, index, source, axis, inplace=False)
             self.xp.put_along_axis(result, index, source, axis)
         return result
 
     def subscript(self, t: Array, items: Items) -> Array:
-        key, is_standard = self._key(t, items)
+        key, is_standard = self.__key(t, items)
         with beyond_the_standard("this use of an array as an index", not is_standard):
             result = t[key]
         return self._own(result) if has_list(items) else result
 
     def replace(self, t: Array, items: Items, source: Array) -> Array:
-        key, _ = self._key(t, items)
-        result = self._copy(t) if self._is_mutable else t
+        key, _ = self.__key(t, items)
+        result = self.__copy(t) if self.__is_mutable else t
         is_plain = not has_list(items) and None not in items
         with beyond_the_standard("to assign by an array or a new axis", not is_plain):
-            if not self._is_mutable:
+            if not self.__is_mutable:
                 return result.at[key].set(source)
             result[key] = source
         return result
@@ -337,13 +343,13 @@ class ArrayApi:
     def split(self, t: Array, axis: int, sizes: list[int]) -> list[Array]:
         with beyond_the_standard("split"):
             cuts = list(itertools.accumulate(sizes[:-1]))
-            return list(self.xp.split(t, sizes if self._splits_by_sizes else cuts, axis))
+            return list(self.xp.split(t, sizes if self.__splits_by_sizes else cuts, axis))
 
     def concat(self, tensors: list[Array], axis: int) -> Array:
         return self._own(self.xp.concat(tensors, axis=axis))
 
     def stack(self, tensors: list[Array], axis: int) -> Array:
-        self._require_rank(tensors[0].ndim + 1)
+        self.__require_rank(tensors[0].ndim + 1)
         return self._own(self.xp.stack(tensors, axis=axis))
 
     def pad(self, t: Array, before: list[int], after: list[int], mode: str, value: int) -> Array:
@@ -358,14 +364,14 @@ class ArrayApi:
     def repeat(self, t: Array, axis: int, counts: list[int]) -> Array:
         if len(counts) == 1:
             return self._own(self.xp.repeat(t, counts[0], axis=axis))
-        self._require("data-dependent shapes")
+        self.__require("data-dependent shapes")
         return self._own(self.xp.repeat(t, self._index(counts), axis=axis))
 
     def roll(self, t: Array, axis: int, shift: int) -> Array:
         return self._own(self.xp.roll(t, shift, axis=axis))
 
     def where(self, t: Array, mask: list[bool], other: Array) -> Array:
-        chosen = self._array(mask, t.shape, self.xp.bool)
+        chosen = self.__array(mask, t.shape, self.xp.bool)
         return self._own(self.xp.where(chosen, t, other))
 
     def pointwise(self, t: Array) -> Array:

@@ -142,7 +142,7 @@ class Onnx:
         assert self._graph
         return self._graph.nodes_of(op, inputs, [dims], **attributes)[0]
 
-    def _require(self, opset: int, what: str) -> None:
+    def __require(self, opset: int, what: str) -> None:
         if self.opset < opset:
             raise Unsupported(f"{what} came with opset {opset}")
 
@@ -190,7 +190,7 @@ class Onnx:
             math.prod(t.shape) // -math.prod(dims) if extent < 0 else extent for extent in dims
         ]
         if 0 in dims:
-            self._require(14, "a Reshape to an extent of 0")
+            self.__require(14, "a Reshape to an extent of 0")
         return self._node("Reshape", [t, dims], shape, **({"allowzero": 1} if 0 in dims else {}))
 
     def permute(self, t: Value, axes: list[int]) -> Value:
@@ -287,7 +287,7 @@ class Onnx:
         if mode == "reflect" and any(width >= extent for width, extent in widths):
             raise Unsupported("Pad reflects by less than the extent")
         if mode == "wrap":
-            self._require(19, "a Pad that wraps")
+            self.__require(19, "a Pad that wraps")
         constant = [self._tensor(scalar_of(self.dtype, value))] if mode == "constant" else []
         dims = [sum(parts) for parts in zip(before, t.shape, after, strict=True)]
         return self._node("Pad", [t, before + after, *constant], dims, mode=mode)
@@ -325,5 +325,5 @@ class Onnx:
         """Optimisers drop a product with one, and leave no kernel."""
         op = "Not" if self.dtype == "bool" else "Neg" if self.dtype[0] in "fb" else "BitwiseNot"
         if op == "BitwiseNot":
-            self._require(18, op)
+            self.__require(18, op)
         return self._node(op, [self._node(op, [t], t.shape)], t.shape)
