@@ -172,6 +172,15 @@ test_laws = tensorlaws.suite(Faulty, laws="flip.step", cases=30, save="cases")
         ]:
             self.assertIn(words, self.pytest("test_it = " + tests, status=1))
 
+    def test_a_failure_that_a_skipped_item_meets_is_not_lost(self):
+        tests = """
+class Worse(Mine):
+    def flip(self, t, axis): raise tensorlaws.Unsupported("todo")
+    def values(self, t): return bytes(t.nbytes)
+test_laws = tensorlaws.suite(Worse, cases=20)
+"""
+        self.assertIn("was tried, and failed", self.pytest(tests, "-k", "flip.twice", status=1))
+
     def test_a_time_and_a_device(self):
         tests = """
 test_laws = tensorlaws.suite(

@@ -21,18 +21,32 @@
 namespace tensorlaws::detail {
 namespace {
 
+/// A test stands alone, so even on a slow subject it gets enough cases to judge its operation.
+Int cases_in_a_test(const Harness& harness, const Law& law) {
+  if (!is_paced(harness)) return harness.settings().cases;
+  const Int declared = harness.declaration().default_cases.value_or(0);
+  return share_of_cases(harness, law, std::max(declared, enough_cases));
+}
+
 /// ctest runs each law in a process of its own, so one that falls short has to ask about the
-/// others.
+/// others. Throws a `UsageError` if that meets a failure, since a filter may have left its law out.
 bool some_other_law(Harness& harness, const Laws& laws, std::size_t except, RunMemory& memory,
                     const std::function<bool(const LawResult&)>& holds) {
-  const Int cases = std::min<Int>(100, harness.settings().cases);
   const Known none;
   Search search(harness, laws, memory.known ? *memory.known : none, {}, &memory.search);
   for (std::size_t law = 0; law < laws.size(); ++law) {
-    LawResult result;
     // To refuse well makes up for no law on valid requests.
-    const bool counts = laws[except].is_about_refusals || !laws[law].is_about_refusals;
-    if (law != except && counts) search.run_apart(law, 0, cases, result);
+    if (law == except || (laws[law].is_about_refusals && !laws[except].is_about_refusals)) continue;
+    const Int cases = cases_in_a_test(harness, laws[law]);
+    const Int sample = std::min<Int>(cases, 100);
+    LawResult result;
+    search.run_apart(law, 0, sample, result);
+    if (holds(result) && !result.obstacle) search.run(law, sample, cases, result);
+    if (result.failed > 0) {
+      throw UsageError(fmt::format(
+          "{} fell short, so {} was tried, and failed as \"{}\". Run that.", laws[except].name,
+          laws[law].name, to_string(result.sightings.all().front().diagnosis.signature)));
+    }
     if (holds(result)) return true;
   }
   return false;
@@ -69,13 +83,6 @@ std::string declined_everywhere(Harness& harness, const Laws& laws, std::size_t 
         printable(name));
   }
   return lines;
-}
-
-/// A test stands alone, so even on a slow subject it gets enough cases to judge its operation.
-Int cases_in_a_test(const Harness& harness, const Law& law) {
-  if (!is_paced(harness)) return harness.settings().cases;
-  const Int declared = harness.declaration().default_cases.value_or(0);
-  return share_of_cases(harness, law, std::max(declared, enough_cases));
 }
 
 /// Searches until the time is up. Gives what that left short, if anything.
