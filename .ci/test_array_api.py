@@ -51,6 +51,9 @@ class Shallow(ArrayApi):
     xp.__array_namespace_info__ = Info
 class SplitsBySizes(ArrayApi):
     xp = changed(split=lambda t, sizes, axis: np.split(t, np.cumsum(sizes)[:-1], axis))
+class AsksForMore(ArrayApi):
+    xp = np
+    def profile(self): return super().profile() | {"nans": True}
 class NamesTypes(ArrayApi):
     xp = np
     def dtype_of(self, t): return t.dtype
@@ -63,6 +66,11 @@ class Scatter(ArrayApi): xp = changed(put_along_axis=lambda *a: None)
 class Split(ArrayApi): xp = changed(split=lambda *a: list(map(np.zeros_like, np.split(*a))))
 class Subscript(ArrayApi): xp, gather = of_class(IgnoresArrays), None
 class Roll(ArrayApi): xp = changed(roll=lambda *a, **k: np.roll(*a, **k).astype(object))
+class RefusesMasks(np.ndarray):
+    def __setitem__(self, key, value):
+        if getattr(key, "dtype", None) == bool: raise IndexError
+        super().__setitem__(key, value)
+class Replace(ArrayApi): xp = of_class(RefusesMasks)
 class Reshape(ArrayApi): xp = changed(reshape=lambda *a: np.zeros_like(np.reshape(*a)))
 class Clone(ArrayApi):
     xp = changed(asarray=lambda a, copy=None, **k: np.zeros_like(a) if copy else np.asarray(a, **k))
@@ -86,6 +94,7 @@ class ArrayApi(ScratchTest):
             ("StaticShapes", "transpose scatter split pad"),
             ("OnADevice", ""),
             ("Shallow", ""),
+            ("AsksForMore", ""),
             ("SplitsBySizes", ""),
             ("NamesTypes", ""),
         ]:
@@ -94,9 +103,9 @@ class ArrayApi(ScratchTest):
                 self.assertEqual(never, {"observe", *lacking.split()})
 
     def test_a_fault_is_laid_on_the_librarys_own_function_alone(self):
-        for name in ("Pad", "Scatter", "Split", "Subscript", "Roll", "Reshape", "Clone"):
+        for name in ("Pad", "Scatter", "Split", "Subscript", "Roll", "Replace", "Reshape", "Clone"):
             with self.subTest(name):
-                kind = "type" if name == "Roll" else "cells"
+                kind = {"Roll": "type", "Replace": "refusal"}.get(name, "cells")
                 faults = [one["fault"] for one in self.check(name, status=1)["failures"]]
                 self.assertEqual(faults, [f"{name.lower()}: wrong {kind}"])
 

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import sys
+import time
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -180,6 +181,41 @@ class Worse(Mine):
 test_laws = tensorlaws.suite(Worse, cases=20)
 """
         self.assertIn("was tried, and failed", self.pytest(tests, "-k", "flip.twice", status=1))
+
+    def test_parameters_in_another_order_and_a_linked_folder(self):
+        tests = """
+import os, pytest
+order = -1 if os.path.exists("collected") else 1
+open("collected", "w").close()
+@pytest.fixture(autouse=True, params=[("bad",), ("good",)][::order])
+def backend(request, monkeypatch):
+    if request.param == ("bad",): monkeypatch.setattr(Mine, "flip", Faulty.flip)
+test_laws = tensorlaws.suite(Mine, laws="flip.step", cases=30, save="saved")
+"""
+        self.assertIn("FAILED test_mine.py::test_laws[backend0", self.pytest(tests, status=1))
+        Path("cases").mkdir()
+        Path("cases/link").symlink_to("../saved")
+        output = self.pytest("test_it = tensorlaws.regressions(Faulty, 'cases')", status=1)
+        self.assertIn("test_it[link/", output)
+
+    def test_the_subject_ends_with_pytest(self):
+        tests = """
+import os, time
+class Stuck(Mine):
+    def flip(self, t, axis):
+        with open("pid", "w") as file: print(os.getpid(), file=file)
+        os.kill(int(os.environ["FIRST"]), 9)
+        time.sleep(3600)
+os.environ.setdefault("FIRST", str(os.getpid()))
+os.environ["TENSORLAWS_DEADLINE"] = "1h"
+os.environ["TMPDIR"] = tempfile.tempdir = os.getcwd()
+test_laws = tensorlaws.suite(Stuck, laws="flip.step")
+"""
+        self.pytest("import tempfile" + tests, status=-9)
+        stat, deadline = Path(f"/proc/{int(Path('pid').read_text())}/stat"), time.monotonic() + 30
+        while stat.exists() and ") Z" not in stat.read_text():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.05)
 
     def test_a_time_and_a_device(self):
         tests = """

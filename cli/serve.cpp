@@ -1,9 +1,14 @@
 // The tool's side of a pytest suite. adapters/python/tensorlaws/_pytest.py writes the requests.
 
+#include <poll.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <iostream>
 #include <sstream>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -100,8 +105,19 @@ class ItemServer {
 
 int serve_command(const Options& options) {
   ItemServer server(options);
+  static std::atomic<bool> is_answering = false;
+  // If pytest dies, nobody is left to hear the answer.
+  std::thread([] {
+    pollfd input{STDIN_FILENO, 0, 0};
+    TEMP_FAILURE_RETRY(poll(&input, 1, -1));
+    is_answering.wait(false);
+    std::_Exit(could_not_run);
+  }).detach();
   for (std::string line; std::getline(std::cin, line);) {
+    is_answering = true;
+    is_answering.notify_one();
     const Json answer = server.answer(Json::parse(line));
+    is_answering = false;
     std::cout << answer.dump(-1, ' ', true, Json::error_handler_t::replace) << std::endl;
   }
   return all_held;

@@ -130,8 +130,10 @@ class BodySubject final : public Subject {
     const std::uint32_t seed = std::get<op::Filled>(program.steps.at(0).op).value.bits();
     const Settings settings = settings_from_environment();
     try {
+      // In a replay too, since a kernel with state may remember it.
+      if (!extents_) extents_ = extents_in_the_least_case(settings.max_cells, progress);
       if (program.setup.options.empty()) {
-        run_drawn(seed, settings.max_cells, progress);
+        run_drawn(seed, *extents_, settings.max_cells, progress);
       } else {
         run_everywhere({choices_to_json(program.setup.options)}, seed, settings.max_replayed_cells,
                        progress);
@@ -167,12 +169,11 @@ class BodySubject final : public Subject {
     return static_cast<Int>(run.extents());
   }
 
-  void run_drawn(std::uint32_t seed, Int max_cells, Progress& progress) {
-    if (!extents_) extents_ = extents_in_the_least_case(max_cells, progress);
+  void run_drawn(std::uint32_t seed, Int rank, Int max_cells, Progress& progress) const {
     for (int draws = 1;; ++draws) {
       const Scope scope{.max_cells = std::max<Int>(max_cells >> (draws - 1), 1)};
       Draw draw(seed + (static_cast<std::uint64_t>(draws) << 32), scope, 0);
-      const Ints extents = kernel_shape(draw, *extents_, {});
+      const Ints extents = kernel_shape(draw, rank, {});
       try {
         return run_everywhere({Json::object(), draw, extents}, seed, max_cells, progress);
       } catch (const PastTheBudget&) {

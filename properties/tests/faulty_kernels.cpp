@@ -114,6 +114,13 @@ TEST(Stateful, Cached) {
   }));
 }
 
+TEST(Stateful, KeepsItsFirstPlan) {
+  EXPECT_TRUE(copy_then<float>([](auto&, auto*, float* out, Int n) {
+    static const Int planned = n;
+    if (n != planned) out[0] = -out[0];
+  }));
+}
+
 TEST(Stateful, Racy) {
   EXPECT_TRUE(copy_then<float>([](auto&, auto*, float* out, Int) {
     if (std::random_device()() % 200 == 0) out[0] = -out[0];

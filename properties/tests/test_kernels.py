@@ -73,7 +73,7 @@ class Kernels(ScratchTest):
             self.assertIn(words, result.stdout)
 
     def test_a_fault_with_state_or_a_race_replays(self):
-        for test in ("Stateful.Cached", "Stateful.Racy"):
+        for test in ("Stateful.Cached", "Stateful.Racy", "Stateful.KeepsItsFirstPlan"):
             self.assert_replays(self.output(test, 1), "expected ")
 
     def test_a_teardown_runs_where_the_cases_ran(self):

@@ -7,12 +7,13 @@ import contextlib
 import itertools
 import math
 import struct
+from array import array
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ._marks import Unsupported, stand_in
 from ._namespace import bytes_on_the_host, capabilities_of, device_named, info_of
-from ._requests import ALL, NAMES, Items, our_name, spelt_out
+from ._requests import ALL, NAMES, Items, has_mask, our_name, spelt_out
 from ._wire import WIDTHS, buffer_of
 
 Array = Any
@@ -29,6 +30,17 @@ NEEDS = {
 }  # fmt: skip
 WRITES = ("write", "write_flat", "assign")
 HIGHEST_RANK = 6
+
+
+def defined(holds: bool) -> None:
+    """Where our own code reads an argument, the library would never see that it is invalid."""
+    if not holds:
+        raise Unsupported("the standard does not define such a request")
+
+
+def from_the_front(position: int, extent: int) -> int:
+    defined(-extent <= position < extent)
+    return position % extent
 
 
 def bounded(item: slice, extent: int) -> slice:
@@ -141,6 +153,9 @@ class ArrayApi:
 
     def _numbers(self, values: Any) -> list[Any]:
         numbers: list[Any] = memoryview(values).cast("B").cast(FORMATS[self.dtype]).tolist()  # type: ignore[call-overload]
+        is_single = FORMATS[self.dtype] == "f"
+        if is_single and array("f", numbers).tobytes() != memoryview(values).tobytes():
+            raise Unsupported("the standard takes Python numbers, which quiet a signalling NaN")
         return list(map(complex, numbers[::2], numbers[1::2])) if self.dtype[0] == "c" else numbers
 
     def _number(self, bits: int) -> Any:
@@ -155,6 +170,7 @@ class ArrayApi:
 
     def __array(self, numbers: Sequence[Any], dims: Sequence[int], dtype: Any) -> Array:
         """From nested lists, so that a fault of `reshape` is laid on no other operation."""
+        defined(min(dims, default=0) >= 0 and math.prod(dims) == len(numbers))
         if 0 in dims:
             return self.xp.zeros(tuple(dims), dtype=dtype, **self.__placement)
         nested: Any = numbers
@@ -175,7 +191,7 @@ class ArrayApi:
         return getattr(self, name) or getattr(ArrayApi, name).__get__(self)
 
     def _at(self, t: Array, axis: int, item: Any) -> Array:
-        items = (ALL,) * (axis % t.ndim) + (item,)
+        items = (ALL,) * from_the_front(axis, t.ndim) + (item,)
         return self.__step("subscript")(t, items)
 
     def __copy(self, t: Array) -> Array:
@@ -194,6 +210,7 @@ class ArrayApi:
     def __key(self, t: Array, items: Items) -> tuple[Any, bool]:
         """What to index with, and whether the standard defines that."""
         extents = iter(t.shape)
+        defined(sum(item is ... for item in items) <= 1)
         key = spelt_out(items, t.ndim)
         self.__require_rank(sum(not isinstance(item, int) for item in key))
         is_standard = True
@@ -246,12 +263,14 @@ class ArrayApi:
         )
 
     def read(self, t: Array, at: list[int]) -> int:
+        defined(len(at) == t.ndim)
         return int.from_bytes(self.values(t[(*at, ...)]), "little")
 
     def read_flat(self, t: Array, index: int) -> int:
         return int(self.__step("read")(t, coordinate_of(t, index)))
 
     def write(self, t: Array, at: list[int], value: int) -> None:
+        defined(len(at) == t.ndim)
         cell = buffer_of(self.dtype, value.to_bytes(WIDTHS[self.dtype], "little"))
         t[tuple(at)] = self.from_values([], cell)
 
@@ -259,6 +278,7 @@ class ArrayApi:
         self.__step("write")(t, coordinate_of(t, index), value)
 
     def assign(self, target: Array, source: Array) -> None:
+        defined(target.shape == source.shape)
         target[...] = source
 
     def clone(self, t: Array) -> Array:
@@ -269,7 +289,7 @@ class ArrayApi:
         return self.xp.reshape(t, tuple(dims))
 
     def permute(self, t: Array, axes: list[int]) -> Array:
-        return self.xp.permute_dims(t, tuple(axis % t.ndim for axis in axes))
+        return self.xp.permute_dims(t, tuple(from_the_front(axis, t.ndim) for axis in axes))
 
     def transpose(self, t: Array, a: int, b: int) -> Array:
         if not hasattr(self.xp, "swapaxes"):
@@ -293,6 +313,7 @@ class ArrayApi:
 
     def narrow(self, t: Array, axis: int, start: int, length: int) -> Array:
         first = start + t.shape[axis] if start < 0 else start
+        defined(first >= 0 and length >= 0)
         return self._at(t, axis, builtins.slice(first, first + length, 1))
 
     def select(self, t: Array, axis: int, index: int) -> Array:
@@ -331,9 +352,9 @@ class ArrayApi:
         return self._own(result) if has_list(items) else result
 
     def replace(self, t: Array, items: Items, source: Array) -> Array:
-        key, _ = self.__key(t, items)
+        key, is_standard = self.__key(t, items)
         result = self.__copy(t) if self.__is_mutable else t
-        is_plain = not has_list(items) and None not in items
+        is_plain = is_standard if has_mask(items) else not has_list(items) and None not in items
         with beyond_the_standard("to assign by an array or a new axis", not is_plain):
             if not self.__is_mutable:
                 return result.at[key].set(source)
@@ -341,6 +362,7 @@ class ArrayApi:
         return result
 
     def split(self, t: Array, axis: int, sizes: list[int]) -> list[Array]:
+        defined(min(sizes, default=-1) >= 0 and sum(sizes) == t.shape[axis])
         with beyond_the_standard("split"):
             cuts = list(itertools.accumulate(sizes[:-1]))
             return list(self.xp.split(t, sizes if self.__splits_by_sizes else cuts, axis))
@@ -383,4 +405,5 @@ def has_list(items: Items) -> bool:
 
 
 def coordinate_of(t: Array, index: int) -> list[int]:
+    index = from_the_front(index, math.prod(t.shape))
     return [index // math.prod(t.shape[k + 1 :]) % extent for k, extent in enumerate(t.shape)]

@@ -119,7 +119,8 @@ def regressions(
 ) -> Test:
     """A pytest item for each case file below `folder`, which passes if all its cases replay."""
     root = Path(folder).resolve(strict=True)
-    files = sorted(file for file in root.rglob("*") if file.suffix.lower() in (".json", ".jsonl"))
+    every = (Path(at, name) for at, _, names in os.walk(root, followlinks=True) for name in names)
+    files = sorted(file for file in every if file.suffix.lower() in (".json", ".jsonl"))
     # With no file, the folder is the one item, and fails for being empty.
     named = {str(file.relative_to(root)): file for file in files} or {root.name: root}
     questions = {name: {"file": str(file), "folder": str(root)} for name, file in named.items()}

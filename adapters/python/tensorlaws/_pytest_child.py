@@ -11,7 +11,7 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 from . import _pytest as suites
-from ._pytest_server import name_of
+from ._pytest_server import name_of, parameters_of
 from ._worker import Worker, send_problem
 
 
@@ -54,6 +54,13 @@ class Child:
     def pytest_runtestloop(self, session: pytest.Session) -> NoReturn:
         while self.wanted and not self.is_dismissed:
             name = self.wanted["name"]
+            # Parameters that come from a set have another order, and so other names, here.
+            alike = [
+                other
+                for other, item in self.items.items()
+                if parameters_of(item) == self.wanted["parameters"]
+            ]
+            name = alike[0] if alike and name not in alike else name
             if name not in self.items:
                 self.give_up(session, f"pytest did not collect {name} again in a new process")
             self.has_served = False

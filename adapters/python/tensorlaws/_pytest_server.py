@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -42,6 +43,12 @@ def name_of(item: pytest.Item) -> str:
     chain = item.listchain()
     file = max(k for k, node in enumerate(chain) if isinstance(node, pytest.File))
     return "::".join(node.name for node in chain[file + 1 :])
+
+
+def parameters_of(item: pytest.Item) -> str:
+    """Its function and its parameters, as they print in any process."""
+    values = getattr(getattr(item, "callspec", None), "params", {})
+    return name_of(item).partition("[")[0] + re.sub("0x[0-9a-f]+", "", repr(values))
 
 
 def plugin_flags(config: pytest.Config) -> list[str]:
@@ -96,6 +103,8 @@ class Server:
         self.errors = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
         self.scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         settings = {k: v for k, v in os.environ.items() if k.startswith("TENSORLAWS_")}
+        if sys.flags.optimize:
+            settings["PYTHONOPTIMIZE"] = str(sys.flags.optimize)
         inherited = {k: v for k, v in self.environment.items() if not k.startswith("COV_CORE_")}
         return subprocess.Popen(
             self.command,
@@ -133,6 +142,7 @@ class Server:
         assert process.stdin and process.stdout
         description = {
             "name": name_of(item),
+            "parameters": parameters_of(item),
             "fixtures": getattr(item, "fixturenames", []),
             "errors_file": os.path.join(self.scratch.name, "errors"),
             "file": str(item.path),
