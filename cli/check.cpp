@@ -324,7 +324,7 @@ class Check {
     for (std::size_t law = 0; law < laws_.size(); ++law) {
       const LawResult& result = record_.results[law];
       if (laws_[law].is_about_refusals || result.sent() == 0) continue;
-      if (result.has_passed()) return false;
+      if (result.has_passed() || result.known_cases() > 0) return false;
       has_fallen_short = true;
     }
     return has_fallen_short;

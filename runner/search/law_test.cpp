@@ -32,11 +32,13 @@ Int cases_in_a_test(const Harness& harness, const Law& law) {
 /// others. Throws a `UsageError` if that meets a failure, since a filter may have left its law out.
 bool some_other_law(Harness& harness, const Laws& laws, std::size_t except, RunMemory& memory,
                     const std::function<bool(const LawResult&)>& holds) {
+  // To refuse well does not make up for declining the valid requests.
+  const bool needs_valid_requests =
+      !laws[except].is_about_refusals && memory.results[except].known_cases() == 0;
   const Known none;
   Search search(harness, laws, memory.known ? *memory.known : none, {}, &memory.search);
   for (std::size_t law = 0; law < laws.size(); ++law) {
-    // To refuse well makes up for no law on valid requests.
-    if (law == except || (laws[law].is_about_refusals && !laws[except].is_about_refusals)) continue;
+    if (law == except || (laws[law].is_about_refusals && needs_valid_requests)) continue;
     const Int cases = cases_in_a_test(harness, laws[law]);
     const Int sample = std::min<Int>(cases, 100);
     LawResult result;
