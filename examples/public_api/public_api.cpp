@@ -312,9 +312,8 @@ RC_GTEST_PROP(Api, Moves, ()) {
   RC_ASSERT(out == t.cells);
 }
 
-/// The functions that move cells. An `edition` is a member like any other.
+/// The functions that move cells.
 struct CompleteTwo : Complete {
-  static constexpr int edition = 2;
   using Items = std::span<const SubscriptItem>;
   using Tensors = std::span<Tensor* const>;
 
@@ -361,7 +360,6 @@ struct CompleteTwo : Complete {
 /// An element type, options, and the fields of a profile that rule out values.
 template <class T>
 struct Typed {
-  static constexpr int edition = 2;
   using Element = T;
   using Tensor = std::vector<T>;
 
