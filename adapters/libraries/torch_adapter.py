@@ -245,6 +245,8 @@ class Adapter:
         spatial = t.ndim - next((k for k, pair in enumerate(pairs) if any(pair)), t.ndim - 1)
         if not 1 <= len(pairs) == t.ndim <= 5 or spatial > 3 or t.numel() == 0:
             raise Unsupported("this mode pads up to three last axes of a batch of images")
+        if t.dtype == torch.bool and mode != "wrap":
+            raise Unsupported("it has no kernel that reflects or replicates a bool")
         spatial = max(spatial, t.ndim - 2)
         added = spatial + 2 - t.ndim
         widths = [width for pair in reversed(pairs[-spatial:]) for width in pair]
