@@ -36,10 +36,11 @@ class ItemServer {
     } catch (const UsageError& error) {
       outcome.failures += "tensorlaws: " + indented(error.what(), "");
     }
+    const std::size_t faults = memory_.value().reported.size();
     // A failure's time for shrinking must not make the items after it fail.
-    if (outcome.failures.empty() || !memory_ || memory_->reported.size() == faults_)
+    if (outcome.failures.empty() || faults == faults_)
       spent_ += std::chrono::steady_clock::now() - start;
-    faults_ = memory_ ? memory_->reported.size() : 0;
+    faults_ = faults;
     return {{"output", output.str()},
             {"failures", outcome.failures},
             {"skipped", outcome.skipped ? Json(*outcome.skipped) : Json()}};

@@ -12,8 +12,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ._marks import Unsupported, stand_in
-from ._namespace import bytes_on_the_host, capabilities_of, device_named, info_of
-from ._requests import ALL, NAMES, Items, has_mask, our_name, spelt_out
+from ._namespace import (
+    bytes_on_the_host,
+    capabilities_of,
+    device_named,
+    has_standard_of_2024,
+    info_of,
+)
+from ._requests import ALL, NAMES, Items, has_mask, is_mask, our_name, spelt_out
 from ._wire import WIDTHS, buffer_of
 
 Array = Any
@@ -129,7 +135,7 @@ class ArrayApi:
             "huge_empty_shapes": False,
             "min_argument": -(2**31) + 1,
             "max_argument": 2**31 - 1,
-            "negative_indices": getattr(xp, "__array_api_version__", "2024") >= "2024",
+            "negative_indices": has_standard_of_2024(xp),
             "nans": False,
             "subnormals": False,
         }
@@ -218,13 +224,13 @@ class ArrayApi:
             extent = 1 if item is None else next(extents)
             if isinstance(item, builtins.slice):
                 bounded(item, extent)
-            elif isinstance(item, list) and item and type(item[0]) is bool:
+            elif is_mask(item):
                 self.__require("boolean indexing")
                 self.__require("data-dependent shapes")
                 key[k], is_standard = self.__array(item, [len(item)], self.xp.bool), len(key) == 1
             elif isinstance(item, list):
                 others = key[:k] + key[k + 1 :]
-                is_new = getattr(self.xp, "__array_api_version__", "2024") >= "2024"
+                is_new = has_standard_of_2024(self.xp)
                 is_standard = is_new and all(isinstance(other, int) for other in others)
                 key[k] = self._index(item)
         if has_list(items):

@@ -41,3 +41,8 @@ def bytes_on_the_host(t: Any) -> bytes | None:
     if hasattr(t, "todense"):
         return np.asarray(t.todense()).tobytes()
     return np.asarray(t).tobytes() if hasattr(t, "__array__") else None
+
+
+def has_standard_of_2024(xp: Any) -> bool:
+    """A library that names no version is taken to be recent."""
+    return str(getattr(xp, "__array_api_version__", "2024")) >= "2024"

@@ -13,7 +13,7 @@ from onnx import helper, numpy_helper
 
 from ._attachments import attach
 from ._marks import Unsupported, stand_in
-from ._requests import Items, positions_of, spelt_out
+from ._requests import Items, is_mask, spelt_out
 from .numpy_cells import array_of, dtype_of, scalar_of
 
 INT64 = np.iinfo(np.int64)
@@ -247,7 +247,7 @@ class Onnx:
         for axis, item in reversed(along):
             if isinstance(item, int):
                 t = self.select(t, axis, item)
-            elif isinstance(item, list) and positions_of(item) is item:
+            elif isinstance(item, list) and not is_mask(item):
                 t = self.index_select(t, axis, item)
             elif isinstance(item, list):
                 t = self._node(

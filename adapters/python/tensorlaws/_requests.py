@@ -28,10 +28,14 @@ def spelt_out(items: Items, rank: int) -> list[Any]:
     return [*items[:at], *rest, *items[at + 1 :]]
 
 
+def is_mask(item: object) -> bool:
+    return isinstance(item, list) and bool(item) and type(item[0]) is bool
+
+
 def has_mask(items: Items) -> bool:
-    return any(isinstance(item, list) and item and type(item[0]) is bool for item in items)
+    return any(map(is_mask, items))
 
 
 def positions_of(item: list[Any]) -> list[int]:
     """Of a list or a mask."""
-    return [k for k, kept in enumerate(item) if kept] if item and type(item[0]) is bool else item
+    return [k for k, kept in enumerate(item) if kept] if is_mask(item) else item
