@@ -6,10 +6,9 @@ from pathlib import Path
 from support import ROOT, ScratchTest
 
 OPERATIONS = ("index_select", "gather", "scatter", "subscript", "replace")
-MOCK = f"""
-import pathlib, re, sys
-sys.path.insert(0, {str(ROOT / "adapters/libraries")!r})
-import torch_adapter
+MOCK = """
+import pathlib, re
+from tensorlaws.libraries import torch as torch_adapter
 
 def noting(operation):
     def run(self, *arguments):

@@ -15,7 +15,9 @@
 #include "cli/jobs.hpp"
 #include "cli/json_report.hpp"
 #include "cli/terminal.hpp"
+#include "properties/laws.hpp"
 #include "runner/explain/report.hpp"
+#include "runner/search/casebook.hpp"
 #include "runner/search/sufficiency.hpp"
 #include "runner/search/summary.hpp"
 #include "runner/support/save.hpp"
@@ -50,7 +52,7 @@ auto rank_of(const ReportedFailure& failure) {
   return std::pair(failure.demand, kind != FailureKind::cells && kind != FailureKind::shape);
 }
 
-ReportedFailure reported(const Counterexample& found, const Laws& laws, Report report) {
+ReportedFailure reported(const Counterexample& found, const std::string& law, Report report) {
   const Sighting& sighting = found.sighting;
   return {sighting.diagnosis,
           found.demand(),
@@ -58,7 +60,8 @@ ReportedFailure reported(const Counterexample& found, const Laws& laws, Report r
           found.failure && !found.is_partly_shrunk,
           found.is_partly_shrunk,
           found.runs_per_failure > 0,
-          {laws[sighting.id.law].name},
+          found.record.has_value(),
+          {law},
           std::move(report)};
 }
 
@@ -69,17 +72,16 @@ class Check {
       : options_(options),
         laws_(std::move(laws)),
         jobs_(options.jobs),
-        harness_(target_of(options.choice), settings_of(options)),
-        known_(harness_),
+        harness_(target_of(options.choice), options.settings),
+        findings_(findings_for(harness_)),
         record_{std::vector<LawResult>(laws_.size())} {}
 
   int run() {
     catch_interruptions();
     print(fmt::format("Checking {} with seed {}\n", subject_in_words(harness_.target()),
                       options_.settings.seed));
-    for (const auto* notes : {&harness_.declaration().notes, &known_.stale(), &known_.wide()}) {
-      for (const std::string& note : *notes) print(printable(note) + '\n');
-    }
+    for (const std::string& note : harness_.declaration().notes) print(printable(note) + '\n');
+    for (const std::string& note : findings_.notes()) print(note + '\n');
     if (share_of_time() > 0.5)
       print(fmt::format(
           "Starting the subject and replaying its known findings took {:.1f} s, which leaves "
@@ -174,11 +176,11 @@ class Check {
     auto report = unshrunk_files_.keep(harness_, laws_, sighting);
     if (!report) return;
     ++failures_seen_;
-    record_.failures.push_back(reported({sighting, {}}, laws_, std::move(*report)));
+    record_.failures.push_back(reported({sighting, {}}, laws_[sighting.id.law].name, std::move(*report)));
     if (!options_.json || is_stream(*options_.json)) return;
     RunRecord so_far = record_;
     so_far.cut_short = "the run was still going when this was written";
-    write_json_report(*options_.json, so_far, laws_, harness_, known_);
+    write_json_report(*options_.json, so_far, laws_, harness_, findings_);
   }
 
   void cut_short(const std::string& why) {
@@ -193,7 +195,7 @@ class Check {
     try {
       std::optional<Search>& search = jobs_[job].search;
       if (!search) {
-        search.emplace(harness_of(job), laws_, known_,
+        search.emplace(harness_of(job), laws_, findings_.known,
                        SearchEvents{[this](const Sighting& sighting) { keep(sighting); },
                                     [this](Int cases) { cases_done_ += cases; }});
       }
@@ -211,10 +213,8 @@ class Check {
   bool take(std::size_t law, LawResult result) {
     for (const Sighting& sighting : result.sightings.all()) {
       const Signature& signature = sighting.diagnosis.signature;
-      std::vector<std::string>& laws = laws_by_signature_[signature];
-      if (laws.empty())
+      if (announced_.insert(signature).second)
         print(fmt::format("FAILED  {:<32}{}\n", laws_[law].name, to_string(signature)));
-      if (std::ranges::count(laws, laws_[law].name) == 0) laws.push_back(laws_[law].name);
       sightings_.add(sighting);
     }
     const bool is_last = result.failed > 0 && options_.settings.fail_fast;
@@ -280,40 +280,63 @@ class Check {
     return sent;
   }
 
-  void shrink_each() {
-    is_shrinking_ = true;
-    is_over_ = record_.cut_short.has_value();
+  /// All are shrunk before any is recorded, since the time may run out.
+  std::vector<Counterexample> shrunk_sightings() {
     const std::vector<Sighting>& sightings = sightings_.all();
-    std::vector<ReportedFailure> failures;
+    std::vector<Counterexample> shrunk;
     const auto work = [&](std::size_t k, std::size_t job) {
+      Counterexample whole = unshrunk(harness_, laws_, sightings[k]);
       try {
-        if (stop() == Stop::no) return shrink(harness_of(job), laws_, known_, sightings[k]);
+        if (stop() == Stop::no) return shrink(harness_of(job), findings_.known, whole);
       } catch (const UsageError& error) {
         cut_short(error.what());
       }
-      return unshrunk(harness_, laws_, sightings[k]);
+      return whole;
     };
-    const auto use = [&](std::size_t k, const Counterexample& found) {
-      // Two sightings may turn out to be one defect.
-      const auto signature_of = [](const ReportedFailure& one) { return one.diagnosis.signature; };
-      auto same = std::ranges::find(failures, found.sighting.diagnosis.signature, signature_of);
-      if (same == failures.end()) {
-        failures.push_back(
-            reported(found, laws_, save_and_report(found, laws_[found.sighting.id.law], harness_)));
-        same = failures.end() - 1;
-      }
-      const Signature& sighted = sightings[k].diagnosis.signature;
-      for (const std::string& law : laws_by_signature_.at(sighted)) {
-        if (std::ranges::count(same->laws, law) == 0) same->laws.push_back(law);
-      }
-      unshrunk_files_.supersede(sighted, same->report);
+    run_in_jobs(sightings.size(), options_.jobs, work, [&](std::size_t, Counterexample found) {
+      shrunk.push_back(std::move(found));
       return true;
-    };
-    run_in_jobs(sightings.size(), options_.jobs, work, use);
+    });
+    return shrunk;
+  }
+
+  void shrink_each() {
+    is_shrinking_ = true;
+    is_over_ = record_.cut_short.has_value();
+    const std::vector<LawResult>& results = record_.results;
+    const std::vector<Counterexample> shrunk = shrunk_sightings();
+    Harness& harness = harness_of(0);
+    Casebook book(findings_, all_laws());
+    for (const LawResult& result : results) book.note(result.failures);
+    for (std::size_t k = 0; k < shrunk.size(); ++k) {
+      const std::size_t entry = book.enter(harness, shrunk[k], laws_[shrunk[k].sighting.id.law]);
+      unshrunk_files_.supersede(sightings_.all()[k].diagnosis,
+                                book.entries()[entry].report);
+    }
+    if (!shrunk.empty()) book.follow_up(harness, laws_);
+    for (const Standing& standing : findings_.standings) {
+      // A law on its own operation is the best to name.
+      for (const bool names_any : {true, false}) {
+        for (std::size_t law = 0; law < laws_.size(); ++law) {
+          if (laws_[law].operations.any() == names_any && standing.concerns(laws_[law], results[law]))
+            book.enter_breaches(harness, standing, laws_[law]);
+        }
+      }
+    }
+
+    std::vector<ReportedFailure> failures;
+    for (const auto& [found, law, report] : book.entries())
+      failures.push_back(reported(found, law, report));
+    for (std::size_t law = 0; law < laws_.size(); ++law) {
+      for (const Sighting& sighting : results[law].sightings.all()) {
+        const auto entry = book.entry_for(sighting.diagnosis);
+        if (entry && std::ranges::count(failures[*entry].laws, laws_[law].name) == 0)
+          failures[*entry].laws.push_back(laws_[law].name);
+      }
+    }
     // What other jobs met after the first failure is no part of a run with --fail-fast.
     for (const ReportedFailure& early : record_.failures) {
-      if (!failures.empty())
-        unshrunk_files_.supersede(early.diagnosis.signature, failures.front().report);
+      if (!failures.empty()) unshrunk_files_.supersede(early.diagnosis, failures.front().report);
     }
     std::ranges::stable_sort(failures, {}, rank_of);
     record_.failures = std::move(failures);
@@ -328,6 +351,19 @@ class Check {
       has_fallen_short = true;
     }
     return has_fallen_short;
+  }
+
+  /// How to get from the failures to a green run.
+  std::string next_step() const {
+    const auto is_saved = [](const ReportedFailure& one) { return one.report.file.has_value(); };
+    if (std::ranges::none_of(record_.failures, is_saved)) return {};
+    const std::filesystem::path& folder = options_.settings.save;
+    const std::string first =
+        std::ranges::all_of(record_.failures, &ReportedFailure::recorded)
+            ? ""
+            : fmt::format("To shrink and record all that is saved: {}\n", command_to_shrink(harness_, folder));
+    return fmt::format("{}To go on with these defects known, add: --known {}\n", first,
+                       shell_word(folder.string()));
   }
 
   int conclude() {
@@ -366,13 +402,20 @@ class Check {
       std::cout << printable(fmt::format("--strict: the subject declined every case with {}.",
                                          fmt::join(declined, ", with ")))
                 << '\n';
+    const auto is_mended = [](const Standing& one) {
+      return one.state == Standing::State::mended && !one.is_shipped;
+    };
+    const bool keeps_too_many =
+        options_.settings.strict && std::ranges::any_of(findings_.standings, is_mended);
+    if (keeps_too_many) std::cout << "--strict: a known finding is mended, so remove its file.\n";
+    std::cout << next_step();
     if (const auto& faults = record_.failures; faults.size() > 1) {
       std::cout << fmt::format(
           "Faults: {} distinct, {} of them on everyday requests\n", faults.size(),
           std::ranges::count(faults, Demand::everyday, &ReportedFailure::demand));
     }
     std::cout << closing_lines(results) << std::flush;
-    if (options_.json) write_json_report(*options_.json, record_, laws_, harness_, known_);
+    if (options_.json) write_json_report(*options_.json, record_, laws_, harness_, findings_);
 
     if (interruption() != 0) {
       // A shell that runs us in a loop stops only if we die of the signal.
@@ -385,7 +428,7 @@ class Check {
       throw UsageError("no law passed, so too little was checked");
     if (has_passed_only_refusals())
       throw UsageError("no law on valid requests passed, so too little was checked");
-    return too_lax ? something_broke : all_held;
+    return too_lax || keeps_too_many ? something_broke : all_held;
   }
 
   const Clock::time_point start_ = Clock::now();
@@ -393,9 +436,10 @@ class Check {
   const Laws laws_;
   std::vector<Job> jobs_;
   Harness harness_;
-  const Known known_;
+  const Findings findings_;
   Sightings sightings_;
-  std::map<Signature, std::vector<std::string>> laws_by_signature_;
+  /// Those that a line has told of.
+  std::set<Signature> announced_;
 
   /// For the terminal, `record_` and `unshrunk_files_`.
   std::mutex mutex_;
@@ -413,6 +457,7 @@ class Check {
 int check_command(const Options& options) {
   Laws laws = chosen_laws(options);
   if (options.json) begin_json_report(*options.json, options.settings);
+  require_findings(options.settings);
   return Check(options, std::move(laws)).run();
 }
 

@@ -15,6 +15,7 @@
 #include "runner/model/reference_subject.hpp"
 #include "runner/search/replay.hpp"
 #include "runner/search/script.hpp"
+#include "runner/search/shrink_files.hpp"
 #include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
@@ -53,12 +54,6 @@ Laws chosen_laws(const Options& options) {
   return laws;
 }
 
-Settings settings_of(const Options& options) {
-  Settings settings = options.settings;
-  if (!settings.known) settings.known = shipped_findings(options.choice);
-  return settings;
-}
-
 int laws_command(const Options& options) {
   for (const Law& law : chosen_laws(options))
     std::cout << fmt::format("{:<32} {}\n", law.name, law.statement);
@@ -71,6 +66,12 @@ int replay_command(const Options& options) {
   if (tally.failed > 0) return something_broke;
   if (tally.unjudged_failure) throw UsageError(*tally.unjudged_failure);
   return tally.passed > 0 ? all_held : could_not_run;
+}
+
+int shrink_command(const Options& options) {
+  Harness harness(target_of(options.choice), options.settings);
+  if (shrink_files(harness, all_laws(), options.files, std::cout)) return all_held;
+  throw UsageError("some file could not be shrunk");
 }
 
 int eval_command(const Options& options) {

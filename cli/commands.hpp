@@ -34,12 +34,10 @@ struct Options {
 /// The laws that `--law` names. Throws a `UsageError` if it names none.
 Laws chosen_laws(const Options& options);
 
-/// The settings, with our own known findings for a subject that has any.
-Settings settings_of(const Options& options);
-
 // Each gives its exit status, or throws.
 int check_command(const Options& options);
 int replay_command(const Options& options);
+int shrink_command(const Options& options);
 int eval_command(const Options& options);
 int export_command(const Options& options);
 int laws_command(const Options& options);

@@ -38,12 +38,14 @@ Json failure_report(const ReportedFailure& failure) {
           {"request", demand_names.at(static_cast<std::size_t>(failure.demand))},
           {"traits", failure.diagnosis.traits},
           {"shrunk", failure.shrunk},
+          {"recorded", failure.recorded},
           {"partly_shrunk", failure.partly_shrunk},
           {"flaky", failure.flaky}};
 }
 
 Json run_report(const RunRecord& record, const Laws& laws, const Settings& settings,
-                const Known& known) {
+                const Findings& findings) {
+  using State = Standing::State;
   const LawResult total = total_of(record.results);
   Json json{{"format", "tensorlaws-report/1"},
             {"subject", ""},
@@ -57,8 +59,9 @@ Json run_report(const RunRecord& record, const Laws& laws, const Settings& setti
             {"known", total.known_cases()},
             {"never_checked", Json::array()},
             {"notes", Json::array()},
-            {"stale_findings", known.stale()},
-            {"wide_findings", known.wide()},
+            {"stale_findings", findings.notes({State::mended, State::changed, State::skipped})},
+            {"mended_findings", findings.notes({State::mended})},
+            {"wide_findings", findings.notes({State::unrecorded})},
             {"laws", Json::array()},
             {"failures", Json::array()}};
   for (std::size_t law = 0; law < laws.size(); ++law)
@@ -80,8 +83,8 @@ void write(const std::filesystem::path& path, const Json& json) {
 }  // namespace
 
 void write_json_report(const std::filesystem::path& path, const RunRecord& record, const Laws& laws,
-                       const Harness& harness, const Known& known) {
-  Json json = run_report(record, laws, harness.settings(), known);
+                       const Harness& harness, const Findings& findings) {
+  Json json = run_report(record, laws, harness.settings(), findings);
   json["subject"] = harness.target().name;
   json["profile"] = profile_to_json(harness.declaration().profile, harness.declaration().variety);
   if (!harness.target().device.empty()) json["device"] = harness.target().device;

@@ -121,8 +121,15 @@ void declare_check(CLI::App* command, Options& options) {
   command->add_flag("-v,--verbose", options.verbose, "Give the counts and coverage of each law");
   flags.text("--save", "DIR", "Where failures are saved (tensorlaws-failures)",
              [&](const auto& dir) { options.settings.save = dir; });
-  flags.text("--known", "DIR|none", "Case files of known findings, which do not fail the run",
-             [&](const auto& dir) { options.settings.known = dir; });
+  command
+      ->add_option_function<std::vector<std::string>>(
+          "--known",
+          [&](const std::vector<std::string>& dirs) {
+            options.settings.known.assign(dirs.begin(), dirs.end());
+          },
+          "Case files of known findings, which do not fail the run; may be repeated")
+      ->type_name("DIR|none")
+      ->allow_extra_args(false);
   flags.text("--json", "FILE", "Also write the report as JSON",
              [&](const auto& file) { options.json = file; });
 }
@@ -145,7 +152,7 @@ void declare_export(CLI::App* command, Options& options) {
 
 /// Last first, as CLI11 wants them. It would take the file name "[a,b]" for a list of two.
 std::vector<std::string> words_for_cli11(std::vector<std::string> words) {
-  const bool takes_files = !words.empty() && (words[0] == "replay" || words[0] == "eval");
+  const bool takes_files = !words.empty() && (words[0] == "replay" || words[0] == "eval" || words[0] == "shrink");
   for (std::string& word : words) {
     if (takes_files && word.starts_with('[') && word.ends_with(']')) word.insert(0, "./");
   }
@@ -178,6 +185,9 @@ int run(int argc, char** argv) {
   replay->add_option("files", files, "Case files, folders of them, or - for standard input")
       ->required()
       ->allow_extra_args();
+  auto* shrink = command("shrink", "Shrink saved cases and record them afresh, in place", shrink_command);
+  Flags(shrink, options).subject().max_cells(replay_budget, &Settings::max_replayed_cells);
+  shrink->add_option("files", files, "Case files, or folders of them")->required()->allow_extra_args();
   auto* eval =
       command("eval", "Print cases with their expectations filled in by the oracle", eval_command);
   Flags(eval, options).max_cells(replay_budget, &Settings::max_replayed_cells);

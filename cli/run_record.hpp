@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "runner/search/findings.hpp"
 #include "runner/search/saved_report.hpp"
 
 namespace tensorlaws::detail {
@@ -15,6 +16,7 @@ struct ReportedFailure {
   bool shrunk = false;
   bool partly_shrunk = false;
   bool flaky = false;
+  bool recorded = false;
   std::vector<std::string> laws;
   Report report;
 };

@@ -13,6 +13,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "properties/laws.hpp"
 #include "runner/search/law_test.hpp"
 #include "runner/support/json.hpp"
 #include "runner/support/text.hpp"
@@ -31,18 +32,20 @@ class ItemServer {
     std::ostringstream output;
     TestOutcome outcome;
     try {
-      outcome = request.contains("law") ? check(request, output) : regression(request, output);
+      outcome = request.contains("law") ? check(request, output)
+                : request.contains("finding") ? finding(request, output) : regression(request, output);
       harness_.value().leave();
     } catch (const UsageError& error) {
       outcome.failures += "tensorlaws: " + indented(error.what(), "");
     }
-    const std::size_t faults = memory_.value().reported.size();
+    const std::size_t faults = memory_.value().casebook ? memory_->casebook->entries().size() : 0;
     // A failure's time for shrinking must not make the items after it fail.
     if (outcome.failures.empty() || faults == faults_)
       spent_ += std::chrono::steady_clock::now() - start;
     faults_ = faults;
     return {{"output", output.str()},
             {"failures", outcome.failures},
+            {"known", outcome.known ? Json(*outcome.known) : Json()},
             {"skipped", outcome.skipped ? Json(*outcome.skipped) : Json()}};
   }
 
@@ -52,10 +55,11 @@ class ItemServer {
     Target target = target_of(options_.choice);
     target.item = request.at("item").dump();
     target.replay_before = to_text(request.at("replay_before"));
+    target.shrink_before = "TENSORLAWS_SHRINK=1 " + target.replay_before;
     target.replay_after = to_text(request.at("replay_after"));
     if (harness_ && harness_->enter(target)) return;
-    memory_.emplace();
-    harness_.emplace(std::move(target), settings_of(options_));
+    memory_.emplace().every_law = &all_laws();
+    harness_.emplace(std::move(target), options_.settings);
   }
 
   TestOutcome check(const Json& request, std::ostream& out) {
@@ -65,6 +69,7 @@ class ItemServer {
       if (replayed_by_.empty()) replayed_by_ = to_text(request.at("law"));
       if (replayed_by_ != to_text(request.at("law")))
         return {.skipped = "the file was replayed, and no law runs"};
+      if (options_.settings.shrinks) return shrink_in_test(harness, all_laws(), out);
       const TestOutcome outcome = replay_in_test(harness, *file, out);
       return {outcome.skipped.value_or(outcome.failures)};
     }
@@ -76,6 +81,11 @@ class ItemServer {
       time = {left / (2 * request.at("items_left").get<double>() - 1), left};
     }
     return check_in_test(harness, laws_, law - laws_.begin(), memory_.value(), out, time);
+  }
+
+  TestOutcome finding(const Json& request, std::ostream& out) {
+    if (options_.settings.replay) return {.skipped = "a file is replayed, and no finding is tried"};
+    return finding_in_test(harness_.value(), laws_, to_text(request.at("finding")), memory_.value(), out);
   }
 
   TestOutcome regression(const Json& request, std::ostream& out) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
-#include <map>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -29,16 +29,16 @@ fs::path beside_the_tool(const char* path) {
   return (own_path().parent_path() / path).lexically_normal();
 }
 
-/// The adapters that ship with the tool, by name.
-std::map<std::string, fs::path> shipped_adapters() {
+/// The names of the adapters that ship with the tool.
+std::set<std::string> shipped_adapters() {
   constexpr std::string_view ending = "_adapter.py";
-  std::map<std::string, fs::path> adapters;
+  std::set<std::string> adapters;
   for (const auto& file : fs::directory_iterator(beside_the_tool(TENSORLAWS_LIBRARIES_FROM_BIN))) {
     std::string name = file.path().filename();
     if (!name.ends_with(ending)) continue;
     name.resize(name.size() - ending.size());
     std::ranges::replace(name, '_', '-');
-    adapters[name] = file.path();
+    adapters.insert(name);
   }
   return adapters;
 }
@@ -46,11 +46,15 @@ std::map<std::string, fs::path> shipped_adapters() {
 /// Where the class of an adapter is, as a file or a module, and its name.
 std::pair<std::string, std::string> class_of(const std::string& adapter) {
   const auto shipped = shipped_adapters();
-  if (shipped.contains(adapter)) return {shipped.at(adapter), "Adapter"};
+  if (shipped.contains(adapter)) {
+    std::string module = "tensorlaws.libraries." + adapter;
+    std::ranges::replace(module, '-', '_');
+    return {module, "Adapter"};
+  }
   const std::size_t colon = adapter.rfind(':');
   if (colon == std::string::npos) {
     std::string names;
-    for (const auto& [name, file] : shipped) names += name + ", ";
+    for (const std::string& name : shipped) names += name + ", ";
     throw UsageError(
         fmt::format("--python: {} is not {}array-api:MODULE, MODULE:CLASS or FILE.py:CLASS",
                     in_quotes(adapter), names));
@@ -68,6 +72,12 @@ std::string own_name() {
   return shell_word(invoked.find('/') == std::string::npos ? invoked : own_path().string());
 }
 
+/// `flags` choose the subject.
+void add_commands(Target& target, const std::string& flags) {
+  target.replay_before = fmt::format("{} replay {} ", own_name(), flags);
+  target.shrink_before = fmt::format("{} shrink {} ", own_name(), flags);
+}
+
 Target python_target(const std::string& adapter, const SubjectChoice& choice) {
   const auto [where, name] = class_of(adapter);
   const std::string interpreter = choice.interpreter.value_or("python3");
@@ -76,20 +86,18 @@ Target python_target(const std::string& adapter, const SubjectChoice& choice) {
       Command{interpreter,
               {interpreter, "-u", "-B", beside_the_tool(TENSORLAWS_PACKAGE_FROM_BIN) / "_start.py",
                where, name, operation_table()}};
-  target.replay_before =
-      fmt::format("{} replay --python {} ", own_name(),
-                  shell_word(shipped_adapters().contains(adapter) ? adapter : where + ':' + name));
+  std::string flags =
+      "--python " + shell_word(shipped_adapters().contains(adapter) ? adapter : where + ':' + name);
   if (choice.interpreter) {
     const bool is_path = interpreter.find('/') != std::string::npos;
-    target.replay_before += "--interpreter " +
-                            shell_word(is_path ? fs::absolute(interpreter).string() : interpreter) +
-                            ' ';
+    flags += " --interpreter " + shell_word(is_path ? fs::absolute(interpreter).string() : interpreter);
   }
   if (choice.device) {
     target.device = *choice.device;
     target.command->arguments.push_back(*choice.device);
-    target.replay_before += "--device " + shell_word(*choice.device) + ' ';
+    flags += " --device " + shell_word(*choice.device);
   }
+  add_commands(target, flags);
   return target;
 }
 
@@ -102,7 +110,7 @@ Target worker_target(const std::string& command, const std::optional<std::string
   target.command = Command{own_program(),
                            {own_arguments().at(0), command, trace.value_or("")},
                            {fmt::format("{}={}", wire::worker_variable, relay_brief)}};
-  target.replay_before = fmt::format("{} replay --worker {} ", own_name(), shell_word(command));
+  add_commands(target, "--worker " + shell_word(command));
   return target;
 }
 
@@ -127,22 +135,13 @@ Target target_of(const SubjectChoice& choice) {
   if (choice.worker) return worker_target(*choice.worker, choice.trace);
   Target target{choice.subject, builtin_subject(choice.subject)};
   target.takes_any_profile = !choice.subject.starts_with(mutant_prefix);
-  target.replay_before =
-      fmt::format("{} replay --subject {} ", own_name(), shell_word(choice.subject));
+  add_commands(target, "--subject " + shell_word(choice.subject));
   if (choice.subject != "reference") {
     target.command = Command{own_program(),
                              {own_arguments().at(0)},
                              {fmt::format("{}={}", wire::worker_variable, choice.subject)}};
   }
   return target;
-}
-
-std::optional<fs::path> shipped_findings(const SubjectChoice& choice) {
-  if (!choice.python) return std::nullopt;
-  const std::string& name = *choice.python;
-  const fs::path folder = beside_the_tool(TENSORLAWS_LIBRARIES_FROM_BIN) / "known" / name;
-  return shipped_adapters().contains(name) && is_directory(folder) ? std::optional(folder)
-                                                                   : std::nullopt;
 }
 
 }  // namespace tensorlaws::detail

@@ -23,7 +23,4 @@ std::shared_ptr<Subject> builtin_subject(const std::string& name);
 
 Target target_of(const SubjectChoice& choice);
 
-/// The known findings that ship with the tool for that subject, if any do.
-std::optional<std::filesystem::path> shipped_findings(const SubjectChoice& choice);
-
 }  // namespace tensorlaws::detail

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS
      support/*.cpp model/*.cpp cases/*.cpp isolation/*.cpp explain/*.cpp search/*.cpp)
 tensorlaws_library(runner ${sources})
-target_link_libraries(tensorlaws_runner PUBLIC tensorlaws::reference rapidcheck
+target_link_libraries(tensorlaws_runner PUBLIC tensorlaws::generators
                       PRIVATE ${tensorlaws_internals} Boost::headers)
 
 if(tensorlaws_testing)

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 import torch._inductor.config
-import torch_adapter
 from torch import Tensor
 from torch._inductor.cpu_vec_isa import VecISA
 from torch.utils._python_dispatch import _disable_current_modes
+
+if TYPE_CHECKING:
+    import torch_adapter
+else:
+    from tensorlaws.libraries import torch as torch_adapter
 
 torch._inductor.config.compile_threads = 1
 # With it, a function that fails to compile runs eagerly, and passes.

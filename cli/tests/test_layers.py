@@ -21,7 +21,7 @@ ALLOWED = {
     "reference": {"core", "boost"},
     "impl": {"core", "hwy"},
     "generators": {"core", "reference", "rapidcheck"},
-    "runner": {"core", "reference", "rapidcheck", "nlohmann", "fmt", "boost"},
+    "runner": {"core", "reference", "generators", "rapidcheck", "nlohmann", "fmt", "boost"},
     "adapters": {"core", "reference", "runner", "fmt"},
     "properties": {
         "core",

@@ -149,6 +149,14 @@ void ProgramEdit::drop_axis(std::size_t k, Int axis) {
   }
 }
 
+void ProgramEdit::replace_start(std::size_t count, const Program& start) {
+  const ProgramEdit other(start, limits_);
+  lines.erase(lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(count));
+  lines.insert(lines.begin(), other.lines.begin(), other.lines.end());
+  slots_ = std::max(slots_, other.slots_);
+  was_used_.resize(slots_);
+}
+
 void ProgramEdit::drop_unused() {
   const auto unused = [&](const std::vector<bool>& now) {
     return std::erase_if(lines, [&](const Line& line) {

@@ -27,6 +27,9 @@ class ProgramEdit {
   /// Drops `axis` from the result of step `k`, and renumbers the axes of all that derives from it.
   void drop_axis(std::size_t k, Int axis);
 
+  /// Puts the steps of `start` in the place of the first `count`.
+  void replace_start(std::size_t count, const Program& start);
+
   /// Drops each step whose tensor was once used and no longer is.
   void drop_unused();
 

@@ -47,6 +47,7 @@ std::optional<bool> is_run(const std::string& name) {
 void note_cases_of_silent_tests() {
   try {
     const Settings settings = settings_from_environment();
+    if (settings.shrinks) return;
     for (const std::filesystem::path& file : case_files_in(settings.replay.value())) {
       if (file == "-") continue;
       read_cases(file, settings.max_replayed_cells, [](const Case& one) {

@@ -96,6 +96,7 @@ Target target_in_this_test(std::string name, std::shared_ptr<Subject> subject,
                            const std::string& brief, const std::string& replay_filter) {
   Target target{std::move(name), std::move(subject)};
   target.replay_before = "TENSORLAWS_REPLAY=";
+  target.shrink_before = "TENSORLAWS_SHRINK=1 " + target.replay_before;
   target.replay_after = fmt::format(
       " {} --gtest_filter={}", shell_word(std::filesystem::read_symlink("/proc/self/exe").string()),
       shell_word(replay_filter));
@@ -114,6 +115,7 @@ Target target_in_this_test(std::string name, std::shared_ptr<Subject> subject,
 
 TestOutcome check_or_replay(Harness& harness, const Laws& laws, std::size_t law,
                             RunMemory& memory) {
+  if (harness.settings().shrinks) return shrink_in_test(harness, laws, std::cout);
   const auto& file = harness.settings().replay;
   return file ? replay_in_test(harness, *file, std::cout,
                                std::bind_front(note_replay, harness.target().name))

@@ -201,6 +201,7 @@ TestOutcome replay_body(Harness& harness, Int check, const std::filesystem::path
 
 TestOutcome check_body(Harness& harness, Int check, const ReplayWatcher& watcher) {
   const Settings& settings = harness.settings();
+  if (settings.shrinks) return {"tensorlaws: the files of check_kernel cannot be shrunk again\n"};
   if (settings.replay) return replay_body(harness, check, *settings.replay, watcher);
 
   LawResult result;

@@ -18,6 +18,32 @@ std::vector<Fault>& registry() {
   return faults;
 }
 
+/// Two faults in one library. The second shows on each program that the first leaves right.
+class Pair : public Subject {
+ public:
+  Pair(std::shared_ptr<Subject> first, std::shared_ptr<Subject> second)
+      : first_(std::move(first)), second_(std::move(second)) {}
+
+  Trace run(const Program& program, const Forecasts& forecasts, const Profile& profile,
+            Progress& progress) override {
+    const auto is_alike = [](const Observation& a, const Observation& b) {
+      return std::tie(a.outcome, a.dims, a.numel, a.cells, a.value) ==
+             std::tie(b.outcome, b.dims, b.numel, b.cells, b.value);
+    };
+    const Trace right = healthy_->run(program, forecasts, profile, progress);
+    Trace seen = first_->run(program, forecasts, profile, progress);
+    if (!std::ranges::equal(seen, right, is_alike)) return seen;
+    return second_->run(program, forecasts, profile, progress);
+  }
+
+  Declaration declaration() const override { return healthy_->declaration(); }
+
+ private:
+  std::shared_ptr<Subject> healthy_ = subject_of<Library>();
+  std::shared_ptr<Subject> first_;
+  std::shared_ptr<Subject> second_;
+};
+
 }  // namespace
 
 void add_fault(Fault fault) {
@@ -30,6 +56,11 @@ const std::vector<Fault>& all_faults() { return registry(); }
 
 std::shared_ptr<Subject> subject_named(std::string_view name) {
   if (name == "healthy") return subject_of<Library>();
+  if (const std::size_t plus = name.find('+'); plus != name.npos) {
+    const auto first = subject_named(name.substr(0, plus));
+    const auto second = subject_named(name.substr(plus + 1));
+    return first && second ? std::make_shared<Pair>(first, second) : nullptr;
+  }
   for (const Fault& fault : all_faults()) {
     if (fault.about.name != name) continue;
     return std::make_shared<AdapterSubject<Library>>([&fault](Progress&) { return fault.make(); });

@@ -10,7 +10,8 @@
 
 namespace tensorlaws::detail::mutants {
 
-/// The library with that fault planted, or with none for "healthy". Null for an unknown name.
+/// The library with that fault planted, with two for "FIRST+SECOND", or with none for "healthy".
+/// Null for an unknown name.
 std::shared_ptr<Subject> subject_named(std::string_view name);
 
 Case witness_of(const Fault& fault);

@@ -5,6 +5,7 @@
 #include <functional>
 #include <istream>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,19 +17,30 @@ inline constexpr std::string_view case_format = "tensorlaws/1";
 
 inline constexpr Int most_repeats = 20'000;
 
+/// The most cases that a finding keeps, and the most cells in a tensor of one.
+inline constexpr std::size_t most_worked = 64;
+inline constexpr Int most_worked_cells = 1 << 14;
+
 /// How a case failed when it was saved.
 struct Finding {
-  /// Undefined behaviour shows differently from build to build, so there may be several.
+  /// Undefined behaviour shows differently from run to run, so there may be several.
   std::vector<FailureKind> kinds;
   std::string summary = {};
   /// The operation at fault, by `Op::index()`.
   std::optional<std::size_t> op = {};
-  /// What the step at fault needs in order to fail. A file that does not say is wide.
+  /// What the step at fault needs in order to fail.
   std::optional<Traits> traits = {};
   /// How many times a replay runs the case, for a flaky failure to show.
   Int repeats = 1;
-  /// Words that the subject's refusal must have.
+  /// The `words_of` the subject's message.
   std::string says = {};
+  /// What it gave in place of the right result, as statements that held in every run.
+  std::set<std::string> gave = {};
+  /// Cases with those traits that passed. A failure without this list was never recorded, and
+  /// excuses nothing.
+  std::optional<std::vector<Program>> worked = {};
+  /// The digests of cases that worked for earlier findings, and that this defect has broken.
+  std::set<std::string> breaks = {};
 };
 
 /// One call of the body of a `check_kernel`.
@@ -74,11 +86,16 @@ enum class JsonStyle {
   json_line,
   /// A line for each step, with long lists of cells left as patterns: for people.
   readable,
+  /// One line, with every pattern left as it is.
+  brief,
   /// As a worker gets a step: with every argument, its cells in base64, and no expectation.
   request,
 };
 
 std::string to_json(const Step& step, const Program& program, JsonStyle style);
+
+/// An entry of a finding's "worked": its setup and its steps.
+std::string to_json(const Program& program);
 
 /// It ends with a newline.
 std::string to_json(const Case& one, JsonStyle style);

@@ -226,6 +226,12 @@ void check_format(const Json& json) {
 /// Text for people, where null is none.
 std::string to_note(const Json& json) { return json.is_null() ? "" : to_text(json); }
 
+std::set<std::string> to_texts(const Json& json) {
+  std::set<std::string> texts;
+  for (const Json& text : to_array(json, longest_list)) texts.insert(to_text(text));
+  return texts;
+}
+
 Finding to_finding(const Json& json) {
   Finding finding;
   Fields fields(json);
@@ -240,10 +246,9 @@ Finding to_finding(const Json& json) {
     }
   });
   fields.optional("op", [&](const Json& j) { finding.op = blank_named(j).index(); });
-  fields.optional("traits", [&](const Json& traits) {
-    finding.traits.emplace();
-    for (const Json& trait : to_array(traits, longest_list)) finding.traits->insert(to_text(trait));
-  });
+  fields.optional("traits", [&](const Json& j) { finding.traits = to_texts(j); });
+  fields.optional("gave", [&](const Json& j) { finding.gave = to_texts(j); });
+  fields.optional("breaks", [&](const Json& j) { finding.breaks = to_texts(j); });
   fields.optional("repeats",
                   [&](const Json& j) { finding.repeats = to_integer(j, 1, most_repeats); });
   fields.optional("says", [&](const Json& j) { finding.says = to_text(j); });
@@ -268,6 +273,30 @@ KernelDraw to_kernel_draw(const Json& json) {
   return draw;
 }
 
+void read_setup(Fields& fields, Setup& setup) {
+  fields.optional("dtype", [&](const Json& j) { setup.encoding = Encoding(to_dtype(j)); });
+  fields.optional("options", [&](const Json& j) { setup.options = to_choices(j); });
+  fields.optional("calls",
+                  [&](const Json& j) { setup.calls = static_cast<int>(to_integer(j, 1, 2)); });
+}
+
+const Json& to_steps(const Json& json, std::size_t most) {
+  if (to_array(json, most).empty()) throw BadValue("a case needs at least one step");
+  return json;
+}
+
+Program to_worked(const Json& json, const Profile& profile) {
+  Case one{.program = {}, .profile = profile};
+  Fields fields(json);
+  read_setup(fields, one.program.setup);
+  fields.required("steps", [&](const Json& steps) {
+    StepReader reader(one, most_worked_cells);
+    for (const Json& step : to_steps(steps, most_worked)) reader.read(step);
+  });
+  fields.finish();
+  return one.program;
+}
+
 /// Everything but the steps.
 Case to_heading(const Json& json) {
   Case one;
@@ -280,16 +309,14 @@ Case to_heading(const Json& json) {
   fields.optional("device", [&](const Json& j) { one.device = to_note(j); });
   fields.optional("failure", [&](const Json& j) { one.failure = to_finding(j); });
   fields.optional("profile", [&](const Json& j) { one.profile = profile_from_json(j); });
-  Setup& setup = one.program.setup;
-  fields.optional("dtype", [&](const Json& j) { setup.encoding = Encoding(to_dtype(j)); });
-  fields.optional("options", [&](const Json& j) { setup.options = to_choices(j); });
-  fields.optional("calls",
-                  [&](const Json& j) { setup.calls = static_cast<int>(to_integer(j, 1, 2)); });
-  if (!fields.optional("kernel", [&](const Json& j) { one.kernel = to_kernel_draw(j); })) {
-    fields.required("steps", [&](const Json& j) {
-      if (to_array(j, most_steps).empty()) throw BadValue("a case needs at least one step");
-    });
-  }
+  read_setup(fields, one.program.setup);
+  fields.optional("worked", [&](const Json& cases) {
+    if (!one.failure) throw BadValue("only a case with a \"failure\" has that");
+    std::vector<Program>& worked = one.failure->worked.emplace();
+    for (const Json& j : to_array(cases, most_worked)) worked.push_back(to_worked(j, one.profile));
+  });
+  if (!fields.optional("kernel", [&](const Json& j) { one.kernel = to_kernel_draw(j); }))
+    fields.required("steps", [&](const Json& j) { to_steps(j, most_steps); });
   fields.finish();
   return one;
 }

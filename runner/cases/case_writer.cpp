@@ -48,7 +48,8 @@ class Object {
     if (style_ == JsonStyle::request)
       return add_json(name, '"' + to_base64(encoding_.elements(expand(values))) + '"');
     const auto* recipe = std::get_if<Recipe>(&values);
-    if (recipe && style_ == JsonStyle::readable && recipe->count > longest_readable_list) {
+    if (recipe && (style_ == JsonStyle::brief ||
+                   (style_ == JsonStyle::readable && recipe->count > longest_readable_list))) {
       Object pattern(style_, encoding_);
       pattern.add("pattern",
                   std::string(Recipe::pattern_names.at(static_cast<std::size_t>(recipe->pattern))));
@@ -79,11 +80,13 @@ class Object {
     add_list(name, items, [&](const SubscriptItem& one) { return item_text(one); });
   }
 
-  void add_list(std::string_view name, const auto& entries, auto to_text) {
+  /// With a `lead` for the field, each entry brings its own.
+  void add_list(std::string_view name, const auto& entries, auto to_text,
+                std::string_view lead = {}) {
+    const std::string comma = lead.empty() ? "," + space_ : ",";
     std::string list;
-    for (const auto& entry : entries)
-      list.append(list.empty() ? "" : "," + space_).append(to_text(entry));
-    add_json(name, '[' + list + ']');
+    for (const auto& entry : entries) list.append(list.empty() ? "" : comma).append(to_text(entry));
+    add_json(name, '[' + list + ']', lead);
   }
 
   template <class T>
@@ -132,6 +135,22 @@ std::string to_json(const Expect& expect, const Encoding& encoding, JsonStyle st
   return object.text();
 }
 
+/// `line` starts each new line, if there are any.
+void add_program(Object& object, const Program& program, JsonStyle style, const std::string& line) {
+  const Setup& setup = program.setup;
+  if (setup.dtype() != Dtype::f32) object.add_json("dtype", dumped(name_of(setup.dtype())), line);
+  if (!setup.options.empty())
+    object.add_json("options", dumped(choices_to_json(setup.options)), line);
+
+  if (setup.calls > 0) object.add("calls", Int{setup.calls});
+  std::string steps;
+  for (const Step& step : program.steps) {
+    steps.append(steps.empty() ? "" : ",").append(line.empty() ? "" : "\n  ");
+    steps += to_json(step, program, style);
+  }
+  object.add_json("steps", '[' + steps + ']', line);
+}
+
 }  // namespace
 
 std::string to_json(const Step& step, const Program& program, JsonStyle style) {
@@ -155,6 +174,12 @@ std::string to_json(const Step& step, const Program& program, JsonStyle style) {
   return object.text();
 }
 
+std::string to_json(const Program& program) {
+  Object object(JsonStyle::brief, program.setup.encoding);
+  add_program(object, program, JsonStyle::brief, "");
+  return object.text();
+}
+
 std::string to_json(const Case& one, JsonStyle style) {
   const std::string line = style == JsonStyle::readable ? "\n " : "";
   const Setup& setup = one.program.setup;
@@ -172,6 +197,8 @@ std::string to_json(const Case& one, JsonStyle style) {
     if (one.failure->op) finding["op"] = name_of(blank_ops().at(*one.failure->op));
     if (one.failure->traits) finding["traits"] = *one.failure->traits;
     if (!one.failure->says.empty()) finding["says"] = one.failure->says;
+    if (!one.failure->gave.empty()) finding["gave"] = one.failure->gave;
+    if (!one.failure->breaks.empty()) finding["breaks"] = one.failure->breaks;
     if (one.failure->repeats > 1) finding["repeats"] = one.failure->repeats;
     object.add_json("failure", dumped(finding), line);
   }
@@ -184,17 +211,13 @@ std::string to_json(const Case& one, JsonStyle style) {
     return object.text() + '\n';
   }
   object.add_json("profile", dumped(profile_to_json(one.profile)), line);
-  if (setup.dtype() != Dtype::f32) object.add_json("dtype", dumped(name_of(setup.dtype())), line);
-  if (!setup.options.empty())
-    object.add_json("options", dumped(choices_to_json(setup.options)), line);
-
-  if (setup.calls > 0) object.add("calls", Int{setup.calls});
-  std::string steps;
-  for (const Step& step : one.program.steps) {
-    steps.append(steps.empty() ? "" : ",").append(line.empty() ? "" : "\n  ");
-    steps += to_json(step, one.program, style);
+  add_program(object, one.program, style, line);
+  if (one.failure && one.failure->worked) {
+    object.add_list(
+        "worked", *one.failure->worked,
+        [&](const Program& program) { return (line.empty() ? "" : "\n  ") + to_json(program); },
+        line);
   }
-  object.add_json("steps", '[' + steps + ']', line);
   return object.text() + '\n';
 }
 

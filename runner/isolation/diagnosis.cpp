@@ -54,7 +54,11 @@ class Examination {
         return diagnose(harness_, *rest, profile_, *still);
     }
     // Undefined behaviour may show in another way when it is watched, and is still that step's.
-    if (!is_compiled) closer->signature.kind = failure_.signature.kind;
+    if (is_compiled) return closer;
+    const Diagnosis apparent = diagnosis_of(trial_, profile_, failure_);
+    closer->signature.kind = apparent.signature.kind;
+    closer->message = apparent.message;
+    closer->is_fatal = apparent.is_fatal;
     return closer;
   }
 

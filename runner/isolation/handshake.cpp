@@ -38,6 +38,8 @@ std::string handshake_of(const Declaration& declaration) {
               {"operations", names_in(declaration.operations)},
               {"stand_ins", names_in(declaration.stand_ins)},
               {"compiles", declaration.compiles},
+              {"optimises", declaration.optimises},
+              {"findings", declaration.findings},
               {"slow_to_start", declaration.slow_to_start},
               {"language", language_names.at(static_cast<std::size_t>(declaration.language))},
               {"notes", declaration.notes}}
@@ -58,7 +60,9 @@ Declaration read_handshake(const std::string& line) {
                               std::ranges::find(language_names, to_text(handshake.at("language"))) -
                               language_names.begin()),
                           .notes = handshake.at("notes"),
-                          .compiles = handshake.value("compiles", false)};
+                          .compiles = handshake.value("compiles", false),
+                          .optimises = handshake.value("optimises", false),
+                          .findings = handshake.value("findings", "")};
   try {
     Json profile = handshake.at("profile");
     if (profile.contains("default_cases")) {

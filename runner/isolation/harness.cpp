@@ -136,8 +136,7 @@ Seconds Harness::deadline(const Trial& trial, Patience patience) const {
 }
 
 std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Profile& profile,
-                                        Terms terms, const std::function<Stop()>& stop,
-                                        const KnownHang& hangs) {
+                                        Terms terms, const std::function<Stop()>& stop) {
   std::vector<Verdict> verdicts;
   if (trials.empty() || stop() != Stop::no) return verdicts;
   verdicts.reserve(trials.size());
@@ -159,13 +158,8 @@ std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Pro
   const auto within = [&](std::size_t k, std::size_t step) {
     return std::min(step, trials[k].forecasts.size() - 1);
   };
-  Worker::Reply reply = worker().receive(
-      [&](std::size_t k, std::size_t step, Seconds taken) {
-        const bool is_known =
-            hangs && taken > briefest_deadline && hangs(trials[k], within(k, step));
-        return deadline(trials[k], is_known ? Patience::brief : terms.patience);
-      },
-      stop);
+  Worker::Reply reply =
+      worker().receive([&](std::size_t k) { return deadline(trials[k], terms.patience); }, stop);
   slowest_step_ = std::max(slowest_step_, reply.slowest_step);
   for (const auto& [at, time] : reply.time_by_step)
     add_time(trials[at.first], within(at.first, at.second), time, times_);
@@ -197,7 +191,7 @@ std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Pro
       verdict = without_our_cap(fatal, profile, terms, std::move(verdict));
     verdicts.push_back(std::move(verdict));
   } else if (reply.is_full) {
-    std::ranges::move(run_batch(trials.subspan(done), profile, terms, stop, hangs),
+    std::ranges::move(run_batch(trials.subspan(done), profile, terms, stop),
                       std::back_inserter(verdicts));
   }
   return verdicts;
@@ -213,17 +207,36 @@ Verdict Harness::without_our_cap(const Trial& trial, const Profile& profile, Ter
   }
 }
 
+void Harness::acquit_optimiser(const Trial& trial, const Profile& profile, Terms terms,
+                               Verdict& verdict) {
+  if (!declaration_.optimises || !verdict.failure || trial.program.setup.is_unoptimised) return;
+  Trial plain = trial;
+  plain.program.setup.is_unoptimised = true;
+  plain.program.setup.attachments.clear();
+  try {
+    Verdict without = run(plain, profile, terms);
+    if (without.failure) verdict = {.skipped = "the runtime fails it without the optimiser too"};
+    if (without.skipped) verdict = std::move(without);
+  } catch (const Stopped&) {
+    verdict = {.skipped = "the run was stopped"};
+  }
+}
+
 std::vector<Verdict> Harness::run(std::span<const Trial> trials, const Profile& profile,
-                                  const KnownHang& hangs) {
-  return run_batch(trials, profile, {}, [&] { return stop(); }, hangs);
+                                  Terms terms) {
+  std::vector<Verdict> verdicts = run_batch(trials, profile, terms, [&] { return stop(); });
+  for (std::size_t k = 0; k < verdicts.size(); ++k)
+    acquit_optimiser(trials[k], profile, terms, verdicts[k]);
+  return verdicts;
 }
 
 std::pair<std::size_t, Verdict> Harness::run_through(std::span<const Trial> trials,
                                                      const Profile& profile, Terms terms) {
   const auto only_now = [&] { return stop() == Stop::now ? Stop::now : Stop::no; };
-  std::vector<Verdict> verdicts = run_batch(trials, profile, terms, only_now, {});
+  std::vector<Verdict> verdicts = run_batch(trials, profile, terms, only_now);
   if (verdicts.size() < trials.size() && (verdicts.empty() || only_now() == Stop::now))
     throw Stopped();
+  acquit_optimiser(trials[verdicts.size() - 1], profile, terms, verdicts.back());
   return {verdicts.size() - 1, std::move(verdicts.back())};
 }
 

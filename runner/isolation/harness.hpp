@@ -32,6 +32,8 @@ struct Target {
   std::string device = {};
   /// Under pytest, the item whose fixtures the subject runs in.
   std::string item = {};
+  /// In the place of `replay_before`, it makes the command that shrinks the file.
+  std::string shrink_before = {};
 };
 
 /// How long a step may take before it counts as hung.
@@ -79,11 +81,8 @@ class Harness {
   Stop stop() const { return stop_ ? stop_() : Stop::no; }
 
   /// Runs the trials in order, in one process. The verdicts end early at a trial that kills the
-  /// subject, or before one that is stopped. A step for which `hangs` holds is known to, and gets
-  /// only brief patience.
-  using KnownHang = std::function<bool(const Trial&, std::size_t step)>;
-  std::vector<Verdict> run(std::span<const Trial> trials, const Profile& profile,
-                           const KnownHang& hangs);
+  /// subject, or before one that is stopped.
+  std::vector<Verdict> run(std::span<const Trial> trials, const Profile& profile, Terms terms = {});
 
   /// The verdict on the last trial, or on an earlier one that kills the subject. Only `Stop::now`
   /// ends these early, and then `Stopped` is thrown.
@@ -118,7 +117,9 @@ class Harness {
 
  private:
   std::vector<Verdict> run_batch(std::span<const Trial> trials, const Profile& profile, Terms terms,
-                                 const std::function<Stop()>& stop, const KnownHang& hangs);
+                                 const std::function<Stop()>& stop);
+  /// An optimiser answers only for a failure that goes away without it.
+  void acquit_optimiser(const Trial& trial, const Profile& profile, Terms terms, Verdict& verdict);
   /// `crash` was met while we made allocations fail. If it needs that, it is no verdict.
   Verdict without_our_cap(const Trial& trial, const Profile& profile, Terms terms, Verdict crash);
   Seconds deadline(const Trial& trial, Patience patience) const;

@@ -37,7 +37,9 @@ Recurrence recurrence_of(Harness& harness, std::span<const Trial> trials, const 
       if (!failed && failures > 0) continue;
       found.verdict = std::move(verdict);
       found.trial = trials.size() - sent.size() + last;
-      if (failed) found.last_words = harness.last_words();
+      if (!failed) continue;
+      found.last_words = found.verdict.failure.value().last_words;
+      if (found.last_words.empty()) found.last_words = harness.last_words();
     }
     firsts.insert(failed ? run : 0);
     failures += failed ? 1 : 0;
@@ -50,14 +52,14 @@ Recurrence recurrence_of(Harness& harness, std::span<const Trial> trials, const 
 }
 
 Verdict verdict_of_repeats(Harness& harness, const Trial& trial, const Profile& profile,
-                           Int repeats) {
+                           Int repeats, Terms terms) {
   constexpr Int most_processes = 25;
   const Int in_hand = (repeats + 1) / 2;
   const Int in_each = (repeats - in_hand) / most_processes + 1;
   Verdict verdict;
   for (Int run = 0; run < repeats && !verdict.failure && !verdict.skipped; ++run) {
     if (run >= in_hand && (run - in_hand) % in_each == 0) harness.restart();
-    verdict = harness.run(trial, profile);
+    verdict = harness.run(trial, profile, terms);
   }
   return verdict;
 }

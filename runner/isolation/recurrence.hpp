@@ -48,7 +48,7 @@ Recurrence recurrence_of(Harness& harness, std::span<const Trial> trials, const 
 /// Runs `trial` up to so many times, until it fails or is skipped. Half the runs are in fresh
 /// processes, since a library may choose its path once in each.
 Verdict verdict_of_repeats(Harness& harness, const Trial& trial, const Profile& profile,
-                           Int repeats);
+                           Int repeats, Terms terms = {});
 
 /// The verdict on `trial`. It comes from the process in hand, unless an earlier failure there may
 /// be its cause. A failure for which `is_expected` holds is never doubted.

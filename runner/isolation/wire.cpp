@@ -92,7 +92,7 @@ void put_setup(Words& words, const Setup& setup) {
   words.push_back(static_cast<Int>(setup.dtype()));
   put_list<Bits>(words, setup.encoding.listed());
   put_list<char>(words, setup.options.empty() ? "" : choices_to_json(setup.options).dump());
-  words.push_back(setup.calls);
+  words.insert(words.end(), {setup.calls, setup.is_unoptimised ? 1 : 0});
   put_list<char>(words, setup.attachments);
 }
 
@@ -102,6 +102,7 @@ Setup take_setup(Cursor& cursor) {
   if (const auto options = take_list<char>(cursor); !options.empty())
     setup.options = to_choices(Json::parse(options));
   setup.calls = static_cast<int>(take(cursor));
+  setup.is_unoptimised = take(cursor) != 0;
   take_list<char>(cursor);  // Only Python has attachments.
   return setup;
 }

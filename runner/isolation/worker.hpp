@@ -56,8 +56,8 @@ class Worker {
     bool is_full = false;
   };
 
-  /// How long a step of a trial may take, given how long it has taken.
-  using Deadline = std::function<Seconds(std::size_t trial, std::size_t step, Seconds taken)>;
+  /// How long a step of a trial may take.
+  using Deadline = std::function<Seconds(std::size_t trial)>;
 
   /// Waits for the batch.
   Reply receive(const Deadline& deadline, const std::function<Stop()>& stop);

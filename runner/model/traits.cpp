@@ -120,6 +120,14 @@ void add_compilation(const Trial& trial, std::size_t step, Traits& traits) {
 
 }  // namespace
 
+std::vector<Ints> inputs_of(const Trial& trial, std::size_t step) {
+  return shapes_before(trial, step).inputs(trial.program.steps[step]);
+}
+
+bool is_of_the_setup(const std::string& trait) {
+  return trait.starts_with("type ") || trait.starts_with("option ");
+}
+
 bool is_past_a_tile(const Ints& dims) {
   const auto past = [&](Int edge) {
     return std::ranges::count_if(dims, [&](Int extent) { return extent > edge; });
@@ -147,6 +155,7 @@ Traits traits_of(const Setup& setup) {
 bool has_all(const Traits& held, const Traits& wanted) {
   const auto joined = [](const std::string& trait) { return " or " + trait + " or "; };
   return std::ranges::all_of(wanted, [&](const std::string& any) {
+    if (any.find(" or ") == std::string::npos) return held.contains(any);
     return std::ranges::any_of(held, [&](const std::string& one) {
       return joined(any).find(joined(one)) != std::string::npos;
     });
@@ -167,8 +176,7 @@ Demand demand_of(const Step& step, const Forecast& forecast, const std::vector<I
 }
 
 Demand demand_of(const Trial& trial, std::size_t step) {
-  const Step& one = trial.program.steps[step];
-  return demand_of(one, trial.forecasts[step], shapes_before(trial, step).inputs(one));
+  return demand_of(trial.program.steps[step], trial.forecasts[step], inputs_of(trial, step));
 }
 
 Demand demand_of(const Trial& trial) {
@@ -185,7 +193,7 @@ Demand demand_of(const Trial& trial) {
 Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile) {
   const Step& one = trial.program.steps[step];
   const Forecast& forecast = trial.forecasts[step];
-  const std::vector<Ints> inputs = shapes_before(trial, step).inputs(one);
+  const std::vector<Ints> inputs = inputs_of(trial, step);
   const std::vector<Ints> shapes = shapes_of(forecast, inputs);
 
   Traits traits = stray_positions(one.op, inputs);

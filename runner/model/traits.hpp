@@ -27,10 +27,17 @@ Demand demand_of(const Trial& trial, std::size_t step);
 /// The greatest of its steps'.
 Demand demand_of(const Trial& trial);
 
+/// The shapes of the tensors that `step` takes.
+std::vector<Ints> inputs_of(const Trial& trial, std::size_t step);
+
 /// Such as "backward step". Known findings hold these names, so none is ever changed.
 using Traits = std::set<std::string>;
 
+/// Those that make the request unusual.
 Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile);
+
+/// Those, and the many that plain requests have too, such as "last axis" or "shift past 16".
+Traits all_traits_of(const Trial& trial, std::size_t step, const Profile& profile);
 
 /// "type i64" and "option chunk=3". A setup has those that are not its plainest.
 std::string trait_of(Dtype dtype);
@@ -39,6 +46,9 @@ Traits traits_of(const Setup& setup);
 
 /// One that is wanted may offer a choice, as "type i8 or type u8" does.
 bool has_all(const Traits& held, const Traits& wanted);
+
+/// Whether `trait` is about the type or an option.
+bool is_of_the_setup(const std::string& trait);
 
 /// Past 8 by 8 in two axes, or past 64 in one.
 bool is_past_a_tile(const Ints& dims);

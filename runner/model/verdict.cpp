@@ -183,8 +183,15 @@ Failure failure_at(const Trial& trial, std::size_t step, FailureKind kind) {
 }
 
 Diagnosis diagnosis_of(const Trial& trial, const Profile& profile, const Failure& failure) {
-  return {failure.signature, traits_of(trial, failure.culprit, profile),
-          demand_of(trial, failure.culprit), failure.seen.message, failure.culprit};
+  const FailureKind kind = failure.signature.kind;
+  return {failure.signature,
+          traits_of(trial, failure.culprit, profile),
+          demand_of(trial, failure.culprit),
+          failure.seen.message,
+          failure.culprit,
+          all_traits_of(trial, failure.culprit, profile),
+          kind == FailureKind::hang ||
+              (kind == FailureKind::crash && failure.seen.outcome != Outcome::out_of_memory)};
 }
 
 }  // namespace tensorlaws::detail

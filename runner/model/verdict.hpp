@@ -61,6 +61,10 @@ struct Diagnosis {
   std::string message = {};
   /// The step at fault.
   std::size_t step = 0;
+  /// See `all_traits_of`.
+  Traits all_traits = {};
+  /// The subject's process died or hung.
+  bool is_fatal = false;
 };
 
 Diagnosis diagnosis_of(const Trial& trial, const Profile& profile, const Failure& failure);

@@ -2,106 +2,94 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include "runner/explain/report.hpp"
 #include "runner/isolation/diagnosis.hpp"
-#include "runner/search/replay.hpp"
-#include "runner/support/text.hpp"
+#include "runner/isolation/recurrence.hpp"
+#include "runner/model/cause.hpp"
+#include "runner/model/respelling.hpp"
+#include "runner/support/save.hpp"
 
 namespace tensorlaws::detail {
 
-namespace {
+Defect::Defect(std::string title, const Finding& finding, Diagnosis own)
+    : title_(std::move(title)),
+      own_(std::move(own)),
+      kinds_(finding.kinds),
+      traits_(finding.traits.value_or(Traits())),
+      breaks_(finding.breaks),
+      in_any_operation_(traits_.erase(any_operation) > 0),
+      is_avoided_(own_.is_fatal ||
+                  (kinds_.size() > 1 && std::ranges::count(kinds_, FailureKind::crash) > 0)) {
+  own_.signature.op = finding.op.value_or(own_.signature.op);
+}
 
-/// A file that fails today at some other step has met some other fault.
-bool is_about(const Case& one, std::size_t op) {
-  if (one.failure && one.failure->op) return one.failure->op == op;
-  for (auto step = one.program.steps.rbegin(); step != one.program.steps.rend(); ++step) {
-    if (step->op.index() == op) return true;
-    if (role_of(step->op) != Role::look) break;
+bool Defect::covers(const Diagnosis& diagnosis) const {
+  const auto& [op, kind, refusal_code] = diagnosis.signature;
+  const bool is_in_reach =
+      in_any_operation_ || op == own_.signature.op || is_same_place(own_, diagnosis);
+  if (!is_in_reach || !has_all(diagnosis.all_traits, traits_)) return false;
+  if (kinds_.size() == 1) return is_same_symptom(own_, diagnosis, in_any_operation_);
+  return refusal_code == own_.signature.refusal_code && std::ranges::count(kinds_, kind) > 0;
+}
+
+bool Defect::is_met_by(const Trial& trial, const Profile& profile) const {
+  for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
+    const Op& op = trial.program.steps[k].op;
+    const bool is_in_reach =
+        op.index() == own_.signature.op || (in_any_operation_ && role_of(op) != Role::look);
+    if (is_in_reach &&
+        static_cast<int>(trial.forecasts[k].refusal.value_or(Error{})) ==
+            own_.signature.refusal_code &&
+        has_all(all_traits_of(trial, k, profile), traits_))
+      return true;
   }
   return false;
 }
 
-bool says(const Diagnosis& diagnosis, const std::string& words) {
-  return diagnosis.message.find(words) != std::string::npos;
+bool Defect::breaks(const Program& worked) const {
+  return breaks_.contains(digest_of(to_json(worked)));
 }
 
-}  // namespace
+const Defect* Known::excuse(const Diagnosis& diagnosis) const {
+  const auto found =
+      std::ranges::find_if(defects_, [&](const Defect& one) { return one.covers(diagnosis); });
+  return found == defects_.end() ? nullptr : &*found;
+}
 
-Known::Known(Harness& harness) {
-  const auto& folder = harness.settings().known;
-  if (!folder || *folder == "none") return;
-  for (const std::filesystem::path& file : case_files_in(*folder)) {
-    if (!harness.declaration().slow_to_start) harness.restart();
-    std::string why_not = "no longer fails";
-    bool excuses = false;
-    read_cases(file, harness.settings().max_replayed_cells, [&](const Case& one) {
-      const auto [trial, profile, verdict] = replay(harness, one);
-      if (verdict.skipped) why_not = "is skipped, because " + printable(*verdict.skipped);
-      if (!verdict.failure) return;
-      const Diagnosis diagnosis = diagnose(harness, trial, profile, *verdict.failure);
-      const Signature& signature = diagnosis.signature;
-      const Finding finding = one.failure.value_or(Finding{{signature.kind}});
-      Traits traits = finding.traits.value_or(Traits());
-      const bool any_operation = traits.erase("any operation") > 0;
-      if (signature.kind == FailureKind::claim ||
-          std::ranges::count(finding.kinds, signature.kind) == 0 || !is_about(one, signature.op) ||
-          !has_all(diagnosis.traits, traits)) {
-        why_not = fmt::format(
-            "now fails in a way that it does not list, as \"{}\" with the traits [{}]",
-            to_string(signature), printable(fmt::format("{}", fmt::join(diagnosis.traits, ", "))));
-        return;
-      }
-      if (!says(diagnosis, finding.says)) {
-        why_not = fmt::format("no longer says \"{}\"", printable(finding.says));
-        return;
-      }
-      excuses = true;
-      defects_.push_back({one.title.empty() ? file.filename().string() : one.title, signature,
-                          finding.kinds, traits, any_operation, finding.says});
-      if (finding.traits || !finding.says.empty()) return;
-      wide_.push_back(
-          fmt::format("The known finding {} is wide: it lists no traits, so it excuses every "
-                      "\"{}\". Save it again to narrow it.",
-                      printable(file.string()), to_string(signature)));
-    });
-    if (!excuses) {
-      stale_.push_back(fmt::format("The known finding {} {}, and excuses nothing.",
-                                   printable(file.string()), why_not));
-    }
+const Defect* Known::excuse(Harness& harness, const Trial& trial, const Failure& failure,
+                            const Diagnosis& diagnosis) const {
+  if (const Defect* defect = excuse(diagnosis); defect || defects_.empty()) return defect;
+  const auto plainer = alike_when_respelt(harness, trial, failure);
+  if (!plainer) return nullptr;
+  return excuse(diagnose(harness, plainer->first, harness.scope().profile, plainer->second));
+}
+
+const Defect* Known::avoids(const Trial& trial, const Profile& profile) const {
+  const auto found = std::ranges::find_if(defects_, [&](const Defect& one) {
+    return one.is_avoided() && one.is_met_by(trial, profile);
+  });
+  return found == defects_.end() ? nullptr : &*found;
+}
+
+std::optional<std::pair<Trial, Failure>> Known::alike_when_respelt(Harness& harness,
+                                                                   const Trial& trial,
+                                                                   const Failure& failure) const {
+  const Scope scope = scope_of(harness.declaration(), harness.settings().max_replayed_cells);
+  const Diagnosis before = diagnosis_of(trial, scope.profile, failure);
+  // One crash looks like any other.
+  auto plainer = before.is_fatal ? std::nullopt : respelt(trial, scope);
+  if (!plainer || avoids(*plainer, scope.profile)) return std::nullopt;
+  try {
+    auto again = own_verdict(harness, *plainer, scope.profile).failure;
+    const auto shown = [](const Failure& one) {
+      return std::tie(one.seen.dims, one.seen.cells, one.seen.value, one.expected.cells);
+    };
+    if (!again || shown(*again) != shown(failure) ||
+        !is_same_symptom(before, diagnosis_of(*plainer, scope.profile, *again), true))
+      return std::nullopt;
+    return std::pair(std::move(*plainer), std::move(*again));
+  } catch (const UsageError&) {
+    return std::nullopt;
   }
-  harness.restart();
-}
-
-const std::string* Known::excuse(const Diagnosis& diagnosis) const {
-  const auto& [op, kind, refusal_code] = diagnosis.signature;
-  for (const Defect& defect : defects_) {
-    if ((defect.any_operation || defect.signature.op == op) &&
-        defect.signature.refusal_code == refusal_code &&
-        std::ranges::count(defect.kinds, kind) > 0 && has_all(diagnosis.traits, defect.traits) &&
-        says(diagnosis, defect.says))
-      return &defect.title;
-  }
-  return nullptr;
-}
-
-const std::string* Known::undefined_at(const Trial& trial, std::size_t step,
-                                       const Profile& profile) const {
-  const int refusal_code = static_cast<int>(trial.forecasts[step].refusal.value_or(Error{}));
-  for (const Defect& defect : defects_) {
-    if (defect.kinds.size() > 1 && defect.signature.op == trial.program.steps[step].op.index() &&
-        defect.signature.refusal_code == refusal_code &&
-        has_all(traits_of(trial, step, profile), defect.traits))
-      return &defect.title;
-  }
-  return nullptr;
-}
-
-bool Known::has_undefined() const {
-  return std::ranges::any_of(defects_,
-                             [](const Defect& defect) { return defect.kinds.size() > 1; });
 }
 
 }  // namespace tensorlaws::detail

@@ -4,47 +4,64 @@
 #include <string>
 #include <vector>
 
+#include "runner/cases/case_file.hpp"
 #include "runner/isolation/harness.hpp"
 
 namespace tensorlaws::detail {
 
+/// The trait of a defect that shows in whichever operation meets it.
+inline const std::string any_operation = "any operation";
+
+/// The failures that one recorded finding answers for.
+class Defect {
+ public:
+  /// `own` is how the finding's case fails today.
+  Defect(std::string title, const Finding& finding, Diagnosis own);
+
+  const std::string& title() const { return title_; }
+
+  /// It kills or hangs the subject, and so may corrupt memory where it seems to pass.
+  bool is_avoided() const { return is_avoided_; }
+
+  bool covers(const Diagnosis& diagnosis) const;
+
+  /// Whether a step of `trial` is a request like the finding's own.
+  bool is_met_by(const Trial& trial, const Profile& profile) const;
+
+  /// Whether this is why a case that once worked now fails.
+  bool breaks(const Program& worked) const;
+
+ private:
+  std::string title_;
+  Diagnosis own_;
+  std::vector<FailureKind> kinds_;
+  Traits traits_;
+  std::set<std::string> breaks_;
+  bool in_any_operation_;
+  bool is_avoided_;
+};
+
 /// Real defects that their owner has not fixed. A failure that one explains does not fail a run.
 class Known {
  public:
-  Known() = default;
+  void add(Defect defect) { defects_.push_back(std::move(defect)); }
+  const std::vector<Defect>& all() const { return defects_; }
 
-  /// Replays each case file that the settings name. Only one that still fails excuses anything.
-  explicit Known(Harness& harness);
+  const Defect* excuse(const Diagnosis& diagnosis) const;
 
-  /// The title of a finding with that signature, and no trait or words that `diagnosis` lacks.
-  /// Null if there is none.
-  const std::string* excuse(const Diagnosis& diagnosis) const;
+  /// As above, or else the defect that gives the same wrong result through plainer operations.
+  const Defect* excuse(Harness& harness, const Trial& trial, const Failure& failure,
+                       const Diagnosis& diagnosis) const;
 
-  /// The title of a finding which makes that step undefined behaviour, or null. Such a step may
-  /// pass, and corrupt whatever its process does next.
-  const std::string* undefined_at(const Trial& trial, std::size_t step,
-                                  const Profile& profile) const;
-  bool has_undefined() const;
+  /// The defect for which `trial` must not be sent, if there is one.
+  const Defect* avoids(const Trial& trial, const Profile& profile) const;
 
-  /// A sentence for each file that excuses nothing, and for each that lists no traits.
-  const std::vector<std::string>& stale() const { return stale_; }
-  const std::vector<std::string>& wide() const { return wide_; }
+  /// `trial` in plainer operations, with its failure, if it then goes wrong in just the same way.
+  std::optional<std::pair<Trial, Failure>> alike_when_respelt(Harness& harness, const Trial& trial,
+                                                              const Failure& failure) const;
 
  private:
-  struct Defect {
-    std::string title;
-    Signature signature;
-    /// More than one means undefined behaviour.
-    std::vector<FailureKind> kinds;
-    Traits traits;
-    /// It shows in whichever operation takes the result that it has spoilt.
-    bool any_operation = false;
-    std::string says;
-  };
-
   std::vector<Defect> defects_;
-  std::vector<std::string> stale_;
-  std::vector<std::string> wide_;
 };
 
 }  // namespace tensorlaws::detail

@@ -4,6 +4,8 @@
 
 #include <tensorlaws/reference/steps.hpp>
 
+#include "runner/model/cause.hpp"
+
 namespace tensorlaws::detail {
 namespace {
 
@@ -15,19 +17,22 @@ Int total(const std::map<std::string, Int>& counts) {
 
 bool is_fair(const Share& share) { return 4 * share.run >= share.sent; }
 
-const Signature& signature_of(const Sighting& sighting) { return sighting.diagnosis.signature; }
+auto alike_in(auto& sightings, const Diagnosis& diagnosis) {
+  return std::ranges::find_if(
+      sightings, [&](const Sighting& one) { return is_same_symptom(one.diagnosis, diagnosis); });
+}
 
 }  // namespace
 
 bool Sightings::is_news(const Diagnosis& diagnosis) const {
-  const auto same = std::ranges::find(all_, diagnosis.signature, signature_of);
+  const auto same = alike_in(all_, diagnosis);
   const auto oddity = [](const Diagnosis& one) { return std::pair(one.demand, one.traits.size()); };
   return same == all_.end() || oddity(diagnosis) < oddity(same->diagnosis);
 }
 
 void Sightings::add(const Sighting& sighting) {
   if (!is_news(sighting.diagnosis)) return;
-  const auto same = std::ranges::find(all_, signature_of(sighting), signature_of);
+  const auto same = alike_in(all_, sighting.diagnosis);
   (same == all_.end() ? all_.emplace_back() : *same) = sighting;
 }
 
@@ -35,6 +40,13 @@ void LawResult::count_skip(const std::string& reason) {
   // An adapter may put the request itself in its reason, and memory must not grow with the cases.
   constexpr std::size_t most_reasons = 50;
   ++skipped[skipped.size() < most_reasons || skipped.contains(reason) ? reason : "other reasons"];
+}
+
+void LawResult::count_avoided(const Trial& trial, const std::string& title) {
+  ++known[title];
+  OpSet held;
+  for (const Step& step : trial.program.steps) held.set(step.op.index());
+  for (std::size_t op = 0; op < op_count; ++op) operations[op].skipped += held[op] ? 1 : 0;
 }
 
 void LawResult::count_case(const Trial& trial, const Scope& scope, const Verdict& verdict) {

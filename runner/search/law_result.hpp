@@ -37,7 +37,12 @@ struct Sighting {
   bool fails_alone = false;
 };
 
-/// For each signature, the first failure on the plainest request: the least demanding, and then the
+struct FailedCase {
+  CaseId id;
+  Diagnosis diagnosis;
+};
+
+/// For each symptom, the first failure on the plainest request: the least demanding, and then the
 /// one with the fewest traits. What a defect does not need is then seldom saved with it.
 class Sightings {
  public:
@@ -85,10 +90,14 @@ struct LawResult {
   /// By `Op::index()`.
   std::array<OperationTally, op_count> operations{};
   Sightings sightings;
+  /// Those that no finding excuses.
+  std::vector<FailedCase> failures;
   /// What the failures so far have cost. A law ends once that is enough.
   Int trouble = 0;
 
   void count_skip(const std::string& reason);
+  /// For a case that was not sent, since it would meet the finding with that title.
+  void count_avoided(const Trial& trial, const std::string& title);
   void count_case(const Trial& trial, const Scope& scope, const Verdict& verdict);
 
   Int run() const { return passed + failed + known_cases(); }

@@ -15,6 +15,7 @@
 #include "runner/explain/report.hpp"
 #include "runner/search/counts.hpp"
 #include "runner/search/saved_report.hpp"
+#include "runner/search/shrink_files.hpp"
 #include "runner/search/sufficiency.hpp"
 #include "runner/support/text.hpp"
 
@@ -36,7 +37,7 @@ bool some_other_law(Harness& harness, const Laws& laws, std::size_t except, RunM
   const bool needs_valid_requests =
       !laws[except].is_about_refusals && memory.results[except].known_cases() == 0;
   const Known none;
-  Search search(harness, laws, memory.known ? *memory.known : none, {}, &memory.search);
+  Search search(harness, laws, memory.findings ? memory.findings->known : none, {}, &memory.search);
   for (std::size_t law = 0; law < laws.size(); ++law) {
     if (law == except || (laws[law].is_about_refusals && needs_valid_requests)) continue;
     const Int cases = cases_in_a_test(harness, laws[law]);
@@ -115,29 +116,45 @@ std::string search_for(TimeAllowed time, Search& search, Harness& harness, const
                      lacking().any() ? account_of_shortage(lacking(), result) + '\n' : "");
 }
 
+void load_findings(Harness& harness, const Laws& laws, RunMemory& memory, std::ostream& out) {
+  if (memory.findings) return;
+  const Findings& findings = memory.findings.emplace(findings_for(harness));
+  memory.casebook = std::make_unique<Casebook>(findings, memory.every_law ? *memory.every_law : laws);
+  for (const std::string& note : findings.notes()) out << note << '\n';
+}
+
 /// Shrinks and saves each fault that is new to `memory`.
-std::string reports_on(const Sightings& sightings, Harness& harness, const Laws& laws,
-                       std::size_t law, RunMemory& memory, UnshrunkFiles& files) {
-  std::map<Signature, Report> saved;
-  std::set<std::string> given;
-  std::string text;
-  for (const Sighting& sighting : sightings.all()) {
-    const Signature& sighted = sighting.diagnosis.signature;
-    if (!memory.reported.contains(sighted)) {
-      const Counterexample found = shrink(harness, laws, memory.known.value(), sighting);
+std::string reports_on(const LawResult& result, Harness& harness, const Laws& laws, std::size_t law,
+                       RunMemory& memory, UnshrunkFiles& files) {
+  Casebook& book = *memory.casebook;
+  const Findings& findings = memory.findings.value();
+  const std::size_t first_new = book.entries().size();
+  book.note(result.failures);
+  std::set<std::size_t> entries;
+  for (const Sighting& sighting : result.sightings.all()) {
+    auto entry = book.entry_for(sighting.diagnosis);
+    if (!entry) {
+      const Counterexample whole = unshrunk(harness, laws, sighting);
+      entry = book.enter(harness, shrink(harness, findings.known, whole), laws[law]);
       harness.restart();
-      // Two sightings may turn out to be one defect.
-      const auto [entry, is_new] = saved.try_emplace(found.sighting.diagnosis.signature);
-      if (is_new) entry->second = save_and_report(found, laws[law], harness);
-      files.supersede(sighted, entry->second);
-      memory.reported[sighted] = {law, entry->second.text};
     }
-    const auto& [first_law, report] = memory.reported[sighted];
-    if (!given.insert(report).second) continue;
-    text += first_law == law
-                ? report
+    files.supersede(sighting.diagnosis, book.entries()[*entry].report);
+    entries.insert(*entry);
+  }
+  if (!entries.empty()) std::ranges::copy(book.follow_up(harness, laws), std::inserter(entries, entries.end()));
+  for (const Standing& standing : findings.standings) {
+    if (!standing.concerns(laws[law], result)) continue;
+    std::ranges::copy(book.enter_breaches(harness, standing, laws[law]),
+                      std::inserter(entries, entries.end()));
+  }
+
+  std::string text;
+  for (const std::size_t k : entries) {
+    const auto& [found, first_law, report] = book.entries()[k];
+    text += k >= first_new || first_law == laws[law].name
+                ? report.text
                 : fmt::format("{}: the same fault as in {}, where it is shrunk and saved.\n",
-                              to_string(sighted), laws[first_law].name);
+                              to_string(found.sighting.diagnosis.signature), first_law);
   }
   return text;
 }
@@ -165,6 +182,40 @@ TestOutcome replay_in_test(Harness& harness, const std::filesystem::path& file, 
   return {};
 }
 
+TestOutcome shrink_in_test(Harness& harness, const Laws& every_law, std::ostream& out) {
+  std::ostringstream text;
+  if (!shrink_files(harness, every_law, {&harness.settings().replay.value(), 1}, text))
+    return {text.str()};
+  out << text.str();
+  return {};
+}
+
+TestOutcome finding_in_test(Harness& harness, const Laws& laws, const std::filesystem::path& file,
+                            RunMemory& memory, std::ostream& out) {
+  std::ostringstream every_note;
+  load_findings(harness, laws, memory, every_note);
+  TestOutcome outcome{.skipped = "this finding is not in use"};
+  for (const Standing& standing : memory.findings.value().standings) {
+    if (std::error_code other; !equivalent(standing.file, file, other)) continue;
+    const auto is_about_it = [&](const Law& law) { return (law.operations & standing.operations).any(); };
+    const auto own = std::ranges::find_if(laws, is_about_it);
+    for (const std::size_t entry :
+         memory.casebook->enter_breaches(harness, standing, own == laws.end() ? laws.front() : *own))
+      outcome.failures += memory.casebook->entries()[entry].report.text;
+    outcome.skipped.reset();
+    if (standing.state == Standing::State::holds) {
+      outcome.known = printable(standing.title);
+    } else if (standing.state != Standing::State::mended) {
+      outcome.skipped = standing.note;
+    } else if (harness.settings().strict && !standing.is_shipped) {
+      outcome.failures += standing.note + " Remove it: the run is strict.\n";
+    } else {
+      out << standing.note << '\n';
+    }
+  }
+  return outcome;
+}
+
 TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, RunMemory& memory,
                           std::ostream& out, std::optional<TimeAllowed> time) {
   memory.scope = harness.scope();
@@ -175,15 +226,10 @@ TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, R
     memory.results[law].obstacle = obstacle;
     return outcome_of_shortfall(harness, laws, law, memory.results[law], memory);
   }
-  if (!memory.known) {
-    const Known& known = memory.known.emplace(harness);
-    for (const auto* notes : {&known.stale(), &known.wide()}) {
-      for (const std::string& note : *notes) out << note << '\n';
-    }
-  }
+  load_findings(harness, laws, memory, out);
   UnshrunkFiles files;
   const auto keep = [&](const Sighting& sighting) {
-    if (memory.reported.contains(sighting.diagnosis.signature)) return;
+    if (memory.casebook->entry_for(sighting.diagnosis)) return;
     if (const auto report = files.keep(harness, laws, sighting); report && report->file) {
       out << fmt::format("             {}; kept until it is shrunk in {}",
                          to_string(sighting.diagnosis.signature), printable(report->file->string()))
@@ -193,7 +239,7 @@ TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, R
   TestOutcome outcome;
   LawResult result;
   try {
-    Search search(harness, laws, *memory.known, {.sighted = keep}, &memory.search);
+    Search search(harness, laws, memory.findings.value().known, {.sighted = keep}, &memory.search);
     if (time) {
       outcome.failures = search_for(*time, search, harness, laws, law, result);
     } else {
@@ -205,7 +251,7 @@ TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, R
   }
   out << coverage_lines(result, harness.settings()) << std::flush;
 
-  outcome.failures += reports_on(result.sightings, harness, laws, law, memory, files);
+  outcome.failures += reports_on(result, harness, laws, law, memory, files);
   if (outcome.failures.empty() && harness.settings().strict && !result.shortfall())
     outcome.failures = declined_everywhere(harness, laws, law, result, memory);
   if (outcome.failures.empty() && result.shortfall())

@@ -2,10 +2,12 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <ostream>
 #include <string>
 
+#include "runner/search/casebook.hpp"
 #include "runner/search/replay.hpp"
 #include "runner/search/search.hpp"
 
@@ -18,14 +20,18 @@ struct TestOutcome {
   std::string failures = {};
   /// Why it did not pass, though nothing failed.
   std::optional<std::string> skipped = {};
+  /// For a known finding that holds, its title.
+  std::optional<std::string> known = {};
 };
 
 /// What lasts from one law to the next, for one subject.
 struct RunMemory {
   bool has_printed_notes = false;
-  std::optional<Known> known;
-  /// Each signature is shrunk once: under which law, and with what report.
-  std::map<Signature, std::pair<std::size_t, std::string>> reported;
+  /// For recording a failure, where the run has chosen only some.
+  const Laws* every_law = nullptr;
+  std::optional<Findings> findings;
+  /// Each cause is shrunk once, under the first law that meets it.
+  std::unique_ptr<Casebook> casebook;
   /// Looked into once a law falls short.
   std::optional<bool> some_law_holds;
   /// For each type or option that a law saw only declined, whether any law judges it.
@@ -45,6 +51,13 @@ struct TimeAllowed {
 /// The law fails too if none of `laws` can pass.
 TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, RunMemory& memory,
                           std::ostream& out, std::optional<TimeAllowed> time = {});
+
+/// The known finding in `file`. It passes once it is mended, unless the run is strict.
+TestOutcome finding_in_test(Harness& harness, const Laws& laws, const std::filesystem::path& file,
+                            RunMemory& memory, std::ostream& out);
+
+/// Shrinks and records the files that the settings name for a replay.
+TestOutcome shrink_in_test(Harness& harness, const Laws& every_law, std::ostream& out);
 
 /// A saved failure that is skipped fails the test, unless `watcher` is there to answer for it.
 TestOutcome replay_in_test(Harness& harness, const std::filesystem::path& file, std::ostream& out,

@@ -21,7 +21,10 @@ struct Replayed {
 };
 
 /// Runs one case against the reference, and against its own expectations.
-Replayed replay(Harness& harness, const Case& one);
+Replayed replay(Harness& harness, const Case& one, Terms terms = {});
+
+/// What a replay would send for `program`, if the subject may be sent it.
+std::optional<Trial> trial_to_replay(const Harness& harness, const Program& program);
 
 struct ReplayTally {
   Int passed = 0;

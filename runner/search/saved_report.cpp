@@ -1,5 +1,6 @@
 #include "runner/search/saved_report.hpp"
 
+#include <algorithm>
 #include <array>
 #include <limits>
 
@@ -9,6 +10,7 @@
 #include "runner/cases/case_file.hpp"
 #include "runner/explain/abridge.hpp"
 #include "runner/explain/report.hpp"
+#include "runner/model/cause.hpp"
 #include "runner/model/expectations.hpp"
 #include "runner/support/save.hpp"
 #include "runner/support/text.hpp"
@@ -17,6 +19,7 @@ namespace tensorlaws::detail {
 namespace {
 
 constexpr std::size_t most_earlier_cases_shown = 3;
+constexpr std::size_t longest_model_shown = 4000;
 
 /// The profile fields that would keep `trial` from being sent, for a library that means to differ.
 std::string advice_on(const Trial& trial, const Scope& sent) {
@@ -57,7 +60,7 @@ std::string why_not_shrunk(const Counterexample& found) {
           ? "It is flaky, and too rare to shrink. Look for uninitialised memory or a race."
           : "It is not shrunk: the time ran out, the run was stopped, or the subject would not "
             "start "
-            "again.\n  To shrink it, run this law alone with the same seed.";
+            "again.";
   if (const std::size_t earlier = found.trials.size() - 1; earlier > 0)
     why += fmt::format(
         "\n  It may need what its process ran before, so the file has that too: {} case{}.",
@@ -87,6 +90,8 @@ std::string account_of(const Counterexample& found, const Harness& harness) {
     text += "\n  and then, with a new adapter:\n";
   }
   text += explanation(last, *found.failure, language, sighting.last_words);
+  if (const auto model = found.attachments.find("onnx.txt"); model != found.attachments.end())
+    text += "\n  The model:\n" + indented(model->second.substr(0, longest_model_shown), "    ") + '\n';
   for (const std::string& note : found.notes) text += indented(note, "  ");
   // Only a finished shrink has tried the case without each kind of request that it still has.
   text += found.is_partly_shrunk
@@ -103,14 +108,6 @@ std::string account_of(const Counterexample& found, const Harness& harness) {
         "  The reference breaks this law too, so the fault is in tensorlaws. Please report it.\n";
   }
   return text;
-}
-
-/// Enough runs that a replay is all but sure to show a flaky failure, within a few seconds.
-Int repeats_for(const Counterexample& found) {
-  if (found.runs_per_failure == 0)
-    return found.failure || found.sighting.fails_alone ? 1 : repeats_while_in_doubt;
-  const Int affordable = std::max<Int>(100'000'000 / (cells_touched(found.trials.back()) + 1), 100);
-  return std::min({100 * found.runs_per_failure, affordable, most_repeats});
 }
 
 /// All that the subject said, if the report shows less.
@@ -130,34 +127,69 @@ std::string label_of(const Counterexample& found) {
   return traits.empty() ? label : fmt::format("{} ({})", label, fmt::join(traits, ", "));
 }
 
-std::string file_text(const Counterexample& found, const Law& law, const Harness& harness) {
+std::string file_text(const Counterexample& found, const std::string& law, const std::string& title,
+                      const Harness& harness) {
   const Profile& profile = harness.declaration().profile;
   const Signature& signature = found.sighting.diagnosis.signature;
-  const Traits& traits = found.sighting.diagnosis.traits;
+  Finding finding = found.record.value_or(
+      Finding{.kinds = {signature.kind}, .op = signature.op, .traits = found.sighting.diagnosis.traits});
+  finding.summary = found.failure ? summary_of(found.trials.back().program, *found.failure)
+                                  : found.sighting.summary;
+  finding.repeats = repeats_for(found);
+  const Traits& traits = finding.traits.value();
   std::string text;
   for (const Trial& trial : found.trials) {
     const bool is_last = &trial == &found.trials.back();
     // A whole history is long, and a replay has the reference for it.
     Case one{is_last || found.failure ? with_expectations(trial.program, profile, Detail::brief)
                                       : trial.program,
-             profile, "an earlier case that the failure needs", law.name, harness.target().name};
+             profile, "an earlier case that the failure needs", law, harness.target().name};
     one.device = harness.target().device;
     if (is_last) {
       one.title = to_string(signature);
       if (!traits.empty()) one.title += fmt::format(" ({})", fmt::join(traits, ", "));
-      one.failure = {
-          {signature.kind},
-          found.failure ? summary_of(trial.program, *found.failure) : found.sighting.summary,
-          signature.op,
-          traits,
-          repeats_for(found)};
+      if (!title.empty()) one.title = title;
+      one.failure = finding;
     }
     text += to_json(one, JsonStyle::readable);
   }
   return text;
 }
 
+/// By the extension that each takes beside the case file.
+std::map<std::string, std::string> files_beside(const Counterexample& found) {
+  std::map<std::string, std::string> beside;
+  // A replay of the folder would take any JSON file for a case.
+  for (const auto& [name, contents] : found.attachments)
+    beside[name + (name.find("json") == name.npos ? "" : ".txt")] = contents;
+  if (std::string words = whole_words(found); !words.empty()) beside["log"] = std::move(words);
+  return beside;
+}
+
+void save_beside(const std::filesystem::path& path, const std::map<std::string, std::string>& beside,
+                 Report& report) {
+  for (const auto& [name, contents] : beside) {
+    const std::filesystem::path file =
+        std::filesystem::path(path).replace_extension(file_name_part(name));
+    replace_file(file, contents);
+    report.others.push_back(file);
+    report.text += fmt::format("  {} {}\n", name == "log" ? "All that the subject said:" : "Also:  ",
+                               printable(file.string()));
+  }
+}
+
+std::string fault_and_account(const Counterexample& found, const Harness& harness) {
+  return fmt::format("  Fault: {}\n  On:    {}\n{}\n", to_string(found.sighting.diagnosis.signature),
+                     printable(label_of(found)), account_of(found, harness));
+}
+
 }  // namespace
+
+std::string command_to_shrink(const Harness& harness, const std::filesystem::path& path) {
+  const Target& target = harness.target();
+  return variables_for_replay(harness.settings()) + target.shrink_before +
+         shell_word(weakly_canonical(path).string()) + target.replay_after;
+}
 
 std::string subject_in_words(const Target& target) {
   return printable(target.device.empty()
@@ -177,15 +209,7 @@ Report save_for_replay(const Harness& harness, const std::string& stem, const st
     report.text += fmt::format("  Saved:  {}\n  Replay: {}{}{}{}\n", printable(path),
                                variables_for_replay(settings), target.replay_before,
                                shell_word(path), target.replay_after);
-    for (const auto& [name, contents] : beside) {
-      const std::filesystem::path file =
-          std::filesystem::path(path).replace_extension(file_name_part(name));
-      replace_file(file, contents);
-      report.others.push_back(file);
-      report.text += fmt::format(
-          "  {} {}\n",
-          name == "log" ? "All that the subject said:" : "Also:  ", printable(file.string()));
-    }
+    save_beside(path, beside, report);
   } catch (const std::system_error& error) {
     report.text +=
         fmt::format("  The case could not be saved in {}: {}. Here it is:\n{}",
@@ -195,35 +219,53 @@ Report save_for_replay(const Harness& harness, const std::string& stem, const st
 }
 
 Report save_and_report(const Counterexample& found, const Law& law, const Harness& harness) {
-  std::map<std::string, std::string> beside;
-  // A replay of the folder would take any JSON file for a case.
-  for (const auto& [name, contents] : found.attachments)
-    beside[name + (name.find("json") == name.npos ? "" : ".txt")] = contents;
-  if (std::string words = whole_words(found); !words.empty()) beside["log"] = std::move(words);
   Report report = save_for_replay(harness, found.failure ? law.name : law.name + "-unshrunk",
-                                  file_text(found, law, harness), beside);
-  report.text = fmt::format(
-      "FAILED {} on {} (seed {}, case {})\n  Law:   {}\n  Fault: {}\n  On:    {}\n{}\n{}", law.name,
-      subject_in_words(harness.target()), harness.settings().seed, found.sighting.id.index + 1,
-      law.statement, to_string(found.sighting.diagnosis.signature), printable(label_of(found)),
-      account_of(found, harness), report.text);
+                                  file_text(found, law.name, "", harness), files_beside(found));
+  if (report.file && (!found.record || found.is_partly_shrunk))
+    report.text += fmt::format("  Shrink: {}\n", command_to_shrink(harness, *report.file));
+  const std::string origin =
+      found.origin.empty()
+          ? fmt::format("seed {}, case {}", harness.settings().seed, found.sighting.id.index + 1)
+          : found.origin;
+  report.text = fmt::format("FAILED {} on {} ({})\n  Law:   {}\n{}{}", law.name,
+                            subject_in_words(harness.target()), origin, law.statement,
+                            fault_and_account(found, harness), report.text);
   return report;
+}
+
+std::string save_in_place(const Counterexample& found, const std::filesystem::path& file,
+                          const std::string& law, const std::string& title, const Harness& harness) {
+  Report report;
+  try {
+    save_beside(file, files_beside(found), report);
+    replace_file(file, file_text(found, law, title, harness));
+  } catch (const std::system_error& error) {
+    throw UsageError(
+        fmt::format("{}: cannot be written: {}", printable(file.string()), error.code().message()));
+  }
+  return fmt::format("Recorded {}\n{}{}", printable(file.string()), fault_and_account(found, harness),
+                     report.text);
 }
 
 std::optional<Report> UnshrunkFiles::keep(const Harness& harness, const Laws& laws,
                                           const Sighting& sighting) {
-  const Signature& signature = sighting.diagnosis.signature;
-  if (kept_.contains(signature)) return std::nullopt;
-  return kept_[signature] =
-             save_and_report(unshrunk(harness, laws, sighting), laws[sighting.id.law], harness);
+  const auto is_alike = [&](const auto& one) { return is_same_symptom(one.first, sighting.diagnosis); };
+  if (std::ranges::any_of(kept_, is_alike)) return std::nullopt;
+  const Counterexample whole = unshrunk(harness, laws, sighting);
+  return kept_.emplace_back(sighting.diagnosis, save_and_report(whole, laws[sighting.id.law], harness))
+      .second;
 }
 
-void UnshrunkFiles::supersede(const Signature& signature, const Report& report) {
-  const auto kept = kept_.extract(signature);
-  if (!kept || !report.file || kept.mapped().file == report.file) return;
-  std::error_code stays;
-  if (const auto& file = kept.mapped().file) std::filesystem::remove(*file, stays);
-  for (const auto& other : kept.mapped().others) std::filesystem::remove(other, stays);
+void UnshrunkFiles::supersede(const Diagnosis& diagnosis, const Report& report) {
+  std::erase_if(kept_, [&](const std::pair<Diagnosis, Report>& one) {
+    const auto& [sighted, kept] = one;
+    if (!is_same_symptom(sighted, diagnosis)) return false;
+    if (!report.file || kept.file == report.file) return true;
+    std::error_code stays;
+    if (kept.file) std::filesystem::remove(*kept.file, stays);
+    for (const auto& other : kept.others) std::filesystem::remove(other, stays);
+    return true;
+  });
 }
 
 }  // namespace tensorlaws::detail

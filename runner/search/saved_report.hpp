@@ -9,9 +9,6 @@
 
 namespace tensorlaws::detail {
 
-/// How often a replay runs a case that has not been seen to fail alone.
-inline constexpr Int repeats_while_in_doubt = 100;
-
 struct Report {
   std::string text;
   /// None if it could not be saved. The text then says why, and holds the case itself.
@@ -31,17 +28,24 @@ Report save_for_replay(const Harness& harness, const std::string& stem, const st
 /// Saves `found` as a case file, and explains it.
 Report save_and_report(const Counterexample& found, const Law& law, const Harness& harness);
 
+/// As above, in the place of `file`. A `title` that is empty gives way to the usual one.
+std::string save_in_place(const Counterexample& found, const std::filesystem::path& file,
+                          const std::string& law, const std::string& title, const Harness& harness);
+
+/// The command that shrinks and records `path`, safe to print.
+std::string command_to_shrink(const Harness& harness, const std::filesystem::path& path);
+
 /// Keeps each failure on disk from when it is first seen, so that a run which is killed loses none.
 class UnshrunkFiles {
  public:
-  /// Saves the case, unless one with its signature is kept. Gives its report if so.
+  /// Saves the case, unless one with its symptom is kept. Gives its report if so.
   std::optional<Report> keep(const Harness& harness, const Laws& laws, const Sighting& sighting);
 
-  /// Removes the file that was kept for `signature`, if `report` has saved a better one.
-  void supersede(const Signature& signature, const Report& report);
+  /// Removes the file that was kept for such a failure, if `report` has saved a better one.
+  void supersede(const Diagnosis& diagnosis, const Report& report);
 
  private:
-  std::map<Signature, Report> kept_;
+  std::vector<std::pair<Diagnosis, Report>> kept_;
 };
 
 }  // namespace tensorlaws::detail

@@ -7,7 +7,6 @@
 #include "runner/isolation/diagnosis.hpp"
 #include "runner/isolation/recurrence.hpp"
 #include "runner/search/script.hpp"
-#include "runner/search/second_look.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -79,7 +78,12 @@ void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
          ++first) {
       try {
         Program program = case_of(laws_[law], programs, harness_.settings().seed, first).value();
-        trials.push_back(admit(std::move(program), scope).value());
+        Trial trial = admit(std::move(program), scope).value();
+        if (const Defect* defect = known_.avoids(trial, scope.profile)) {
+          result.count_avoided(trial, defect->title());
+          continue;
+        }
+        trials.push_back(std::move(trial));
         ids.push_back({law, first});
         cells += cells_touched(trials.back());
       } catch (const OutsideScope& outside) {
@@ -104,12 +108,8 @@ std::size_t Search::run_some(std::span<const Trial> trials, std::span<const Case
     memory_.history.clear();
     memory_.failed_here.clear();
   }
-  const auto is_known_to_hang = [&](const Trial& trial, std::size_t step) {
-    const Failure hang = failure_at(trial, step, FailureKind::hang);
-    return known_.excuse(diagnosis_of(trial, profile, hang)) != nullptr;
-  };
   harness_.take_times();
-  const std::vector<Verdict> verdicts = harness_.run(trials, profile, is_known_to_hang);
+  const std::vector<Verdict> verdicts = harness_.run(trials, profile);
   const TimeByOperation times = harness_.take_times();
   for (std::size_t op = 0; op < op_count; ++op) result.operations[op].time += times[op];
 
@@ -133,13 +133,10 @@ Search::Sequel Search::record(const Trial& trial, CaseId id, const Verdict& verd
     return Sequel::go_on;
   }
   const Failure& failure = *verdict.failure;
-  Diagnosis diagnosis = diagnosis_of(trial, scope.profile, failure);
-  if (failure.signature.kind != FailureKind::hang || !known_.excuse(diagnosis))
-    diagnosis = diagnose(harness_, trial, scope.profile, failure);
-  const std::string* excuse = known_.excuse(diagnosis);
+  Diagnosis diagnosis = diagnose(harness_, trial, scope.profile, failure);
+  const Defect* excuse = known_.excuse(harness_, trial, failure, diagnosis);
   // Every sighting is examined first, so that what a run reports is no other failure's doing.
   const bool is_new = !excuse && memory_.examined.is_news(diagnosis);
-  if (is_new) excuse = second_look(harness_, laws_, known_, trial, memory_.history, failure);
 
   if (!excuse && (is_new || result.sightings.is_news(diagnosis))) {
     Sighting sighting{diagnosis,          id,
@@ -159,7 +156,8 @@ Search::Sequel Search::record(const Trial& trial, CaseId id, const Verdict& verd
   }
 
   result.count_case(trial, scope, verdict);
-  ++(excuse ? result.known[*excuse] : result.failed);
+  ++(excuse ? result.known[excuse->title()] : result.failed);
+  if (!excuse) result.failures.push_back({id, diagnosis});
   const bool spoils = memory_.spoilers.contains(diagnosis.signature);
   result.trouble += excuse ? 0 : cost_of(diagnosis.signature.kind, spoils);
   memory_.failed_here[diagnosis.signature] = id;

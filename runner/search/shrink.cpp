@@ -4,9 +4,14 @@
 #include <unordered_set>
 #include <utility>
 
+#include <fmt/format.h>
+#include <rapidcheck/shrinkable/Create.h>
+
+#include "generators/shrink/smaller_programs.hpp"
 #include "runner/cases/case_file.hpp"
 #include "runner/isolation/diagnosis.hpp"
 #include "runner/isolation/recurrence.hpp"
+#include "runner/model/cause.hpp"
 #include "runner/model/compiled.hpp"
 #include "runner/model/inspection.hpp"
 #include "runner/search/variations.hpp"
@@ -24,9 +29,10 @@ struct Sequence {
   std::vector<Tree> trees;
   std::vector<Trial> trials;
 
-  void add(const Tree& tree, const Scope& scope) {
-    trees.push_back(tree);
-    trials.push_back(admit(tree.value(), scope).value());
+  void add(const Trial& trial, const Scope& scope) {
+    trees.push_back(rc::shrinkable::shrinkRecur(
+        trial.program, [&scope](const Program& one) { return smaller_programs(one, scope); }));
+    trials.push_back(trial);
   }
 
   Sequence without(std::size_t first, std::size_t count) const {
@@ -39,13 +45,13 @@ struct Sequence {
 
 class Shrinker {
  public:
-  Shrinker(Harness& harness, const Laws& laws, const Known& known, const Sighting& sighting)
+  Shrinker(Harness& harness, const Known& known, const Counterexample& whole)
       : harness_(harness),
         scope_(harness.scope()),
-        laws_(laws),
         known_(known),
-        sighting_(sighting),
-        wanted_(sighting.diagnosis.signature) {}
+        whole_(whole),
+        sighting_(whole.sighting),
+        wanted_(sighting_.diagnosis.signature) {}
 
   Counterexample run() {
     Counterexample found = smallest();
@@ -59,7 +65,7 @@ class Shrinker {
  private:
   Counterexample smallest() {
     Sequence original;
-    add(original, sighting_.id);
+    original.add(whole_.trials.back(), scope_);
     const bool hung = wanted_.kind == FailureKind::hang;
     bool alone = static_cast<bool>(fails_afresh(original));
     if (!hung && !(alone && fails_again(original))) {
@@ -82,7 +88,8 @@ class Shrinker {
   }
 
   Counterexample too_rare() const {
-    Counterexample found = unshrunk(harness_, laws_, sighting_);
+    Counterexample found = whole_;
+    found.failure.reset();
     // Whether the history brings it back is then unknown.
     found.runs_per_failure = ran_out_ && found.trials.size() > 1 ? 0 : most_repeats;
     return found;
@@ -99,13 +106,9 @@ class Shrinker {
 
   Terms terms() const { return terms_for(wanted_.kind); }
 
-  void add(Sequence& sequence, CaseId id) const {
-    const Law& law = laws_[id.law];
-    sequence.add(case_of(law, law.programs(scope_), harness_.settings().seed, id.index), scope_);
-  }
-
   bool is_wanted(const Diagnosis& diagnosis) const {
-    return diagnosis.signature == wanted_ && diagnosis.demand <= sighting_.diagnosis.demand &&
+    return diagnosis.signature == wanted_ && is_same_symptom(diagnosis, sighting_.diagnosis) &&
+           diagnosis.demand <= sighting_.diagnosis.demand &&
            !known_.excuse(diagnosis);
   }
 
@@ -165,6 +168,7 @@ class Shrinker {
       return !sighting_.diagnosis.traits.contains(trait);
     });
     Counterexample found{sighting_, sequence.trials, failure};
+    found.origin = whole_.origin;
     found.sighting.diagnosis = std::move(diagnosis);
     found.sighting.last_words = std::move(last_words);
     return found;
@@ -208,7 +212,7 @@ class Shrinker {
         if (!tree) break;
         if (n < first) continue;
         auto trial = admit(tree->value(), scope_);
-        if (!trial || demand_of(*trial) > demand ||
+        if (!trial || demand_of(*trial) > demand || known_.avoids(*trial, scope_.profile) ||
             !tried.insert(std::hash<std::string>()(to_json({trial->program}, JsonStyle::readable)))
                  .second)
           continue;
@@ -267,14 +271,14 @@ class Shrinker {
   }
 
   std::optional<Counterexample> shrunk_with_history(const Sequence& original) {
-    const auto after = [&](std::span<const CaseId> earlier) {
+    const auto after = [&](std::span<const Trial> earlier) {
       Sequence sequence;
-      for (const CaseId id : earlier) add(sequence, id);
-      sequence.add(original.trees.back(), scope_);
+      for (const Trial& trial : earlier) sequence.add(trial, scope_);
+      sequence.add(original.trials.back(), scope_);
       return sequence;
     };
-    const std::span history(sighting_.history);
-    Sequence sequence = after({&sighting_.id, 1});
+    const std::span history(whole_.trials.begin(), whole_.trials.end() - 1);
+    Sequence sequence = after(original.trials);
     for (std::size_t count = 1; !fails_afresh(sequence); count *= 2) {
       if (count >= 2 * history.size() || !has_time()) return std::nullopt;
       sequence = after(history.last(std::min(count, history.size())));
@@ -295,8 +299,8 @@ class Shrinker {
 
   Harness& harness_;
   const Scope& scope_;
-  const Laws& laws_;
   const Known& known_;
+  const Counterexample& whole_;
   const Sighting& sighting_;
   const Signature& wanted_;
   Clock::time_point start_ = Clock::now();
@@ -314,18 +318,43 @@ Counterexample unshrunk(const Harness& harness, const Laws& laws, const Sighting
   return found;
 }
 
-Counterexample shrink(Harness& harness, const Laws& laws, const Known& known,
-                      const Sighting& sighting) {
-  Counterexample best = unshrunk(harness, laws, sighting);
+Counterexample shrink(Harness& harness, const Known& known, const Counterexample& whole) {
+  Counterexample best = whole;
+  best.failure.reset();
   if (harness.stop() != Stop::no) return best;
   try {
-    Counterexample found = best = Shrinker(harness, laws, known, sighting).run();
+    Counterexample found = best = Shrinker(harness, known, whole).run();
     if (!found.failure || found.runs_per_failure > 0 || harness.stop() != Stop::no) return found;
     try_other_setups(harness, found);
     return found;
   } catch (const std::runtime_error&) {
     return best;
   }
+}
+
+Counterexample in_plainest_terms(Harness& harness, const Known& known, Counterexample found) {
+  if (!found.failure || found.trials.size() > 1 || found.runs_per_failure > 0 ||
+      harness.stop() != Stop::no)
+    return found;
+  const auto alike = known.alike_when_respelt(harness, found.trials.back(), *found.failure);
+  if (!alike) return found;
+  const Profile& profile = harness.scope().profile;
+  const Diagnosis& before = found.sighting.diagnosis;
+  Diagnosis diagnosis = diagnose(harness, alike->first, profile, alike->second);
+  if (known.excuse(diagnosis)) return found;
+  // What the defect did not need before, it does not need now.
+  std::erase_if(diagnosis.traits, [&](const std::string& trait) {
+    return before.all_traits.contains(trait) && !before.traits.contains(trait);
+  });
+  Counterexample whole = counterexample_of({alike->first}, alike->second, diagnosis, found.origin);
+  whole.sighting.id = found.sighting.id;
+  Counterexample plainer = shrink(harness, known, whole);
+  if (!plainer.failure || plainer.is_partly_shrunk) return found;
+  if (before.signature.op != plainer.sighting.diagnosis.signature.op) {
+    plainer.notes.push_back(fmt::format("It was met in a {}, which goes wrong in the same way.",
+                                        name_of(blank_ops().at(before.signature.op))));
+  }
+  return plainer;
 }
 
 }  // namespace tensorlaws::detail

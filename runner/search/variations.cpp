@@ -10,8 +10,11 @@
 
 #include <tensorlaws/core/special_values.hpp>
 
+#include "runner/explain/report.hpp"
 #include "runner/isolation/recurrence.hpp"
 #include "runner/model/compiled.hpp"
+#include "runner/support/base64.hpp"
+#include "runner/support/json.hpp"
 #include "runner/support/save.hpp"
 
 namespace tensorlaws::detail {
@@ -80,15 +83,33 @@ class Variations {
   }
 
   void collect_attachments() {
+    if (harness_.declaration().language != Language::python) return;
     const ScratchFolder folder;
+    const std::filesystem::path brief = std::filesystem::path(folder.path()) / ".failure";
+    if (found_.trials.size() == 1) replace_file(brief, brief_for_a_script());
     Program program = original_;
     program.setup.attachments = folder.path();
     fails(std::move(program));
-    for (const auto& file : std::filesystem::directory_iterator(folder.path()))
-      found_.attachments[file.path().filename()] = contents_of(file.path());
+    for (const auto& file : std::filesystem::directory_iterator(folder.path())) {
+      if (file.path() != brief) found_.attachments[file.path().filename()] = contents_of(file.path());
+    }
   }
 
  private:
+  /// What the Python side needs in order to write a script that shows the failure.
+  std::string brief_for_a_script() const {
+    const Failure& failure = found_.failure.value();
+    const Observation& right = failure.expected;
+    Json brief{{"summary", summary_of(original_, failure)},
+               {"kind", kind_names.at(static_cast<std::size_t>(failure.signature.kind))},
+               {"step", failure.step},
+               {"of_first_call", failure.is_of_first_call}};
+    if (right.value) brief["value"] = hex_of(original_.setup.dtype(), *right.value);
+    if (right.cells && failure.signature.kind == FailureKind::cells)
+      brief["cells"] = to_base64(*right.cells);
+    return brief.dump(-1, ' ', true, Json::error_handler_t::replace);
+  }
+
   /// Another kind of failure, or one of another step, is another fault.
   bool is_alike(const Verdict& verdict) const {
     return verdict.failure && verdict.failure->signature == found_.failure.value().signature;
@@ -126,7 +147,18 @@ void try_other_setups(Harness& harness, Counterexample& found) {
   variations.of_type();
   for (std::size_t k = 0; k < setup.options.size(); ++k) variations.of_option(k);
   variations.of_outputs();
-  if (harness.declaration().language == Language::python) variations.collect_attachments();
+  if (harness.declaration().optimises)
+    found.notes.emplace_back("The model passes when it is not optimised.");
+  variations.collect_attachments();
+}
+
+Counterexample with_attachments(Harness& harness, Counterexample found) {
+  try {
+    if (harness.stop() == Stop::no) Variations(harness, found).collect_attachments();
+  } catch (const std::runtime_error&) {
+    found.attachments.clear();
+  }
+  return found;
 }
 
 }  // namespace tensorlaws::detail

@@ -9,4 +9,7 @@ namespace tensorlaws::detail {
 /// Collects any files that the subject makes of the case.
 void try_other_setups(Harness& harness, Counterexample& found);
 
+/// `found`, with those files alone.
+Counterexample with_attachments(Harness& harness, Counterexample found);
+
 }  // namespace tensorlaws::detail

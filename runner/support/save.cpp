@@ -59,13 +59,17 @@ std::optional<int> own_output_at(const fs::path& path) {
 
 }  // namespace
 
+std::string digest_of(std::string_view text) {
+  std::uint64_t digest = 0;
+  for (const char byte : text) digest = scramble(digest + static_cast<unsigned char>(byte));
+  return fmt::format("{:08x}", digest >> 32);
+}
+
 fs::path save_case(const fs::path& folder, std::string_view stem, const std::string& text) {
   fs::create_directories(folder);
   const Staged staged(folder, text);
-  std::uint64_t digest = 0;
-  for (const char byte : text) digest = scramble(digest + static_cast<unsigned char>(byte));
-  for (;; digest = scramble(digest)) {
-    fs::path path = folder / fmt::format("{}-{:08x}.json", file_name_part(stem), digest >> 32);
+  for (std::string digest = digest_of(text);; digest = digest_of(digest)) {
+    fs::path path = folder / fmt::format("{}-{}.json", file_name_part(stem), digest);
     // Unlike a rename, a link never replaces a file.
     if (link(staged.path().c_str(), path.c_str()) == 0) return path;
     if (errno != EEXIST) checked(-1, "link");

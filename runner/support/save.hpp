@@ -12,6 +12,9 @@ namespace tensorlaws::detail {
 std::filesystem::path save_case(const std::filesystem::path& folder, std::string_view stem,
                                 const std::string& text);
 
+/// Eight hexadecimal digits.
+std::string digest_of(std::string_view text);
+
 /// Replaces the file at `path`, or the one that it links to. A device, a pipe or our own output is
 /// written to.
 void replace_file(const std::filesystem::path& path, const std::string& text);

@@ -105,11 +105,14 @@ Settings settings_from_environment(Settings settings) {
     });
   };
   flag("TENSORLAWS_ISOLATE", settings.isolate);
+  flag("TENSORLAWS_SHRINK", settings.shrinks);
   flag("TENSORLAWS_STRICT", settings.strict);
   flag("TENSORLAWS_EVERYDAY", settings.everyday);
   with("TENSORLAWS_SAVE", [&](auto text, auto) { settings.save = text; });
-  with("TENSORLAWS_KNOWN", [&](auto text, auto) { settings.known = text; });
+  with("TENSORLAWS_KNOWN", [&](auto text, auto) { settings.known = {text}; });
   with("TENSORLAWS_REPLAY", [&](auto text, auto) { settings.replay = text; });
+  if (settings.shrinks && !settings.replay)
+    throw UsageError("TENSORLAWS_SHRINK needs the files to shrink in TENSORLAWS_REPLAY");
   return settings;
 }
 

@@ -43,9 +43,11 @@ struct Settings {
   /// The memory that one case may use, on top of what the subject held when it started.
   Int memory_mib = 2048;
   std::filesystem::path save = "tensorlaws-failures";
-  /// A folder, or "none".
-  std::optional<std::filesystem::path> known = {};
+  /// Folders or files. "none" among them drops the findings that the adapter brings.
+  std::vector<std::filesystem::path> known = {};
   std::optional<std::filesystem::path> replay = {};
+  /// The files of `replay` are shrunk and recorded afresh.
+  bool shrinks = false;
   /// The only element types to draw, by name, and the options that are pinned, as NAME=VALUE.
   std::vector<std::string> dtypes = {};
   std::vector<std::string> options = {};

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from . import libraries
 from ._array_api import ArrayApi
 from ._attachments import attach
 from ._marks import Unsupported, stand_in
@@ -12,7 +13,7 @@ from ._pytest import regressions, suite
 if TYPE_CHECKING:
     from ._onnx import Onnx
 
-__all__ = ["ArrayApi", "Onnx", "Unsupported", "attach", "regressions", "stand_in", "suite"]
+__all__ = ["ArrayApi", "Onnx", "Unsupported", "attach", "libraries", "regressions", "stand_in", "suite"]
 
 
 def __getattr__(name: str) -> Any:

@@ -16,6 +16,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from . import libraries
 from ._array_api import ArrayApi
 from ._marks import is_stand_in
 from ._wire import VERSION, Operation
@@ -62,7 +63,8 @@ def module_in(path: Path) -> ModuleType:
 
 
 def module_named(name: str) -> ModuleType:
-    sys.path.insert(0, os.getcwd())  # As for `python -m`.
+    if not name.startswith(libraries.__name__):
+        sys.path.insert(0, os.getcwd())  # As for `python -m`.
     return importlib.import_module(name)
 
 
@@ -140,7 +142,9 @@ def near_misses(adapter: Any, known: list[str]) -> Iterator[str]:
 def declaration(adapter: Any, operations: list[Operation]) -> dict[str, Any]:
     notes = adapter._fit_to_library() if isinstance(adapter, ArrayApi) else []
     methods = {op.name: op.arguments for op in operations if op.name != "inspect"}
-    known = [*methods, *QUERIES, "profile"]
+    is_onnx = hasattr(adapter, "_is_unoptimised")
+    queries = QUERIES | ({"optimise": 1} if is_onnx else {})
+    known = [*methods, *queries, "profile"]
     refuse_misspellings(adapter, known)
     for name in ("from_values", "dims", "read" if has(adapter, "read") else "values"):
         if not has(adapter, name):
@@ -148,7 +152,7 @@ def declaration(adapter: Any, operations: list[Operation]) -> dict[str, Any]:
                 f"{type(adapter).__name__} has no method {name}; "
                 "it needs from_values, dims, and values or read"
             )
-    for name, count in (methods | QUERIES).items():
+    for name, count in (methods | queries).items():
         if has(adapter, name):
             check_arguments(adapter, name, count)
 
@@ -163,5 +167,7 @@ def declaration(adapter: Any, operations: list[Operation]) -> dict[str, Any]:
         "slow_to_start": True,
         "language": "python",
         "compiles": compiles,
+        "optimises": is_onnx and has(adapter, "optimise"),
+        "findings": str(libraries.findings_of(type(adapter)) or ""),
         "notes": [*notes, *near_misses(adapter, known)],
     }

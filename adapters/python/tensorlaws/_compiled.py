@@ -150,6 +150,8 @@ class CompiledSession(Session):
     def run(self, progress: memoryview) -> None:
         steps = self.program.steps
         source = Source(steps)
+        if hasattr(self.adapter, "_is_unoptimised"):
+            self.adapter._is_unoptimised = self.program.is_unoptimised
         # Whatever happens outside the function's own lines goes to its last step.
         at = progress[0] = max(k for k, step in enumerate(steps) if step.role != wire.LOOK)
         allowance = steps[at].allowance if steps[at].invalid else 0

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import builtins
+import copy
 import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
+import onnx.printer
 from onnx import helper, numpy_helper
 
 from ._attachments import attach
 from ._marks import Unsupported, stand_in
 from ._requests import Items, is_mask, spelt_out
+from ._session import given
 from .numpy_cells import array_of, dtype_of, scalar_of
 
 INT64 = np.iinfo(np.int64)
@@ -57,12 +60,17 @@ class Graph:
 
 
 class Onnx:
-    """An adapter for an ONNX runtime. A subclass writes `run`."""
+    """An adapter for an ONNX runtime. A subclass writes `run`.
+
+    One for a tool that rewrites models adds `optimise(model)`, which gives the new model. A failure
+    then counts only if the model passes without it.
+    """
 
     opset = 21
     dtype = "f32"
     options: dict[str, Any] = {}
     _graph: Graph | None = None
+    _is_unoptimised = False
 
     def run(self, model: onnx.ModelProto, inputs: dict[str, Any]) -> Sequence[Any]:
         """The outputs of `model` as NumPy arrays, for the arrays that `inputs` has by name."""
@@ -95,8 +103,13 @@ class Onnx:
                     )
                 )
             attach("onnx", lambda path: path.write_bytes(models[0].SerializeToString()))
+            attach("onnx.txt", lambda path: path.write_text(onnx.printer.to_text(models[0])))
             attach("inputs.npz", lambda path: np.savez(path, **inputs))
-            return self.run(models[0], inputs)
+            optimise = None if self._is_unoptimised else getattr(self, "optimise", None)
+            if optimise and len(models) == 1:
+                models.append(given(optimise(copy.deepcopy(models[0])), "optimise"))
+            # An optimiser may drop an input that nothing reads.
+            return self.run(models[-1], {v.name: inputs[v.name] for v in models[-1].graph.input if v.name in inputs})
 
         return call
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from . import libraries
 from ._pytest_server import Server
 from ._tool import tool
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     import pytest
 
 Test = Callable[..., None]
+Folder = str | os.PathLike[str]
 # In the subject's process, this is the body of every item.
 serve_here: Callable[[type | str, pytest.FixtureRequest], None] | None = None
 
@@ -68,6 +70,10 @@ def items(
             pytest.fail(failures, pytrace=False)
         if answer["skipped"] is not None:
             pytest.skip(answer["skipped"].strip())
+        if answer["known"] is not None:
+            pytest.xfail(answer["known"])
+        if "finding" in questions[subject]:
+            request.applymarker(pytest.mark.xfail(reason="it is mended", strict=False))
 
     marked: Test = pytest.mark.parametrize("subject", list(questions))(test)
     return marked
@@ -77,6 +83,28 @@ def flags_for(**settings: object) -> list[str]:
     return [f"--{k.replace('_', '-')}={v}" for k, v in settings.items() if v is not None]
 
 
+def case_files_in(root: Path) -> dict[str, Path]:
+    """By their names below `root`, which may be one itself."""
+    every = (Path(at, name) for at, _, names in os.walk(root, followlinks=True) for name in names)
+    files = sorted(file for file in every if file.suffix.lower() in (".json", ".jsonl"))
+    return {root.name: root} if root.is_file() else {str(f.relative_to(root)): f for f in files}
+
+
+def findings_in(adapter: type | str, known: list[str]) -> dict[str, dict[str, str]]:
+    """A question on each file of known findings."""
+    folders = [Path(folder).absolute() for folder in known if folder != "none"]
+    for folder in folders:
+        if not folder.exists():
+            raise FileNotFoundError(f"there is no folder of known findings {str(folder)!r}")
+    if "none" not in known and (shipped := libraries.findings_of(adapter)):
+        folders.append(shipped)
+    named: dict[str, Path] = {}
+    for number, folder in enumerate(folders, 1):
+        for name, file in case_files_in(folder).items():
+            named[f"known{number}/{name}" if f"known/{name}" in named else f"known/{name}"] = file
+    return {name: {"finding": str(file)} for name, file in named.items()}
+
+
 def suite(
     adapter: type | str,
     *,
@@ -84,7 +112,7 @@ def suite(
     cases: int | None = None,
     seed: int | str | None = None,
     max_cells: int | None = None,
-    known: str | os.PathLike[str] | None = None,
+    known: Folder | Sequence[Folder] | None = None,
     save: str | os.PathLike[str] | None = None,
     dtypes: Sequence[str] = (),
     options: Mapping[str, Any] | None = None,
@@ -93,17 +121,18 @@ def suite(
     time: float | str | None = None,
     device: str | None = None,
 ) -> Test:
-    """A pytest item for each law. Bind it to a name that starts with `test_`.
+    """A pytest item for each law and known finding. Bind it to a name that starts with `test_`.
 
     `adapter` is a class, or what `--python` takes. The rest are the flags of `tensorlaws check`.
     `time` is for all the items together.
     """
     flags = flags_for(law=laws, cases=cases, seed=seed, max_cells=max_cells, time=time)
-    flags += flags_for(
-        device=device,
-        known=known if known in (None, "none") else os.path.abspath(known or ""),
-        save=save and os.path.abspath(save),
-    )
+    flags += flags_for(device=device, save=save and os.path.abspath(save))
+    if known is None:
+        known = os.environ.get("TENSORLAWS_KNOWN") or []
+    folders = [known] if isinstance(known, str | os.PathLike) else known
+    paths = [str(one) if one == "none" else os.path.abspath(one) for one in folders]
+    flags += [f"--known={path}" for path in paths]
     flags += [f"--dtype={dtype}" for dtype in dtypes]
     flags += [f"--option={name}={json.dumps(value)}" for name, value in (options or {}).items()]
     flags += ["--everyday"] * everyday + ["--strict"] * strict
@@ -111,7 +140,7 @@ def suite(
     if listing.returncode != 0:
         raise ValueError(listing.stderr)
     names = [line.split()[0] for line in listing.stdout.splitlines()]
-    return items(adapter, flags, {name: {"law": name} for name in names})
+    return items(adapter, flags, findings_in(adapter, paths) | {name: {"law": name} for name in names})
 
 
 def regressions(
@@ -119,9 +148,7 @@ def regressions(
 ) -> Test:
     """A pytest item for each case file below `folder`, which passes if all its cases replay."""
     root = Path(folder).resolve(strict=True)
-    every = (Path(at, name) for at, _, names in os.walk(root, followlinks=True) for name in names)
-    files = sorted(file for file in every if file.suffix.lower() in (".json", ".jsonl"))
     # With no file, the folder is the one item, and fails for being empty.
-    named = {str(file.relative_to(root)): file for file in files} or {root.name: root}
+    named = case_files_in(root) or {root.name: root}
     questions = {name: {"file": str(file), "folder": str(root)} for name, file in named.items()}
     return items(adapter, flags_for(device=device), questions)

@@ -10,6 +10,7 @@ import resource
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from . import _wire as wire
@@ -160,6 +161,14 @@ class Session:
             return not step.invalid
         return self.observe(given(tensor, name), step)
 
+    def file_of(self, frame: FrameType) -> str:
+        """Inside the library's package it has its folders, since the line then tells the cause."""
+        path = Path(frame.f_code.co_filename)
+        package = frame.f_globals.get("__package__") or ""
+        if package.startswith("tensorlaws") or frame.f_locals.get("self") is self.adapter:
+            return path.name
+        return "/".join(path.parts[-2 - package.count(".") :]) if package else path.name
+
     def record(self, error: Exception, expected: bool) -> bool:
         """Adds the observation for a step that raised, and says whether it was rightly refused."""
         outcome, message = wire.REFUSED, f"{type(error).__name__}: {error}"
@@ -175,7 +184,7 @@ class Session:
             outcome = wire.BLUNDERED if is_blunder(error) else outcome
             # A mistake in the adapter looks like any other refusal, so say where it was raised.
             *_, (frame, line) = traceback.walk_tb(error.__traceback__)
-            message = f"{Path(frame.f_code.co_filename).name}:{line}: {message}"
+            message = f"{self.file_of(frame)}:{line}: {message}"
         is_right = expected and outcome in (wire.REFUSED, wire.OUT_OF_MEMORY)
         code = getattr(error, "code", 0)
         code = code if isinstance(code, int) and 0 <= code < 2**31 else 0

@@ -7,7 +7,7 @@ import os
 from array import array
 from typing import Any, NamedTuple
 
-VERSION = 6
+VERSION = 7
 SOURCE, LAYOUT, LOOK, CHANGE = range(4)
 NUMBER, NONE, LIST, CELLS, TENSOR, PAIR, TENSORS, MASK, ITEMS, TEXT, PIECE, ELEMENT = range(12)
 INTEGER_ITEM, SLICE_ITEM, LIST_ITEM, MASK_ITEM, NEW_AXIS_ITEM = range(5)
@@ -61,6 +61,7 @@ class Program(NamedTuple):
     dtype: str
     options: dict[str, Any]
     calls: int
+    is_unoptimised: bool
     attachments: str
     steps: list[Step]
 
@@ -156,10 +157,10 @@ class Batch:
         self.packed(16)  # The elements that a file lists, which are in the steps too.
         text = self.packed(1)
         options = json.loads(str(text, "utf-8")) if text else {}
-        calls = self.word()
+        calls, is_unoptimised = self.take(2)
         attachments = os.fsdecode(self.packed(1).tobytes())
         steps = [self.step(dtype, calls) for _ in range(self.word())]
-        return Program(dtype, options, calls, attachments, steps)
+        return Program(dtype, options, calls, is_unoptimised != 0, attachments, steps)
 
 
 class Trace:

@@ -89,6 +89,10 @@ class Worker:
                 session = (CompiledSession if program.calls else Session)(self.adapter, program)
                 progress[0] = 0
                 if not begins or session.begin():
+                    if program.attachments:
+                        from ._scripts import attach_script
+
+                        attach_script(self.adapter, program, self.device)
                     session.run(progress)
                 counters[1] += os.pwrite(
                     SHARED_FD, session.trace.words, BATCH_OFFSET + size + counters[1]

@@ -24,6 +24,8 @@ struct Setup {
   int calls = 0;
   /// A folder for any files that the subject makes of the case. It is not saved.
   std::string attachments = {};
+  /// A subject that rewrites programs is to run this one as it is. It is not saved.
+  bool is_unoptimised = false;
 
   Dtype dtype() const { return encoding.dtype(); }
 };

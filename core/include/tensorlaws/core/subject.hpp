@@ -104,6 +104,10 @@ struct Declaration {
   OpSet stand_ins = {};
   /// For each law, where the user gives no count.
   std::optional<Int> default_cases = {};
+  /// It is a tool that rewrites programs, and what runs them is not on trial.
+  bool optimises = false;
+  /// The folder of the findings that come with its adapter, if any do.
+  std::string findings = {};
 };
 
 /// Anything that runs programs.

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "runner/model/forecaster.hpp"
+
+namespace tensorlaws::detail {
+
+/// `trial` with plainer operations in the place of those that a library may build from them: a
+/// `slice` for a `narrow`, say. None if it has no such step that the scope lets change.
+std::optional<Trial> respelt(const Trial& trial, const Scope& scope);
+
+}  // namespace tensorlaws::detail

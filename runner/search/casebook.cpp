@@ -1,0 +1,141 @@
+#include "runner/search/casebook.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "runner/isolation/diagnosis.hpp"
+#include "runner/isolation/recurrence.hpp"
+#include "runner/model/cause.hpp"
+#include "runner/search/recording.hpp"
+#include "runner/search/search.hpp"
+#include "runner/search/variations.hpp"
+#include "runner/support/save.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+/// Past this, one more file tells a reader nothing, and only delays the report.
+constexpr Int most_of_one_symptom = 4;
+
+}  // namespace
+
+std::optional<std::size_t> Casebook::entry_of(const Defect* defect) const {
+  const std::size_t standing = findings_.known.all().size();
+  const auto place = defect ? static_cast<std::size_t>(defect - known_.all().data()) : 0;
+  if (!defect || place < standing) return std::nullopt;
+  return entry_by_defect_[place - standing];
+}
+
+std::optional<std::size_t> Casebook::entry_for(const Diagnosis& diagnosis) const {
+  if (const auto entry = entry_of(known_.excuse(diagnosis))) return entry;
+  Int alike = 0;
+  for (std::size_t k = 0; k < entries_.size(); ++k) {
+    const Counterexample& found = entries_[k].found;
+    if (is_same_symptom(found.sighting.diagnosis, diagnosis) &&
+        (!found.record || ++alike == most_of_one_symptom))
+      return k;
+  }
+  return std::nullopt;
+}
+
+std::size_t Casebook::enter(Harness& harness, Counterexample found, const Law& law) {
+  if (const auto entry = entry_for(found.sighting.diagnosis)) return *entry;
+  found = in_plainest_terms(harness, findings_.known, std::move(found));
+  if (const auto entry = entry_for(found.sighting.diagnosis)) return *entry;
+  return add(harness, std::move(found), law, false);
+}
+
+std::size_t Casebook::add(Harness& harness, Counterexample found, const Law& law, bool is_breach) {
+  std::vector<FailedCase> open = seen_;
+  std::erase_if(open, [&](const FailedCase& one) { return known_.excuse(one.diagnosis); });
+  std::vector<Probe> failed = record_finding(harness, every_law_, known_, open, found);
+  harness.restart();
+  if (auto& record = found.record) {
+    const Diagnosis& own = found.sighting.diagnosis;
+    const Defect defect("", *record, own);
+    for (const Standing& standing : findings_.standings) {
+      for (const auto& [other, worked] : standing.breaches) {
+        const Diagnosis& diagnosis = other.sighting.diagnosis;
+        if (worked && (is_breach ? is_same_symptom(own, diagnosis) : defect.covers(diagnosis)))
+          record->breaks.insert(digest_of(to_json(*worked)));
+      }
+    }
+    known_.add({"", *record, own});
+    entry_by_defect_.push_back(entries_.size());
+  }
+  for (Probe& probe : failed) {
+    if (!is_breach && !known_.excuse(probe.failure.value()))
+      strays_.push_back({std::move(probe.trial), std::move(*probe.failure), law});
+  }
+  Report report = save_and_report(found, law, harness);
+  entries_.push_back({std::move(found), law.name, std::move(report)});
+  return entries_.size() - 1;
+}
+
+void Casebook::look_into(Harness& harness, const Stray& stray) {
+  const Profile& profile = harness.scope().profile;
+  const auto is_alike = [&](const Diagnosis& one) { return is_same_symptom(one, stray.diagnosis); };
+  if (harness.stop() != Stop::no || known_.excuse(stray.diagnosis) || entry_for(stray.diagnosis) ||
+      known_.avoids(stray.trial, profile) || !admit(stray.trial.program, harness.scope()) ||
+      std::ranges::count_if(dead_ends_, is_alike) >= most_of_one_symptom)
+    return;
+  const FailureKind kind = stray.diagnosis.signature.kind;
+  if (kind != FailureKind::hang) {
+    // The process in hand is enough to see that an entry answers for it.
+    const auto failure = own_verdict(harness, stray.trial, profile).failure;
+    if (failure && known_.excuse(harness, stray.trial, *failure, stray.diagnosis)) return;
+  }
+  dead_ends_.push_back(stray.diagnosis);
+  const Recurrence alone = recurrence_of(harness, {&stray.trial, 1}, profile, {}, of_kind(kind));
+  if (!alone) return;
+  const Failure& failure = alone.verdict.failure.value();
+  const Diagnosis diagnosis = diagnose(harness, stray.trial, profile, failure);
+  if (known_.excuse(diagnosis)) return;
+  const Counterexample whole =
+      counterexample_of({stray.trial}, failure, diagnosis, "met beside another failure");
+  enter(harness, shrink(harness, known_, whole), stray.law);
+}
+
+std::vector<std::size_t> Casebook::follow_up(Harness& harness, const Laws& laws) {
+  const std::size_t first = entries_.size();
+  try {
+    for (; followed_ < seen_.size() && !harness.settings().fail_fast; ++followed_) {
+      const auto [id, diagnosis] = seen_[followed_];
+      if (!entry_for(diagnosis))
+        look_into(harness, {trial_of(harness, laws, id), diagnosis, laws[id.law]});
+    }
+    for (; !strays_.empty() && !harness.settings().fail_fast; strays_.pop_front())
+      look_into(harness, strays_.front());
+  } catch (const UsageError&) {
+    // The subject can no longer be run. The run has failed, and the next will meet the rest.
+    strays_.clear();
+  }
+  harness.restart();
+  std::vector<std::size_t> added(entries_.size() - first);
+  std::iota(added.begin(), added.end(), first);
+  return added;
+}
+
+std::vector<std::size_t> Casebook::enter_breaches(Harness& harness, const Standing& standing,
+                                                  const Law& law) {
+  std::vector<std::size_t> answering;
+  for (const auto& [found, worked] : standing.breaches) {
+    const Diagnosis& diagnosis = found.sighting.diagnosis;
+    const std::string digest = worked ? digest_of(to_json(*worked)) : "";
+    const auto answers = [&](const Entry& entry) {
+      const auto& record = entry.found.record;
+      const Diagnosis& own = entry.found.sighting.diagnosis;
+      return !record          ? is_same_symptom(own, diagnosis)
+             : digest.empty() ? Defect("", *record, own).covers(diagnosis)
+                              : record->breaks.contains(digest);
+    };
+    // It is not shrunk, since it might shrink into the finding's own defect.
+    const auto entry =
+        static_cast<std::size_t>(std::ranges::find_if(entries_, answers) - entries_.begin());
+    if (entry == entries_.size()) add(harness, with_attachments(harness, found), law, true);
+    if (std::ranges::count(answering, entry) == 0) answering.push_back(entry);
+  }
+  return answering;
+}
+
+}  // namespace tensorlaws::detail

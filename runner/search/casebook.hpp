@@ -1,0 +1,72 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runner/search/findings.hpp"
+#include "runner/search/saved_report.hpp"
+#include "runner/search/survey.hpp"
+
+namespace tensorlaws::detail {
+
+/// The new defects of a run: one entry for each cause, which is recorded and saved as it is made.
+/// Between them, the files excuse every failure that the run met.
+class Casebook {
+ public:
+  struct Entry {
+    Counterexample found;
+    std::string law;
+    Report report;
+  };
+
+  /// Recording draws on `every_law`, whichever the run has chosen.
+  Casebook(const Findings& findings, const Laws& every_law)
+      : findings_(findings), every_law_(every_law), known_(findings.known) {}
+
+  const std::deque<Entry>& entries() const { return entries_; }
+
+  /// Failures that bear on what the entries will excuse.
+  void note(std::span<const FailedCase> failed) {
+    seen_.insert(seen_.end(), failed.begin(), failed.end());
+  }
+
+  /// The entry that answers for such a failure, if any does.
+  std::optional<std::size_t> entry_for(const Diagnosis& diagnosis) const;
+
+  /// Gives the entry for `found`, which is shrunk. It may be an earlier one.
+  std::size_t enter(Harness& harness, Counterexample found, const Law& law);
+
+  /// Makes an entry for each cause among the failures so far that has none. `laws` are those which
+  /// drew them. Gives the new entries.
+  std::vector<std::size_t> follow_up(Harness& harness, const Laws& laws);
+
+  /// Gives the entries that answer for the breaches of `standing`.
+  std::vector<std::size_t> enter_breaches(Harness& harness, const Standing& standing, const Law& law);
+
+ private:
+  struct Stray {
+    Trial trial;
+    Diagnosis diagnosis;
+    Law law;
+  };
+
+  std::size_t add(Harness& harness, Counterexample found, const Law& law, bool is_breach);
+  std::optional<std::size_t> entry_of(const Defect* defect) const;
+  void look_into(Harness& harness, const Stray& stray);
+
+  const Findings& findings_;
+  const Laws& every_law_;
+  /// The findings that hold, and then the entries that are recorded.
+  Known known_;
+  std::vector<std::size_t> entry_by_defect_;
+  std::deque<Entry> entries_;
+  std::vector<FailedCase> seen_;
+  std::size_t followed_ = 0;
+  std::deque<Stray> strays_;
+  /// The failures that were looked into, and led to no entry.
+  std::vector<Diagnosis> dead_ends_;
+};
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "runner/search/counterexample.hpp"
+#include "runner/search/known.hpp"
+#include "runner/search/law.hpp"
+
+// The files of known findings, and how each stands today.
+namespace tensorlaws::detail {
+
+/// A failure that the replay of a finding met, and that no finding answers for.
+struct Breach {
+  Counterexample found;
+  /// The case that worked when the finding was recorded. None for the finding's own.
+  std::optional<Program> worked = {};
+};
+
+struct Standing {
+  enum class State {
+    holds,
+    mended,
+    /// Its case fails in another way.
+    changed,
+    /// The subject cannot run its case.
+    skipped,
+    /// Its file says too little.
+    unrecorded,
+  };
+
+  std::filesystem::path file;
+  std::string title;
+  /// It came with the adapter, so it is not the user's to remove.
+  bool is_shipped = false;
+  State state = State::holds;
+  /// Why it excuses nothing, unless it holds.
+  std::string note = {};
+  OpSet operations = {};
+  std::vector<Breach> breaches = {};
+
+  /// Whether `law` answers for the breaches.
+  bool concerns(const Law& law, const LawResult& result) const;
+};
+
+struct Findings {
+  std::vector<Standing> standings;
+  /// Those that hold.
+  Known known;
+
+  std::vector<std::string> notes(std::initializer_list<Standing::State> states) const;
+  /// On each that excuses nothing.
+  std::vector<std::string> notes() const;
+};
+
+/// Throws a `UsageError` if a folder of findings is missing.
+void require_findings(const Settings& settings);
+
+/// Replays each finding that the settings name or the adapter brings, and the cases that it keeps.
+Findings findings_for(Harness& harness);
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,228 @@
+#include "runner/search/recording.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+
+#include <tensorlaws/reference/steps.hpp>
+
+#include "runner/model/cause.hpp"
+#include "runner/search/showing.hpp"
+#include "runner/search/survey.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+/// Every later run replays the cases that a finding keeps.
+constexpr std::size_t most_kept = 48;
+constexpr std::size_t longest_kept_text = 1200;
+
+class Recorder {
+ public:
+  Recorder(Harness& harness, Counterexample& found)
+      : harness_(harness), profile_(harness.scope().profile), found_(found) {
+    for (const Trial& trial : found.trials) cases_.push_back({trial.program, profile_});
+    cases_.back().failure = Finding{.kinds = {}, .repeats = repeats_for(found)};
+  }
+
+  std::vector<Probe> run(const Laws& laws, const Known& known, std::span<const FailedCase> seen) {
+    const auto start = std::chrono::steady_clock::now();
+    harness_.restart();
+    show();
+    if (showings_.empty()) return {};
+    // A subject that is slow to start, or to compile, needs longer for as much.
+    const Seconds time = std::clamp<Seconds>(20 * (std::chrono::steady_clock::now() - start),
+                                             Seconds(3), Seconds(45));
+    own_ = showings_.front().diagnosis;
+    own_.traits = found_.sighting.diagnosis.traits;
+    std::erase_if(own_.traits, [&](const std::string& one) { return !has_all(own_.all_traits, {one}); });
+    Counterexample replayed = found_;
+    replayed.sighting.diagnosis = own_;
+    replayed.trials = showings_.front().trials;
+    probes_ = survey_of(harness_, laws, known, replayed, time);
+    if (harness_.stop() != Stop::no) return {};
+
+    Finding finding{.kinds = {own_.signature.kind}, .traits = trigger(seen)};
+    std::vector<Program> worked = kept_cases(Defect("", finding, own_));
+    // The kept cases leave other bytes in stray memory than a fresh process has.
+    if (cases_.size() == 1 && !own_.is_fatal) show();
+    harness_.restart();
+    show();
+    found_.record = agreed_by(showings_);
+    found_.record->traits = finding.traits;
+    found_.record->worked = std::move(worked);
+    if (found_.runs_per_failure > 0) found_.record->gave.clear();
+    found_.sighting.diagnosis.signature = own_.signature;
+    found_.sighting.diagnosis.all_traits = own_.all_traits;
+    found_.sighting.diagnosis.message = own_.message;
+    found_.sighting.diagnosis.is_fatal = own_.is_fatal;
+    return strays();
+  }
+
+ private:
+  void show() {
+    const Terms terms = terms_for(found_.sighting.diagnosis.signature.kind);
+    Showing showing = showing_of(harness_, cases_, terms);
+    if (showing.verdict.failure) showings_.push_back(std::move(showing));
+  }
+
+  /// A message can tell that other operations meet the defect. Where a compiler spoils a tensor in
+  /// silence, only the failure of several that take it can.
+  bool is_in_any_operation(std::span<const FailedCase> seen) const {
+    constexpr std::size_t enough_others = 3;
+    OpSet told;
+    OpSet silent;
+    const auto note = [&](const Diagnosis& one) {
+      if (one.signature.op == own_.signature.op) return;
+      if (is_same_symptom(own_, one)) told.set(one.signature.op);
+      if (is_same_symptom(own_, one, true) && has_all(one.all_traits, own_.traits))
+        silent.set(one.signature.op);
+    };
+    for (const Probe& probe : probes_) {
+      if (probe.failure) note(*probe.failure);
+    }
+    for (const FailedCase& failed : seen) note(failed.diagnosis);
+    const auto follows = [](const std::string& trait) { return trait.starts_with("after "); };
+    return told.any() || (harness_.scope().compiles && std::ranges::any_of(own_.traits, follows) &&
+                          silent.count() >= enough_others);
+  }
+
+  Traits trigger(std::span<const FailedCase> seen) const {
+    const bool is_anywhere = is_in_any_operation(seen);
+    std::vector<Sample> samples{{own_.all_traits, Source::run, true}};
+    const auto add_failure = [&](const Diagnosis& one, Source source) {
+      if (is_same_symptom(own_, one) ||
+          (is_anywhere && is_same_symptom(own_, one, true) && has_all(one.all_traits, own_.traits)))
+        samples.push_back({one.all_traits, source, true});
+    };
+    for (const FailedCase& failed : seen) add_failure(failed.diagnosis, Source::run);
+    for (const Probe& probe : probes_) {
+      if (probe.failure) {
+        add_failure(*probe.failure, probe.source);
+        continue;
+      }
+      for (const std::size_t k : steps_like_its_own(probe.trial))
+        samples.push_back({all_traits_of(probe.trial, k, profile_), probe.source, false});
+    }
+    // A message that tells its cause is a surer sign than any trait.
+    const bool is_told = names_its_cause(own_);
+    Traits traits = widened(own_.traits, samples, is_told);
+    if (!is_told && !is_anywhere) traits = narrowed(std::move(traits), samples);
+    if (is_anywhere && (!traits.empty() || !words_of(own_.message).empty()))
+      traits.insert(any_operation);
+    return traits;
+  }
+
+  std::vector<std::size_t> steps_like_its_own(const Trial& trial) const {
+    std::vector<std::size_t> steps;
+    for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
+      const int code = static_cast<int>(trial.forecasts[k].refusal.value_or(Error{}));
+      if (trial.program.steps[k].op.index() == own_.signature.op &&
+          code == own_.signature.refusal_code)
+        steps.push_back(k);
+    }
+    return steps;
+  }
+
+  struct Candidate {
+    Program program;
+    Traits traits;
+    std::size_t length;
+  };
+
+  /// The passing probes that `defect` would excuse, and that are small enough to keep.
+  std::vector<Candidate> candidates_to_keep(const Defect& defect) const {
+    std::vector<Candidate> candidates;
+    const auto is_large = [](const Forecast& one) {
+      return cell_count(one.dims) > most_worked_cells / 4;
+    };
+    for (const Probe& probe : probes_) {
+      const Trial& trial = probe.trial;
+      if (probe.failure || trial.forecasts.size() > most_worked ||
+          std::ranges::any_of(trial.forecasts, is_large) || !defect.is_met_by(trial, profile_))
+        continue;
+      Candidate one{trial.program, {}, 0};
+      // A replay looks at every tensor in the end.
+      std::vector<Step>& steps = one.program.steps;
+      while (one.program.setup.calls == 0 && std::holds_alternative<op::Inspect>(steps.back().op))
+        steps.pop_back();
+      one.length = to_json(one.program).size();
+      if (one.length > longest_kept_text) continue;
+      for (const std::size_t k : steps_like_its_own(trial)) {
+        const Traits traits = all_traits_of(trial, k, profile_);
+        // A fault seldom shows in an empty tensor, whatever else the request has.
+        const std::string mark = traits.contains("result cells past 4") ? "" : "tiny, ";
+        for (const std::string& trait : traits) one.traits.insert(mark + trait);
+      }
+      candidates.push_back(std::move(one));
+    }
+    return candidates;
+  }
+
+  /// As unlike each other as can be. They are run once more, as a later run will send them.
+  std::vector<Program> kept_cases(const Defect& defect) {
+    std::vector<Candidate> candidates = candidates_to_keep(defect);
+    const std::size_t most = !harness_.scope().compiles ? most_kept
+                                                        : std::clamp<std::size_t>(probes_.size() / 16, 4, most_kept / 2);
+    std::map<std::string, double> times_kept;
+    const auto novelty = [&](const Candidate& one) {
+      double sum = 0;
+      for (const std::string& trait : one.traits) {
+        const double times = 1 + times_kept[trait];
+        sum += (trait.starts_with("tiny, ") ? 0.25 : 1) / (times * times);
+      }
+      return sum / static_cast<double>(longest_kept_text + one.length);
+    };
+    std::vector<Program> kept;
+    harness_.restart();
+    while (!candidates.empty() && kept.size() < most) {
+      std::vector<double> scores;
+      for (const Candidate& one : candidates) scores.push_back(novelty(one));
+      const auto best = candidates.begin() + (std::ranges::max_element(scores) - scores.begin());
+      Candidate chosen = std::move(*best);
+      candidates.erase(best);
+      const auto trial = trial_to_replay(harness_, chosen.program);
+      if (!trial) continue;
+      const Verdict verdict = harness_.run(*trial, profile_);
+      // One that passes only at times is no witness, and more of them may follow.
+      if (verdict.failure && candidates.size() > most) candidates.resize(candidates.size() / 2);
+      if (verdict.failure || verdict.skipped) continue;
+      for (const std::string& trait : chosen.traits) ++times_kept[trait];
+      kept.push_back(std::move(chosen.program));
+    }
+    return kept;
+  }
+
+  std::vector<Probe> strays() {
+    std::erase_if(probes_, [&](const Probe& probe) {
+      return !probe.failure || probe.failure->signature.op != own_.signature.op;
+    });
+    return std::move(probes_);
+  }
+
+  Harness& harness_;
+  const Profile& profile_;
+  Counterexample& found_;
+  std::vector<Case> cases_;
+  std::vector<Showing> showings_;
+  /// As a replay sees it, with the traits that shrinking found it to need.
+  Diagnosis own_;
+  std::vector<Probe> probes_;
+};
+
+}  // namespace
+
+std::vector<Probe> record_finding(Harness& harness, const Laws& laws, const Known& known,
+                                  std::span<const FailedCase> seen, Counterexample& found) {
+  if (!found.failure || found.failure->signature.kind == FailureKind::claim ||
+      harness.stop() != Stop::no)
+    return {};
+  try {
+    return Recorder(harness, found).run(laws, known, seen);
+  } catch (const std::runtime_error&) {
+    // The subject can no longer be run, and the case is saved all the same.
+    return {};
+  }
+}
+
+}  // namespace tensorlaws::detail

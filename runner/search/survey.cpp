@@ -1,0 +1,157 @@
+#include "runner/search/survey.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <unordered_set>
+
+#include <tensorlaws/reference/steps.hpp>
+
+#include "generators/shrink/nearby_program.hpp"
+#include "runner/isolation/diagnosis.hpp"
+#include "runner/model/cause.hpp"
+#include "runner/search/script.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+/// Of each source.
+constexpr Int most_probes = 1200;
+/// Each costs a process.
+constexpr Int most_fatal_probes = 120;
+constexpr std::size_t most_steps_to_change = 12;
+
+class Surveyor {
+ public:
+  Surveyor(Harness& harness, const Laws& laws, const Known& known, const Counterexample& found)
+      : harness_(harness),
+        known_(known),
+        own_(found.sighting.diagnosis),
+        demand_(std::max(demand_of(found.trials.back()), Demand::edge)),
+        scope_(scope_of(harness.declaration(), 0)) {
+    Int cells = 0;
+    for (const Forecast& forecast : found.trials.back().forecasts)
+      cells = std::max(cells, std::min(cell_count(forecast.dims), harness.settings().max_replayed_cells));
+    scope_.max_cells = std::max(std::min<Int>(harness.scope().max_cells, 2048), 4 * cells);
+    scope_.everyday = harness.scope().everyday;
+    parents_.emplace_back(found.trials.back().program, own_.step);
+    const bool is_invalid = own_.signature.refusal_code != 0;
+    for (const Law& law : laws) {
+      const bool is_about_it = law.operations[own_.signature.op];
+      if (law.obstacle(scope_) || law.is_about_refusals != is_invalid ||
+          !(is_about_it || law.operations.none()))
+        continue;
+      for (int share = is_about_it ? 4 : 1; share > 0; --share)
+        laws_.emplace_back(&law, law.programs(scope_));
+    }
+  }
+
+  std::vector<Probe> run(Seconds time) {
+    const auto start = std::chrono::steady_clock::now();
+    const auto goes_on = [&] {
+      return std::chrono::steady_clock::now() - start < time && harness_.stop() == Stop::no &&
+             deaths_ < most_fatal_probes;
+    };
+    // A slow subject has time for few cases, and learns most from those nearby.
+    const Int batch = scope_.compiles ? 1 : own_.is_fatal ? 4 : 20;
+    for (Int first = 0; first < most_probes && goes_on(); first += batch) {
+      std::vector<Probe> probes;
+      for (Int k = first; k < first + batch; ++k) {
+        add_nearby(k, probes);
+        if (!scope_.compiles || k % 3 == 0) add_drawn(k, probes);
+      }
+      for (std::span rest(probes); !rest.empty() && goes_on();) rest = rest.subspan(send(rest));
+    }
+    return std::move(done_);
+  }
+
+ private:
+  bool offer(Program program, Source source, std::vector<Probe>& probes) {
+    if (program.steps.empty()) return false;
+    program.agreements.clear();
+    for (Step& step : program.steps) step.expect.reset();
+    auto trial = admit(std::move(program), scope_);
+    if (!trial || known_.avoids(*trial, scope_.profile) ||
+        (source == Source::nearby && demand_of(*trial) > demand_) ||
+        !offered_.insert(std::hash<std::string>()(to_json(trial->program))).second)
+      return false;
+    probes.push_back({std::move(*trial), source});
+    return true;
+  }
+
+  void add_nearby(Int number, std::vector<Probe>& probes) {
+    const bool may_be_elsewhere =
+        names_its_cause(own_) || (scope_.compiles && own_.all_traits.contains("after a step"));
+    const auto change = may_be_elsewhere && number % 4 == 1 ? with_another_operation : nearby_program;
+    for (int attempt = 0; attempt < 8; ++attempt) {
+      const std::uint64_t seed = scramble(++changes_);
+      const auto& [parent, step] = parents_[seed % 4 == 0 ? 0 : scramble(seed) % parents_.size()];
+      if (offer(change(parent, step, scope_, seed), Source::nearby, probes)) return;
+    }
+  }
+
+  void add_drawn(Int number, std::vector<Probe>& probes) {
+    const auto is_at_fault = [&](const Step& step) { return step.op.index() == own_.signature.op; };
+    for (int attempt = 0; attempt < 4 && !laws_.empty(); ++attempt) {
+      const auto& [law, programs] = laws_[scramble(++draws_) % laws_.size()];
+      try {
+        // Half are of the sizes that a run starts with, which are small enough to keep.
+        const Int size = number % 2 == 0 ? number % 40 : rc::kNominalSize;
+        Program program = case_of(*law, programs, scramble(draws_), size).value();
+        if (std::ranges::any_of(program.steps, is_at_fault) &&
+            offer(std::move(program), Source::drawn, probes))
+          return;
+      } catch (const OutsideScope&) {
+        continue;
+      }
+    }
+  }
+
+  /// Gives how many of the first probes are done with.
+  std::size_t send(std::span<Probe> probes) {
+    std::vector<Trial> trials;
+    for (const Probe& probe : probes) trials.push_back(probe.trial);
+    const std::vector<Verdict> verdicts = harness_.run(trials, scope_.profile, {Patience::brief});
+    for (std::size_t k = 0; k < verdicts.size(); ++k) {
+      Probe& probe = probes[k];
+      if (verdicts[k].skipped) continue;
+      if (const auto& failure = verdicts[k].failure) {
+        probe.failure = diagnose(harness_, probe.trial, scope_.profile, *failure);
+        deaths_ += probe.failure->is_fatal ? 1 : 0;
+        if (!is_same_symptom(own_, *probe.failure) && may_be_aftermath(probe.trial, *failure)) {
+          harness_.restart();
+          done_.push_back(std::move(probe));
+          return k + 1;
+        }
+        if (known_.excuse(*probe.failure)) continue;
+        if (is_same_symptom(own_, *probe.failure) && has_all(probe.failure->all_traits, own_.traits) &&
+            probe.trial.forecasts.size() <= most_steps_to_change)
+          parents_.emplace_back(probe.trial.program, probe.failure->step);
+      }
+      done_.push_back(std::move(probe));
+    }
+    return verdicts.size();
+  }
+
+  Harness& harness_;
+  const Known& known_;
+  const Diagnosis& own_;
+  Demand demand_;
+  Scope scope_;
+  std::vector<std::pair<const Law*, rc::Gen<Program>>> laws_;
+  /// The failing programs that are changed, each with its step at fault.
+  std::vector<std::pair<Program, std::size_t>> parents_;
+  std::unordered_set<std::size_t> offered_;
+  std::uint64_t changes_ = 0;
+  std::uint64_t draws_ = 0;
+  Int deaths_ = 0;
+  std::vector<Probe> done_;
+};
+
+}  // namespace
+
+std::vector<Probe> survey_of(Harness& harness, const Laws& laws, const Known& known,
+                 const Counterexample& found, Seconds time) {
+  return Surveyor(harness, laws, known, found).run(time);
+}
+
+}  // namespace tensorlaws::detail

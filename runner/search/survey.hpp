@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "runner/search/counterexample.hpp"
+#include "runner/search/known.hpp"
+#include "runner/search/law.hpp"
+#include "runner/search/trigger.hpp"
+
+namespace tensorlaws::detail {
+
+/// A case that was sent in order to learn about a defect.
+struct Probe {
+  Trial trial;
+  Source source;
+  /// None if it passed.
+  std::optional<Diagnosis> failure = {};
+};
+
+/// Sends cases that `laws` draw for the operation at fault, and random changes to those that fail
+/// as `found` does. It leaves out whatever `known` answers for, and ends within `time`.
+std::vector<Probe> survey_of(Harness& harness, const Laws& laws, const Known& known,
+                 const Counterexample& found, Seconds time);
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,128 @@
+#include "runner/search/trigger.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <vector>
+
+namespace tensorlaws::detail {
+namespace {
+
+/// A failure outside a trigger is another defect's, if those come so many times more rarely.
+constexpr double rarity_of_another_defect = 8;
+/// A trait is needed if, by chance, so many failures would have lacked it.
+constexpr double least_evidence = 12;
+/// Each trait may be wrong, so it must rule out a fair share of the passes.
+constexpr double least_gain = 0.15;
+constexpr int most_traits_added = 4;
+
+struct Tally {
+  double failures = 0;
+  double passes = 0;
+
+  double rate() const { return failures / std::max(failures + passes, 1.0); }
+};
+
+using Tallies = std::array<Tally, 3>;
+
+Tallies tallies_of(std::span<const Sample> samples, auto counts) {
+  Tallies tallies;
+  for (const Sample& sample : samples) {
+    Tally& tally = tallies.at(static_cast<std::size_t>(sample.source));
+    if (counts(sample)) ++(sample.fails ? tally.failures : tally.passes);
+  }
+  return tallies;
+}
+
+/// A size stands for some threshold, which another shape reaches in another way.
+bool is_a_size(const std::string& trait) {
+  return trait == "past a tile" || trait == "long axis" || trait == "rank above 4" ||
+         trait.starts_with("past 2^") || trait.find(" past 1") != trait.npos;
+}
+
+/// `traits`, changed as little as will make `held` have them all.
+Traits admitting(const Traits& traits, const Traits& held) {
+  Traits wider;
+  for (const std::string& trait : traits) {
+    const std::string family = trait.substr(0, trait.find(trait.starts_with("type ") ? ' ' : '=') + 1);
+    if (has_all(held, {trait})) {
+      wider.insert(trait);
+    } else if (const auto other = held.lower_bound(family);
+               is_of_the_setup(trait) && other != held.end() && other->starts_with(family) &&
+               *other != trait_of(Dtype::f32)) {
+      wider.insert(trait + " or " + *other);
+    }
+  }
+  return wider;
+}
+
+bool fails_as_readily(const Traits& wider, const Traits& traits, std::span<const Sample> samples) {
+  const Tallies inside = tallies_of(samples, [&](const Sample& one) { return has_all(one.traits, traits); });
+  const Tallies beside = tallies_of(samples, [&](const Sample& one) {
+    return has_all(one.traits, wider) && !has_all(one.traits, traits);
+  });
+  const auto is_close = [&](Source source) {
+    const auto k = static_cast<std::size_t>(source);
+    return beside.at(k).failures > 0 && inside.at(k).failures > 0 &&
+           rarity_of_another_defect * beside.at(k).rate() >= inside.at(k).rate();
+  };
+  return is_close(Source::drawn) || is_close(Source::nearby);
+}
+
+}  // namespace
+
+Traits widened(Traits presumed, std::span<const Sample> samples, bool for_all) {
+  std::set<std::pair<Traits, Traits>> refused;
+  for (bool has_changed = true; std::exchange(has_changed, false);) {
+    for (const Sample& sample : samples) {
+      if (!sample.fails || has_all(sample.traits, presumed)) continue;
+      const Traits wider = admitting(presumed, sample.traits);
+      if (refused.contains({presumed, wider})) continue;
+      const bool is_slight = std::ranges::all_of(presumed, [&](const std::string& trait) {
+        return wider.contains(trait) || is_a_size(trait) || is_of_the_setup(trait);
+      });
+      if (for_all || is_slight || fails_as_readily(wider, presumed, samples)) {
+        presumed = wider;
+        has_changed = true;
+      } else {
+        refused.emplace(presumed, wider);
+      }
+    }
+  }
+  return presumed;
+}
+
+Traits narrowed(Traits traits, std::span<const Sample> samples) {
+  std::vector<Sample> inside(samples.begin(), samples.end());
+  std::erase_if(inside, [&](const Sample& one) { return !has_all(one.traits, traits); });
+  std::optional<Traits> shared;
+  for (const Sample& sample : inside) {
+    if (!sample.fails) continue;
+    if (!shared) shared = sample.traits;
+    std::erase_if(*shared, [&](const std::string& one) { return !sample.traits.contains(one); });
+  }
+  for (int added = 0; shared && added < most_traits_added; ++added) {
+    const Tallies all = tallies_of(inside, [](const Sample&) { return true; });
+    const std::string* best = nullptr;
+    double most = least_evidence;
+    for (const std::string& trait : *shared) {
+      const Tallies lacking =
+          tallies_of(inside, [&](const Sample& one) { return !one.traits.contains(trait); });
+      double evidence = 0;
+      double gain = 0;
+      for (std::size_t k = 0; k < all.size(); ++k) {
+        evidence += all.at(k).rate() * lacking.at(k).passes;
+        gain = std::max(gain, lacking.at(k).passes / std::max(all.at(k).passes, 1.0));
+      }
+      if (evidence <= most || gain < least_gain) continue;
+      best = &trait;
+      most = evidence;
+    }
+    if (!best) break;
+    traits.insert(*best);
+    std::erase_if(inside, [&](const Sample& one) { return !one.traits.contains(*best); });
+  }
+  return traits;
+}
+
+}  // namespace tensorlaws::detail

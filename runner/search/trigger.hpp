@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "runner/model/traits.hpp"
+
+// Which traits a defect needs, as the requests on which it shows and does not show tell.
+namespace tensorlaws::detail {
+
+/// Rates of failure can be compared only within one of these.
+enum class Source { drawn, nearby, run };
+
+struct Sample {
+  Traits traits;
+  Source source;
+  bool fails;
+};
+
+/// What is left of `presumed` when it is widened to hold for the failures among `samples`. Unless
+/// `for_all`, it leaves out those that come far more rarely, which another defect may cause.
+Traits widened(Traits presumed, std::span<const Sample> samples, bool for_all);
+
+/// `traits`, and a few more that every failure with those has, and many passes lack.
+Traits narrowed(Traits traits, std::span<const Sample> samples);
+
+}  // namespace tensorlaws::detail
