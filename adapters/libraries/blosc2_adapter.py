@@ -116,7 +116,8 @@ class Adapter:
         return blosc2.expand_dims(t, axis)
 
     def concat(self, tensors: list[Array], axis: int) -> Array:
-        return blosc2.concat(tensors, axis)
+        # A join of one array gives that array.
+        return blosc2.concat(tensors, axis) if tensors[1:] else blosc2.concat(tensors, axis).copy()
 
     def stack(self, tensors: list[Array], axis: int) -> Array:
-        return blosc2.stack(tensors, axis)
+        return blosc2.stack(tensors, axis) if tensors[1:] else blosc2.stack(tensors, axis).copy()

@@ -290,7 +290,9 @@ class Adapter:
         rows = self._moved(t, 4, order)
         batch = rows.shape[:2]
         index = self._index([*batch, len(indices)], indices * math.prod(batch))
-        picked = self._moved(self._rows(rows if dim else self.clone(rows), index), t.rank, order)
+        # get_rows takes dense rows as a precondition.
+        rows = self._dense_rows(rows) if dim else self.clone(rows)
+        picked = self._moved(self._rows(rows, index), t.rank, order)
         return self._dense_rows(picked)
 
     def _lanes(self, t: Tensor, axis: int) -> Tensor:

@@ -60,6 +60,8 @@ class Xtensor {
 
   /// xtensor reshapes in place, so this takes a copy.
   Tensor reshape(Tensor t, List dims) {
+    precondition(std::ranges::count(dims, -1) < 2 &&
+                 std::ranges::all_of(dims, [](Int extent) { return extent >= -1; }));
     t.reshape(std::vector(dims.begin(), dims.end()));
     return t;
   }
@@ -227,6 +229,7 @@ class Xtensor {
   static Slice range(const item::Slice& slice) {
     using xt::placeholders::_;
     const auto [start, stop, step] = slice;
+    precondition(step != 0);
     if (start && stop) return xt::range(*start, *stop, step);
     if (start) return xt::range(*start, _, step);
     if (stop) return xt::range(_, *stop, step);

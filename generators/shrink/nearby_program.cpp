@@ -35,7 +35,7 @@ class Change {
   Program any() {
     using Way = void (Change::*)();
     const Way way = draw_.pick<Way>({&Change::extent, &Change::extent, &Change::extent,
-                                     &Change::rank, &Change::rank, &Change::shape, &Change::integer,
+                                     &Change::rank, &Change::rank, &Change::shape, &Change::grouping, &Change::extreme, &Change::integer,
                                      &Change::integer, &Change::integer, &Change::request,
                                      &Change::request, &Change::values, &Change::layout,
                                      &Change::setup});
@@ -49,8 +49,18 @@ class Change {
       if (scope_.operations[blank.index()] && role_of(blank) == Role::layout)
         others.push_back(blank);
     }
-    if (!others.empty() && role_of(edit_.lines[step_].step.op) == Role::layout)
-      redraw(step_, draw_.pick_from(others));
+    Step& step = edit_.lines[step_].step;
+    if (others.empty() || role_of(step.op) == Role::source) return result();
+    // The operand that matters may be any of them.
+    Slots inputs;
+    for_each_input(step, [&](Slot slot) { inputs.push_back(slot); });
+    Program start;
+    for (std::size_t k = 0; k < step_; ++k) start.steps.push_back(edit_.lines[k].step);
+    const Slot made = new_slot();
+    start.steps.push_back({op::Clone{}, draw_.pick_from(inputs), made});
+    start.steps.push_back({op::Inspect{}, made});
+    edit_ = ProgramEdit(start, scope_.profile.limits);
+    redraw(step_, draw_.pick_from(others));
     return result();
   }
 
@@ -106,13 +116,33 @@ class Change {
 
   void shape() { reshape_source(draw_.shape()); }
 
-  void integer() {
+  /// Tells a fault that needs many cells from one that needs a long axis.
+  void grouping() {
+    if (nonzero_product(source().result_was) <= most_cells_to_draw_for)
+      reshape_source(draw_.equal_count(source().result_was));
+  }
+
+  /// An argument, or an extent of an empty tensor, at the edge of some integer type.
+  void extreme() {
+    if (Int* one = some_integer(); one && draw_.one_in(2)) {
+      *one = draw_.one_in(2) ? draw_.extreme(*one < 0) : std::clamp<Int>(*one, -3, 3);
+    }
+    Ints dims = source().result_was;
+    if (dims.empty() || draw_.one_in(2)) return;
+    dims[draw_.index(dims.size())] = draw_.extreme(false);
+    dims.push_back(0);
+    reshape_source(dims);
+  }
+
+  Int* some_integer() {
     std::vector<Int*> integers;
     for_each_integer(edit_.lines[some_request()].step.op,
                      [&](const Field&, Int& one) { integers.push_back(&one); });
-    if (integers.empty()) return;
-    Int* one = draw_.pick_from(integers);
-    *one = beside(*one);
+    return integers.empty() ? nullptr : draw_.pick_from(integers);
+  }
+
+  void integer() {
+    if (Int* one = some_integer()) *one = beside(*one);
   }
 
   void request() {

@@ -11,7 +11,7 @@ namespace tensorlaws::detail {
 Program nearby_program(const Program& program, std::size_t step, const Scope& scope,
                        std::uint64_t seed);
 
-/// `program` with a request of some other operation at `step`.
+/// The steps before `step`, and then a request of any operation on one of its operands.
 Program with_another_operation(const Program& program, std::size_t step, const Scope& scope,
                                std::uint64_t seed);
 

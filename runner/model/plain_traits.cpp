@@ -118,6 +118,9 @@ Traits all_traits_of(const Trial& trial, std::size_t step, const Profile& profil
 
   Traits traits = traits_of(trial, step, profile);
   if (!traits.contains("strided operand")) traits.insert("dense operand");
+  if (role_of(op) == Role::change ||
+      (role_of(op) == Role::layout && alias_of(op, profile.aliasing) != Alias::always))
+    traits.insert("may copy");
   traits.insert(trait_of(trial.program.setup.dtype()));
   for (const Choice& choice : trial.program.setup.options) traits.insert(trait_of(choice));
   add_input(first, traits);

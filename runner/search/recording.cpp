@@ -39,7 +39,7 @@ class Recorder {
     Counterexample replayed = found_;
     replayed.sighting.diagnosis = own_;
     replayed.trials = showings_.front().trials;
-    probes_ = survey_of(harness_, laws, known, replayed, time);
+    survey_ = survey_of(harness_, laws, known, replayed, time);
     if (harness_.stop() != Stop::no) return {};
 
     Finding finding{.kinds = {own_.signature.kind}, .traits = trigger(seen)};
@@ -66,37 +66,16 @@ class Recorder {
     if (showing.verdict.failure) showings_.push_back(std::move(showing));
   }
 
-  /// A message can tell that other operations meet the defect. Where a compiler spoils a tensor in
-  /// silence, only the failure of several that take it can.
-  bool is_in_any_operation(std::span<const FailedCase> seen) const {
-    constexpr std::size_t enough_others = 3;
-    OpSet told;
-    OpSet silent;
-    const auto note = [&](const Diagnosis& one) {
-      if (one.signature.op == own_.signature.op) return;
-      if (is_same_symptom(own_, one)) told.set(one.signature.op);
-      if (is_same_symptom(own_, one, true) && has_all(one.all_traits, own_.traits))
-        silent.set(one.signature.op);
-    };
-    for (const Probe& probe : probes_) {
-      if (probe.failure) note(*probe.failure);
-    }
-    for (const FailedCase& failed : seen) note(failed.diagnosis);
-    const auto follows = [](const std::string& trait) { return trait.starts_with("after "); };
-    return told.any() || (harness_.scope().compiles && std::ranges::any_of(own_.traits, follows) &&
-                          silent.count() >= enough_others);
-  }
-
   Traits trigger(std::span<const FailedCase> seen) const {
-    const bool is_anywhere = is_in_any_operation(seen);
     std::vector<Sample> samples{{own_.all_traits, Source::run, true}};
+    bool is_anywhere = survey_.blames_the_operand;
     const auto add_failure = [&](const Diagnosis& one, Source source) {
-      if (is_same_symptom(own_, one) ||
-          (is_anywhere && is_same_symptom(own_, one, true) && has_all(one.all_traits, own_.traits)))
-        samples.push_back({one.all_traits, source, true});
+      if (!survey_.is_alike(own_, one)) return;
+      samples.push_back({one.all_traits, source, true});
+      is_anywhere |= one.signature.op != own_.signature.op;
     };
     for (const FailedCase& failed : seen) add_failure(failed.diagnosis, Source::run);
-    for (const Probe& probe : probes_) {
+    for (const Probe& probe : survey_.probes) {
       if (probe.failure) {
         add_failure(*probe.failure, probe.source);
         continue;
@@ -107,7 +86,7 @@ class Recorder {
     // A message that tells its cause is a surer sign than any trait.
     const bool is_told = names_its_cause(own_);
     Traits traits = widened(own_.traits, samples, is_told);
-    if (!is_told && !is_anywhere) traits = narrowed(std::move(traits), samples);
+    if (!is_told) traits = narrowed(std::move(traits), samples);
     if (is_anywhere && (!traits.empty() || !words_of(own_.message).empty()))
       traits.insert(any_operation);
     return traits;
@@ -117,7 +96,9 @@ class Recorder {
     std::vector<std::size_t> steps;
     for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
       const int code = static_cast<int>(trial.forecasts[k].refusal.value_or(Error{}));
-      if (trial.program.steps[k].op.index() == own_.signature.op &&
+      const Op& op = trial.program.steps[k].op;
+      const bool takes_an_operand = role_of(op) == Role::layout || role_of(op) == Role::change;
+      if ((op.index() == own_.signature.op || (survey_.blames_the_operand && takes_an_operand)) &&
           code == own_.signature.refusal_code)
         steps.push_back(k);
     }
@@ -136,7 +117,7 @@ class Recorder {
     const auto is_large = [](const Forecast& one) {
       return cell_count(one.dims) > most_worked_cells / 4;
     };
-    for (const Probe& probe : probes_) {
+    for (const Probe& probe : survey_.probes) {
       const Trial& trial = probe.trial;
       if (probe.failure || trial.forecasts.size() > most_worked ||
           std::ranges::any_of(trial.forecasts, is_large) || !defect.is_met_by(trial, profile_))
@@ -152,6 +133,7 @@ class Recorder {
         const Traits traits = all_traits_of(trial, k, profile_);
         // A fault seldom shows in an empty tensor, whatever else the request has.
         const std::string mark = traits.contains("result cells past 4") ? "" : "tiny, ";
+        one.traits.emplace(name_of(trial.program.steps[k].op));
         for (const std::string& trait : traits) one.traits.insert(mark + trait);
       }
       candidates.push_back(std::move(one));
@@ -163,7 +145,7 @@ class Recorder {
   std::vector<Program> kept_cases(const Defect& defect) {
     std::vector<Candidate> candidates = candidates_to_keep(defect);
     const std::size_t most = !harness_.scope().compiles ? most_kept
-                                                        : std::clamp<std::size_t>(probes_.size() / 16, 4, most_kept / 2);
+                                                        : std::clamp<std::size_t>(survey_.probes.size() / 16, 4, most_kept / 2);
     std::map<std::string, double> times_kept;
     const auto novelty = [&](const Candidate& one) {
       double sum = 0;
@@ -194,10 +176,10 @@ class Recorder {
   }
 
   std::vector<Probe> strays() {
-    std::erase_if(probes_, [&](const Probe& probe) {
-      return !probe.failure || probe.failure->signature.op != own_.signature.op;
+    std::erase_if(survey_.probes, [&](const Probe& probe) {
+      return !probe.failure || (probe.failure->signature.op != own_.signature.op && !survey_.is_alike(own_, *probe.failure));
     });
-    return std::move(probes_);
+    return std::move(survey_.probes);
   }
 
   Harness& harness_;
@@ -207,7 +189,7 @@ class Recorder {
   std::vector<Showing> showings_;
   /// As a replay sees it, with the traits that shrinking found it to need.
   Diagnosis own_;
-  std::vector<Probe> probes_;
+  Survey survey_;
 };
 
 }  // namespace

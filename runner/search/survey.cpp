@@ -20,6 +20,12 @@ constexpr Int most_probes = 1200;
 constexpr Int most_fatal_probes = 120;
 constexpr std::size_t most_steps_to_change = 12;
 
+bool has_traits_of(const Diagnosis& own, const Diagnosis& other) {
+  return std::ranges::all_of(own.traits, [&](const std::string& trait) {
+    return is_a_size(trait) || has_all(other.all_traits, {trait});
+  });
+}
+
 class Surveyor {
  public:
   Surveyor(Harness& harness, const Laws& laws, const Known& known, const Counterexample& found)
@@ -45,13 +51,14 @@ class Surveyor {
     }
   }
 
-  std::vector<Probe> run(Seconds time) {
+  Survey run(Seconds time) {
     const auto start = std::chrono::steady_clock::now();
     const auto goes_on = [&] {
       return std::chrono::steady_clock::now() - start < time && harness_.stop() == Stop::no &&
              deaths_ < most_fatal_probes;
     };
     // A slow subject has time for few cases, and learns most from those nearby.
+    try_other_operations(goes_on);
     const Int batch = scope_.compiles ? 1 : own_.is_fatal ? 4 : 20;
     for (Int first = 0; first < most_probes && goes_on(); first += batch) {
       std::vector<Probe> probes;
@@ -61,10 +68,47 @@ class Surveyor {
       }
       for (std::span rest(probes); !rest.empty() && goes_on();) rest = rest.subspan(send(rest));
     }
-    return std::move(done_);
+    return std::move(survey_);
   }
 
  private:
+  void try_other_operations(const auto& goes_on) {
+    constexpr std::size_t enough_others = 2;
+    const auto is_of_the_operand = [](const std::string& trait) {
+      return trait.starts_with("after ") || trait == "strided operand";
+    };
+    const bool is_suspect = std::ranges::any_of(own_.traits, is_of_the_operand);
+    if (own_.signature.refusal_code != 0 || !(is_suspect || names_its_cause(own_))) return;
+    const auto [program, step] = parents_.front();
+    std::vector<Probe> probes;
+    for (std::uint64_t seed = 0; seed < (scope_.compiles ? 16 : 80); ++seed)
+      offer(with_another_operation(program, step, scope_, seed), Source::nearby, probes);
+    for (std::span rest(probes); !rest.empty() && goes_on();)
+      rest = rest.subspan(send(scope_.compiles ? rest.first(1) : rest));
+
+    OpSet others;
+    for (const Probe& probe : survey_.probes) {
+      if (!probe.failure || !is_same_symptom(own_, *probe.failure, true) ||
+          !fails_on_its_operand_alone(probe))
+        continue;
+      others.set(probe.failure->signature.op);
+    }
+    others.reset(own_.signature.op);
+    survey_.blames_the_operand = is_suspect && others.count() >= enough_others;
+  }
+
+  /// Or else that operation has a defect of its own.
+  bool fails_on_its_operand_alone(const Probe& probe) {
+    Program plain = probe.trial.program;
+    for (std::size_t k = 0; k < probe.failure.value().step; ++k) {
+      const Forecast& forecast = probe.trial.forecasts[k];
+      if (role_of(plain.steps[k].op) == Role::layout && !forecast.refusal)
+        plain.steps[k].op = op::FromValues{forecast.dims, Recipe{.count = cell_count(forecast.dims)}};
+    }
+    const auto trial = admit(std::move(plain), scope_);
+    return trial && !harness_.run(*trial, scope_.profile, {Patience::brief}).failure;
+  }
+
   bool offer(Program program, Source source, std::vector<Probe>& probes) {
     if (program.steps.empty()) return false;
     program.agreements.clear();
@@ -79,8 +123,7 @@ class Surveyor {
   }
 
   void add_nearby(Int number, std::vector<Probe>& probes) {
-    const bool may_be_elsewhere =
-        names_its_cause(own_) || (scope_.compiles && own_.all_traits.contains("after a step"));
+    const bool may_be_elsewhere = names_its_cause(own_) || survey_.blames_the_operand;
     const auto change = may_be_elsewhere && number % 4 == 1 ? with_another_operation : nearby_program;
     for (int attempt = 0; attempt < 8; ++attempt) {
       const std::uint64_t seed = scramble(++changes_);
@@ -97,7 +140,7 @@ class Surveyor {
         // Half are of the sizes that a run starts with, which are small enough to keep.
         const Int size = number % 2 == 0 ? number % 40 : rc::kNominalSize;
         Program program = case_of(*law, programs, scramble(draws_), size).value();
-        if (std::ranges::any_of(program.steps, is_at_fault) &&
+        if ((survey_.blames_the_operand || std::ranges::any_of(program.steps, is_at_fault)) &&
             offer(std::move(program), Source::drawn, probes))
           return;
       } catch (const OutsideScope&) {
@@ -117,17 +160,17 @@ class Surveyor {
       if (const auto& failure = verdicts[k].failure) {
         probe.failure = diagnose(harness_, probe.trial, scope_.profile, *failure);
         deaths_ += probe.failure->is_fatal ? 1 : 0;
-        if (!is_same_symptom(own_, *probe.failure) && may_be_aftermath(probe.trial, *failure)) {
+        if (!is_same_symptom(own_, *probe.failure, true) && may_be_aftermath(probe.trial, *failure)) {
           harness_.restart();
-          done_.push_back(std::move(probe));
+          survey_.probes.push_back(std::move(probe));
           return k + 1;
         }
         if (known_.excuse(*probe.failure)) continue;
-        if (is_same_symptom(own_, *probe.failure) && has_all(probe.failure->all_traits, own_.traits) &&
+        if (survey_.is_alike(own_, *probe.failure) && has_traits_of(own_, *probe.failure) &&
             probe.trial.forecasts.size() <= most_steps_to_change)
           parents_.emplace_back(probe.trial.program, probe.failure->step);
       }
-      done_.push_back(std::move(probe));
+      survey_.probes.push_back(std::move(probe));
     }
     return verdicts.size();
   }
@@ -144,12 +187,18 @@ class Surveyor {
   std::uint64_t changes_ = 0;
   std::uint64_t draws_ = 0;
   Int deaths_ = 0;
-  std::vector<Probe> done_;
+  Survey survey_;
 };
 
 }  // namespace
 
-std::vector<Probe> survey_of(Harness& harness, const Laws& laws, const Known& known,
+bool Survey::is_alike(const Diagnosis& own, const Diagnosis& other) const {
+  return is_same_symptom(own, other) ||
+         (blames_the_operand && is_same_symptom(own, other, true) &&
+          has_traits_of(own, other));
+}
+
+Survey survey_of(Harness& harness, const Laws& laws, const Known& known,
                  const Counterexample& found, Seconds time) {
   return Surveyor(harness, laws, known, found).run(time);
 }

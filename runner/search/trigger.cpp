@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <optional>
 #include <vector>
 
@@ -15,6 +16,7 @@ constexpr double least_evidence = 12;
 /// Each trait may be wrong, so it must rule out a fair share of the passes.
 constexpr double least_gain = 0.15;
 constexpr int most_traits_added = 4;
+constexpr Int plenty_of_failures = 100;
 
 struct Tally {
   double failures = 0;
@@ -32,12 +34,6 @@ Tallies tallies_of(std::span<const Sample> samples, auto counts) {
     if (counts(sample)) ++(sample.fails ? tally.failures : tally.passes);
   }
   return tallies;
-}
-
-/// A size stands for some threshold, which another shape reaches in another way.
-bool is_a_size(const std::string& trait) {
-  return trait == "past a tile" || trait == "long axis" || trait == "rank above 4" ||
-         trait.starts_with("past 2^") || trait.find(" past 1") != trait.npos;
 }
 
 /// `traits`, changed as little as will make `held` have them all.
@@ -71,6 +67,12 @@ bool fails_as_readily(const Traits& wider, const Traits& traits, std::span<const
 
 }  // namespace
 
+bool is_a_size(const std::string& trait) {
+  const std::size_t past = trait.find("past ");
+  return trait == "past a tile" || trait == "long axis" || trait.starts_with("rank above") ||
+         (past != trait.npos && std::isdigit(static_cast<unsigned char>(trait[past + 5])) != 0);
+}
+
 Traits widened(Traits presumed, std::span<const Sample> samples, bool for_all) {
   std::set<std::pair<Traits, Traits>> refused;
   for (bool has_changed = true; std::exchange(has_changed, false);) {
@@ -93,6 +95,10 @@ Traits widened(Traits presumed, std::span<const Sample> samples, bool for_all) {
 }
 
 Traits narrowed(Traits traits, std::span<const Sample> samples) {
+  const auto is_inside = [&](const Sample& one) { return one.fails && has_all(one.traits, traits); };
+  // With failures enough, the best measure of size can be told from the one that was presumed.
+  if (std::ranges::count_if(samples, is_inside) >= plenty_of_failures)
+    std::erase_if(traits, is_a_size);
   std::vector<Sample> inside(samples.begin(), samples.end());
   std::erase_if(inside, [&](const Sample& one) { return !has_all(one.traits, traits); });
   std::optional<Traits> shared;

@@ -16,6 +16,9 @@ struct Sample {
   bool fails;
 };
 
+/// A size stands for some threshold, which another shape may reach in another way.
+bool is_a_size(const std::string& trait);
+
 /// What is left of `presumed` when it is widened to hold for the failures among `samples`. Unless
 /// `for_all`, it leaves out those that come far more rarely, which another defect may cause.
 Traits widened(Traits presumed, std::span<const Sample> samples, bool for_all);

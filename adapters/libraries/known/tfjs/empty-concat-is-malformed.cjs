@@ -5,6 +5,8 @@
 // Kind: refusal, edge
 // Upstream: none found
 
+// An empty `gatherND` makes its result in the same way.
+
 const assert = require("node:assert");
 const tf = require("@tensorflow/tfjs-core");
 require("@tensorflow/tfjs-backend-cpu");

@@ -163,9 +163,10 @@ const operations: Operations<tf.Tensor> = {
   gather({ input, axis, dims, indices }) {
     // Only along the last axis is this a `gather` whose other axes are all batches.
     const last = input.rank - 1;
-    return fromFront(axis, input.rank) === last
-      ? tf.gather(input, tf.tensor(indices, dims, "int32"), axis, last)
-      : tf.gatherND(input, coordinatesOf(indices, dims, axis));
+    if (fromFront(axis, input.rank) === last)
+      return tf.gather(input, tf.tensor(indices, dims, "int32"), axis, last);
+    if (input.size === 0) throw new Unsupported("gatherND takes no empty input");
+    return tf.gatherND(input, coordinatesOf(indices, dims, axis));
   },
 
   scatter({ input, axis, source, indices }) {

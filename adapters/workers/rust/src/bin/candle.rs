@@ -87,6 +87,8 @@ impl<T: Pod + WithDType> Library for Candle<T> {
             if result.id() == input.id() { result.force_contiguous() } else { Ok(result) }
         };
         Ok(match operation {
+            // A copy keeps its strides, so that of a broadcast still repeats its cells.
+            Operation::Clone if input.stride().contains(&0) => input.force_contiguous()?,
             Operation::Clone => input.copy()?,
             Operation::Pointwise => input.mul(&input.ones_like()?)?,
             Operation::Reshape { dims } => reshape(input, &dims)?,
