@@ -1,5 +1,6 @@
 """The Python package, under pytest. It needs pytest, pytest-xdist, NumPy and array-api-strict."""
 
+import json
 import os
 import re
 import shutil
@@ -64,6 +65,31 @@ class Pytest(ScratchTest):
             self.pytest("test_saved = tensorlaws.regressions(Faulty, 'cases')", status=1),
         )
         self.assertIn("1 passed", self.pytest("test_saved = tensorlaws.regressions(Mine, 'cases')"))
+
+    def test_a_finding_is_an_expected_failure_until_it_is_mended(self):
+        suite = "test_laws = tensorlaws.suite({}, laws='[fr][lo][il][pl]', cases=50, {})"
+        self.pytest(suite.format("Faulty", "save='known'"), status=1)
+        self.assertEqual(len(list(Path("known").glob("*.json"))), 1)
+        Path("empty").mkdir()
+        output = self.pytest(suite.format("Faulty", "known=['known', 'empty'], seed=1"), "-rx")
+        self.assertRegex(output, r"XFAIL .*known/flip.* - flip: wrong cells")
+        self.assertIn("1 xpassed", self.pytest(suite.format("Mine", "known='known'")))
+        output = self.pytest(suite.format("Mine", "known='known', strict=True"), status=1)
+        self.assertIn("is mended", output)
+        output = self.pytest(suite.format("Mine", "known='absent'"), status=2)
+        self.assertRegex(output, "(?s)no folder of known findings.*1 error")
+
+    def test_the_command_to_record_a_file_works_under_pytest(self):
+        tests = "test_laws = tensorlaws.suite(Faulty, laws='flip.step', cases=50, {})"
+        self.pytest(tests.format("save='known'"), status=1)
+        (file,) = Path("known").glob("*.json")
+        case = json.loads(file.read_text())
+        del case["worked"]
+        file.write_text(json.dumps(case))
+        output = self.pytest(tests.format("known='known'"), "-rs", status=1)
+        command = re.search(r"To record it: (.*)", output)[1]
+        self.assertEqual(self.run_command("bash", "-c", command).returncode, 0)
+        self.assertIn("worked", json.loads(file.read_text()))
 
     def test_xdist_runs_a_suite_in_a_package(self):
         Path("tests").mkdir()

@@ -84,7 +84,9 @@ def main() -> None:
         ]
         pairs = random.Random(0).sample(pairs, min(len(pairs), MOST_PAIRS))
         reported = list(pool.map(lambda pair: is_reported(tool, *pair), pairs))
-    hidden = [f"{a.name}+{b.name}" for (a, b), seen in zip(pairs, reported, strict=True) if not seen]
+    hidden = [
+        f"{a.name}+{b.name}" for (a, b), seen in zip(pairs, reported, strict=True) if not seen
+    ]
     print(f"hidden: {', '.join(hidden)}")
     print(f"the second fault is reported in {sum(reported)} of {len(pairs)} pairs")
 

@@ -54,14 +54,10 @@ auto rank_of(const ReportedFailure& failure) {
 
 ReportedFailure reported(const Counterexample& found, const std::string& law, Report report) {
   const Sighting& sighting = found.sighting;
-  return {sighting.diagnosis,
-          found.demand(),
-          sighting.id.index,
-          found.failure && !found.is_partly_shrunk,
-          found.is_partly_shrunk,
-          found.runs_per_failure > 0,
-          found.record.has_value(),
-          {law},
+  return {sighting.diagnosis,       found.demand(),
+          sighting.id.index,        found.failure && !found.is_partly_shrunk,
+          found.is_partly_shrunk,   found.runs_per_failure > 0,
+          found.record.has_value(), {law},
           std::move(report)};
 }
 
@@ -176,7 +172,8 @@ class Check {
     auto report = unshrunk_files_.keep(harness_, laws_, sighting);
     if (!report) return;
     ++failures_seen_;
-    record_.failures.push_back(reported({sighting, {}}, laws_[sighting.id.law].name, std::move(*report)));
+    record_.failures.push_back(
+        reported({sighting, {}}, laws_[sighting.id.law].name, std::move(*report)));
     if (!options_.json || is_stream(*options_.json)) return;
     RunRecord so_far = record_;
     so_far.cut_short = "the run was still going when this was written";
@@ -310,15 +307,15 @@ class Check {
     for (const LawResult& result : results) book.note(result.failures);
     for (std::size_t k = 0; k < shrunk.size(); ++k) {
       const std::size_t entry = book.enter(harness, shrunk[k], laws_[shrunk[k].sighting.id.law]);
-      unshrunk_files_.supersede(sightings_.all()[k].diagnosis,
-                                book.entries()[entry].report);
+      unshrunk_files_.supersede(sightings_.all()[k].diagnosis, book.entries()[entry].report);
     }
     if (!shrunk.empty()) book.follow_up(harness, laws_);
     for (const Standing& standing : findings_.standings) {
       // A law on its own operation is the best to name.
       for (const bool names_any : {true, false}) {
         for (std::size_t law = 0; law < laws_.size(); ++law) {
-          if (laws_[law].operations.any() == names_any && standing.concerns(laws_[law], results[law]))
+          if (laws_[law].operations.any() == names_any &&
+              standing.concerns(laws_[law], results[law]))
             book.enter_breaches(harness, standing, laws_[law]);
         }
       }
@@ -358,10 +355,10 @@ class Check {
     const auto is_saved = [](const ReportedFailure& one) { return one.report.file.has_value(); };
     if (std::ranges::none_of(record_.failures, is_saved)) return {};
     const std::filesystem::path& folder = options_.settings.save;
-    const std::string first =
-        std::ranges::all_of(record_.failures, &ReportedFailure::recorded)
-            ? ""
-            : fmt::format("To shrink and record all that is saved: {}\n", command_to_shrink(harness_, folder));
+    const std::string first = std::ranges::all_of(record_.failures, &ReportedFailure::recorded)
+                                  ? ""
+                                  : fmt::format("To shrink and record all that is saved: {}\n",
+                                                command_to_shrink(harness_, folder));
     return fmt::format("{}To go on with these defects known, add: --known {}\n", first,
                        shell_word(folder.string()));
   }

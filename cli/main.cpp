@@ -152,7 +152,8 @@ void declare_export(CLI::App* command, Options& options) {
 
 /// Last first, as CLI11 wants them. It would take the file name "[a,b]" for a list of two.
 std::vector<std::string> words_for_cli11(std::vector<std::string> words) {
-  const bool takes_files = !words.empty() && (words[0] == "replay" || words[0] == "eval" || words[0] == "shrink");
+  const bool takes_files =
+      !words.empty() && (words[0] == "replay" || words[0] == "eval" || words[0] == "shrink");
   for (std::string& word : words) {
     if (takes_files && word.starts_with('[') && word.ends_with(']')) word.insert(0, "./");
   }
@@ -185,9 +186,12 @@ int run(int argc, char** argv) {
   replay->add_option("files", files, "Case files, folders of them, or - for standard input")
       ->required()
       ->allow_extra_args();
-  auto* shrink = command("shrink", "Shrink saved cases and record them afresh, in place", shrink_command);
+  auto* shrink =
+      command("shrink", "Shrink saved cases and record them afresh, in place", shrink_command);
   Flags(shrink, options).subject().max_cells(replay_budget, &Settings::max_replayed_cells);
-  shrink->add_option("files", files, "Case files, or folders of them")->required()->allow_extra_args();
+  shrink->add_option("files", files, "Case files, or folders of them")
+      ->required()
+      ->allow_extra_args();
   auto* eval =
       command("eval", "Print cases with their expectations filled in by the oracle", eval_command);
   Flags(eval, options).max_cells(replay_budget, &Settings::max_replayed_cells);

@@ -94,7 +94,8 @@ Json hunt(const Fault& fault, const Settings& given) {
   }
   if (result.sightings.all().empty()) return outcome;
 
-  const Counterexample found = shrink(harness, none, unshrunk(harness, laws, result.sightings.all().front()));
+  const Counterexample found =
+      shrink(harness, none, unshrunk(harness, laws, result.sightings.all().front()));
   outcome["law"] = laws[found.sighting.id.law].name;
   outcome["case"] = found.sighting.id.index + 1;
   outcome["shrunk"] =

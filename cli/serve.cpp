@@ -32,8 +32,9 @@ class ItemServer {
     std::ostringstream output;
     TestOutcome outcome;
     try {
-      outcome = request.contains("law") ? check(request, output)
-                : request.contains("finding") ? finding(request, output) : regression(request, output);
+      outcome = request.contains("law")       ? check(request, output)
+                : request.contains("finding") ? finding(request, output)
+                                              : regression(request, output);
       harness_.value().leave();
     } catch (const UsageError& error) {
       outcome.failures += "tensorlaws: " + indented(error.what(), "");
@@ -85,7 +86,8 @@ class ItemServer {
 
   TestOutcome finding(const Json& request, std::ostream& out) {
     if (options_.settings.replay) return {.skipped = "a file is replayed, and no finding is tried"};
-    return finding_in_test(harness_.value(), laws_, to_text(request.at("finding")), memory_.value(), out);
+    return finding_in_test(harness_.value(), laws_, to_text(request.at("finding")), memory_.value(),
+                           out);
   }
 
   TestOutcome regression(const Json& request, std::ostream& out) {

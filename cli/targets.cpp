@@ -90,7 +90,8 @@ Target python_target(const std::string& adapter, const SubjectChoice& choice) {
       "--python " + shell_word(shipped_adapters().contains(adapter) ? adapter : where + ':' + name);
   if (choice.interpreter) {
     const bool is_path = interpreter.find('/') != std::string::npos;
-    flags += " --interpreter " + shell_word(is_path ? fs::absolute(interpreter).string() : interpreter);
+    flags +=
+        " --interpreter " + shell_word(is_path ? fs::absolute(interpreter).string() : interpreter);
   }
   if (choice.device) {
     target.device = *choice.device;

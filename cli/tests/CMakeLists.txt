@@ -9,6 +9,7 @@ if(TENSORLAWS_PYTHON)
   else()
     tensorlaws_python_test(test_verdicts)
     tensorlaws_python_test(test_earned)
+    tensorlaws_python_test(test_findings)
     tensorlaws_python_test(test_types)
     tensorlaws_python_test(test_compilers)
     add_test(NAME numpy COMMAND tensorlaws_tool check --python numpy --cases 300

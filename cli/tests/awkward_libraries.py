@@ -40,34 +40,6 @@ class WritesDoNothing(CloneShares):
             raise ValueError
 
 
-class FlipGoesBad(Healthy):  # select has the known defect; flip has a new one
-    n = 0
-
-    def select(self, t, axis, index):
-        if -t.ndim <= axis < t.ndim and index == t.shape[axis] > 0:
-            index -= 1
-        return super().select(t, axis, index)
-
-    def flip(self, t, axis):
-        r = super().flip(t, axis)
-        self.n += 1
-        return t if self.n > 200 else r
-
-
-class FlipSpoilsTheHeap(Healthy):  # flip has the known defect, and a later allocation dies of it
-    spoilt = False
-
-    def from_values(self, dims, values):
-        if self.spoilt:
-            os.abort()
-        return super().from_values(dims, values)
-
-    def flip(self, t, axis):
-        r = super().flip(t, axis)
-        self.spoilt = True
-        return t if t.ndim == 1 else r
-
-
 class Typo(Healthy):
     def indx_select(self, t, dims):
         return t

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -18,14 +19,6 @@ def cases_in(path):
         cases.append(case)
         text = text[end:]
     return cases
-
-
-def keep_as_known(op, kind, steps, **fields):
-    """Writes the folder `known`. A run says that it excuses nothing if the blame differs."""
-    failure = {"kinds": [kind], "op": op, "traits": []}
-    case = {"format": "tensorlaws/1", "failure": failure, "steps": steps, **fields}
-    Path("known").mkdir()
-    Path("known/case.json").write_text(json.dumps(case))
 
 
 class ScratchTest(unittest.TestCase):
@@ -48,6 +41,12 @@ class ScratchTest(unittest.TestCase):
             check=False,
             timeout=600,
         )
+
+    def fault_of(self, subject, steps, **fields):
+        """The operation that takes the blame for those steps, and how it fails."""
+        case = {"format": "tensorlaws/1", "steps": steps, **fields}
+        Path("blamed.json").write_text(json.dumps(case))
+        return re.search(r"Fault: (.*)", self.tool("shrink", *subject, "blamed.json"))[1]
 
     def tool(self, *arguments, status=0, **options):
         result = self.run_command(TOOL, *arguments, **options)

@@ -68,7 +68,7 @@ class Usage(ScratchTest):
             (["check", "--time", "1s", "--cases", "1"], "excludes"),
             (["check", "--law", "nothing*"], "matches no law"),
             (["check", "--subject", "mutant:none"], "no planted fault"),
-            (["check", "--known", "absent"], "absent: cannot be read"),
+            (["check", "--known", "absent"], 'no folder of known findings "absent"'),
             (["check", "--law", "flip", "--cases", "1", "--json", "no/such/file"], "cannot write"),
             (["replay", "."], "holds no .json"),
             (["replay", "absent.json"], "No such file"),

@@ -4,7 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-from support import ROOT, ScratchTest, cases_in, keep_as_known
+from support import ROOT, ScratchTest, cases_in
 
 COMPILERS = """
 import os, runpy
@@ -148,10 +148,8 @@ class Compilers(ScratchTest):
             {"op": "roll", "in": "b", "out": "c", "axis": 0, "shift": 1},
             {"op": "inspect", "in": "c"},
         ]
-        keep_as_known("roll", "wrong refusal", steps, calls=1)
-        flags = ("--known", "known", "--law", "shape.count", "--cases", "1")
-        report = self.tool("check", *self.subject("DiesAfterARoll"), *flags)
-        self.assertNotIn("excuses nothing", report)
+        fault = self.fault_of(self.subject("DiesAfterARoll"), steps, calls=1)
+        self.assertEqual(fault, "roll: wrong refusal")
 
     def test_a_built_in_subject_says_what_to_install(self):
         Path("jax.py").write_text("raise ModuleNotFoundError(name='jax')")

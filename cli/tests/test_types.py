@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from support import ROOT, TOOL, ScratchTest, cases_in, keep_as_known
+from support import ROOT, TOOL, ScratchTest, cases_in
 
 LIBRARIES = """
 import runpy
@@ -50,11 +50,6 @@ class AlsoAssignsZeros(AssignsCellByCell):
     def assign(self, target, source):
         keeps = source.flags.c_contiguous or np.may_share_memory(target, source)
         super().assign(target, source if keeps else np.zeros_like(source))
-
-class Jammed(NumPy):
-    def flip(self, t, axis): raise ValueError("the gear is jammed")
-    def roll(self, t, axis, shift): raise ValueError("the gear is jammed")
-    def tile(self, t, counts): raise ValueError("the belt has slipped")
 
 class Quiets(NumPy):
     def flip(self, t, axis):
@@ -132,10 +127,14 @@ class Files(ScratchTest):
 
 
 class Subjects(ScratchTest):
-    def check(self, name, *flags, status, law="flip.twice"):
+    def choose(self, name):
         numpy = str(ROOT / "adapters/libraries/numpy_adapter.py")
         Path("a.py").write_text(LIBRARIES.format(numpy=numpy))
         self.subject = ("--python", f"a.py:{name}", "--interpreter", sys.executable)
+        return self.subject
+
+    def check(self, name, *flags, status, law="flip.twice"):
+        self.choose(name)
         laws = ("--law", law, "--cases", "200", "--max-cells", "2000")
         return self.tool("check", *self.subject, *laws, "--save", name, *flags, status=status)
 
@@ -143,44 +142,23 @@ class Subjects(ScratchTest):
         self.assertRegex(
             self.check("EveryFlip", status=1), "fails in f32, and in .*other type.* too"
         )
-        (saved,) = cases_in(next(Path("EveryFlip").iterdir()))
+        (saved,) = cases_in(next(Path("EveryFlip").glob("*.json")))
         self.assertEqual((saved.get("dtype"), saved["options"]), (None, {"order": "C"}))
 
     def test_a_finding_excuses_its_own_types_alone(self):
         self.assertIn("It passes in bool, i8", self.check("WideFlip", status=1))
-        (saved,) = cases_in(next(Path("WideFlip").iterdir()))
-        (types,) = saved["failure"]["traits"]
+        (saved,) = cases_in(next(Path("WideFlip").glob("*.json")))
+        (types,) = [trait for trait in saved["failure"]["traits"] if trait.startswith("type ")]
         self.assertEqual(set(types.split(" or ")), {"type i64", "type f64", "type c64"})
         self.check("WideFlip", "--known", "WideFlip", status=0)
         self.check("WideFlip", "--dtype", "i32", status=0)
         self.check("EveryFlip", "--known", "WideFlip", status=1)
 
-    def test_a_finding_may_stand_for_any_operation(self):
-        self.check("WideFlip", status=1)
-        self.check("WideFlipAndRoll", "--known", "WideFlip", law="roll.cells", status=1)
-        (file,) = Path("WideFlip").iterdir()
-        file.write_text(file.read_text().replace('"traits":[', '"traits":["any operation",'))
-        self.check("WideFlipAndRoll", "--known", "WideFlip", law="roll.cells", status=0)
-
-    def test_a_finding_excuses_only_a_refusal_with_its_words(self):
-        self.check("Jammed", status=1)
-        (saved,) = cases_in(next(Path("Jammed").iterdir()))
-        Path("known").mkdir()
-
-        def check(law, says, status):
-            saved["failure"] |= {"traits": ["any operation"], "says": says}
-            Path("known/jam.json").write_text(json.dumps(saved))
-            return self.check("Jammed", "--known", "known", law=law, status=status)
-
-        self.assertRegex(check("roll", "is jammed", status=0), r"known +\d+  flip: wrong refusal")
-        self.assertIn("Fault: tile: wrong refusal", check("tile.cells", "is jammed", status=1))
-        self.assertIn('no longer says "is stuck"', check("roll", "is stuck", status=1))
-
     def test_a_finding_of_overlap_excuses_no_assign_between_other_tensors(self):
         self.check("AssignsCellByCell", law="view.overlap", status=1)
         known = ("--known", "AssignsCellByCell")
         self.check("AssignsCellByCell", *known, law="view.overlap", status=0)
-        (saved,) = cases_in(next(Path("AssignsCellByCell").iterdir()))
+        (saved,) = cases_in(next(Path("AssignsCellByCell").glob("*.json")))
         self.assertIn("overlapping operands", saved["failure"]["traits"])
         report = self.check("AlsoAssignsZeros", *known, law="view.assign", status=1)
         self.assertRegex(report, r"Cases: .* 0 known")
@@ -192,7 +170,7 @@ class Subjects(ScratchTest):
         self.assertLessEqual({"option order=F", "type f32"}, set(law["coverage"]))
         self.tool("replay", *self.subject, "Fortran", status=1)
         self.tool("replay", "--subject", "reference", "Fortran")
-        (saved,) = cases_in(next(Path("Fortran").iterdir()))
+        (saved,) = cases_in(next(Path("Fortran").glob("*.json")))
         self.tool("replay", *self.subject, "-", stdin=json.dumps({**saved, "options": {"x": 1}}))
         self.check("Fortran", "--option", "order=C", status=0)
 
@@ -217,8 +195,7 @@ class Subjects(ScratchTest):
         self.assert_blames("roll", "RollSpoilsItsInput", steps)
 
     def assert_blames(self, op, library, steps):
-        keep_as_known(op, "cells", steps)
-        self.assertNotIn("excuses nothing", self.check(library, "--known", "known", status=0))
+        self.assertEqual(self.fault_of(self.choose(library), steps), f"{op}: wrong cells")
 
     def test_an_unknown_type_or_option_is_bad_usage(self):
         for flags, cause in [

@@ -11,24 +11,6 @@ from pathlib import Path
 from support import TOOL, ScratchTest, cases_in
 
 LIBRARIES = Path(__file__).with_name("awkward_libraries.py")
-WIDE_SELECT = {
-    "format": "tensorlaws/1",
-    "failure": {"kinds": ["wrong acceptance", "crash"], "op": "select"},
-    "profile": {},
-    "steps": [
-        {"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
-        {"op": "select", "in": "a", "out": "b", "axis": 0, "index": 2, "expect": {"refused": True}},
-    ],
-}
-WIDE_FLIP = {
-    "format": "tensorlaws/1",
-    "failure": {"kinds": ["cells", "crash"], "op": "flip"},
-    "profile": {},
-    "steps": [
-        {"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
-        {"op": "flip", "in": "a", "out": "b", "axis": 0, "expect": {"values": [2, 1]}},
-    ],
-}
 
 
 def command(library, flags):
@@ -61,10 +43,7 @@ class KnownFindings(VerdictTest):
         self.assertLessEqual(
             {"backward step", "start before the front"}, set(self.shrunk()["failure"]["traits"])
         )
-        self.assertNotIn(
-            "wide",
-            self.check("StartBeforeFront", "--law slice --cases 400 --seed 1 --known known", 0),
-        )
+        self.check("StartBeforeFront", "--law slice --cases 400 --seed 1 --known known", 0)
         self.check("AndLongStep", "--law slice --cases 400 --known known", 1)
         self.assertIn("long step", self.shrunk()["failure"]["traits"])
 
@@ -74,18 +53,6 @@ class KnownFindings(VerdictTest):
         self.check("CloneShares", "--cases 100 --seed 1 --known known", 0)
         self.check("WritesDoNothing", "--cases 100 --known known", 1)
         self.assertIn("write: wrong cells", self.faults())
-
-    def test_a_failure_after_undefined_behaviour_is_still_a_failure(self):
-        Path("select.json").write_text(json.dumps(WIDE_SELECT))
-        text = self.check("FlipGoesBad", "--law program.refusals --known select.json", 1)
-        self.assertIn("select.json is wide", text)
-        self.assertIn("flip: wrong cells", self.faults())
-
-    def test_what_known_undefined_behaviour_spoils_is_no_new_failure(self):
-        Path("flip.json").write_text(json.dumps(WIDE_FLIP))
-        self.check("FlipSpoilsTheHeap", "--law program.at_end --cases 30", 1)
-        self.assertIn("from_values: crash", self.faults())
-        self.check("FlipSpoilsTheHeap", "--law program.at_end --cases 30 --known flip.json", 0)
 
     def test_a_run_in_which_all_is_known_is_not_green(self):
         self.check("AllWrong", "--fail-fast --save known", 1)

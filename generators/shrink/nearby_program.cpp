@@ -34,11 +34,11 @@ class Change {
 
   Program any() {
     using Way = void (Change::*)();
-    const Way way = draw_.pick<Way>({&Change::extent, &Change::extent, &Change::extent,
-                                     &Change::rank, &Change::rank, &Change::shape, &Change::grouping, &Change::extreme, &Change::integer,
-                                     &Change::integer, &Change::integer, &Change::request,
-                                     &Change::request, &Change::values, &Change::layout,
-                                     &Change::setup});
+    const Way way =
+        draw_.pick<Way>({&Change::extent, &Change::extent, &Change::extent, &Change::rank,
+                         &Change::rank, &Change::shape, &Change::grouping, &Change::extreme,
+                         &Change::integer, &Change::integer, &Change::integer, &Change::request,
+                         &Change::request, &Change::values, &Change::layout, &Change::setup});
     (this->*(source_ ? way : &Change::integer))();
     return result();
   }

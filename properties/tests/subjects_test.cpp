@@ -27,8 +27,9 @@ void expect_every_law_to_hold(const std::shared_ptr<Subject>& subject, Int share
     const LawResult result = search.check(law);
     EXPECT_EQ(result.passed, settings.cases) << all_laws()[law].name;
     for (const Sighting& sighting : result.sightings.all()) {
-      ADD_FAILURE() << save_and_report(shrink(harness, none, unshrunk(harness, all_laws(), sighting)), all_laws()[law],
-                                       harness)
+      ADD_FAILURE() << save_and_report(
+                           shrink(harness, none, unshrunk(harness, all_laws(), sighting)),
+                           all_laws()[law], harness)
                            .text;
     }
   }

@@ -111,7 +111,8 @@ TYPED_TEST(typed_adapter, fails_only_with_the_option_at_fault) {
   Harness harness({"blocked", subject_of<Blocked<TypeParam>>()}, {.cases = 200});
   const LawResult result = Search(harness, laws, none).check(0);
   ASSERT_FALSE(result.sightings.all().empty());
-  const Counterexample found = shrink(harness, none, unshrunk(harness, laws, result.sightings.all().front()));
+  const Counterexample found =
+      shrink(harness, none, unshrunk(harness, laws, result.sightings.all().front()));
   EXPECT_THAT(listing(found.trials.back().program, {}, Language::cpp),
               testing::HasSubstr(R"(lib.begin({{{"block", 3}, {"order", "C"}}});)"));
   EXPECT_THAT(found.sighting.diagnosis.traits,

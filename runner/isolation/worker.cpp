@@ -145,8 +145,7 @@ Worker::Reply Worker::receive(const Deadline& deadline, const std::function<Stop
       reply.death = {Death::Cause::memory, at.second,
                      fmt::format("it ran out of memory: it used more than TENSORLAWS_MEMORY_MIB={}",
                                  memory_bytes_ >> 20)};
-    } else if (const Seconds allowed = deadline(at.first);
-               !moved && taken > allowed) {
+    } else if (const Seconds allowed = deadline(at.first); !moved && taken > allowed) {
       reply.death = {Death::Cause::hang, at.second,
                      fmt::format("it was still running after {:.3g} s (see TENSORLAWS_DEADLINE)",
                                  allowed.count())};

@@ -30,7 +30,9 @@ std::vector<std::string> word_list(const std::string& message) {
   std::vector<std::string> words;
   for (std::string token; text >> token;) {
     if (token.find('/') != token.npos) continue;
-    const auto is_punctuation = [](unsigned char c) { return c < 0x80 && !std::isalnum(c) && c != '_'; };
+    const auto is_punctuation = [](unsigned char c) {
+      return c < 0x80 && !std::isalnum(c) && c != '_';
+    };
     std::ranges::replace_if(token, is_punctuation, ' ');
     std::istringstream parts(token);
     for (std::string word; words.size() < most_words && parts >> word;) {

@@ -43,7 +43,8 @@ class Casebook {
   std::vector<std::size_t> follow_up(Harness& harness, const Laws& laws);
 
   /// Gives the entries that answer for the breaches of `standing`.
-  std::vector<std::size_t> enter_breaches(Harness& harness, const Standing& standing, const Law& law);
+  std::vector<std::size_t> enter_breaches(Harness& harness, const Standing& standing,
+                                          const Law& law);
 
  private:
   struct Stray {

@@ -8,13 +8,9 @@ namespace tensorlaws::detail {
 
 Counterexample counterexample_of(std::vector<Trial> trials, const Failure& failure,
                                  Diagnosis diagnosis, std::string origin) {
-  Sighting sighting{std::move(diagnosis),
-                    {},
-                    failure.step,
-                    summary_of(trials.back().program, failure),
-                    failure.last_words,
-                    {},
-                    trials.size() == 1};
+  Sighting sighting{
+      std::move(diagnosis), {}, failure.step,      summary_of(trials.back().program, failure),
+      failure.last_words,   {}, trials.size() == 1};
   return {.sighting = std::move(sighting),
           .trials = std::move(trials),
           .failure = failure,

@@ -99,7 +99,8 @@ class Hearing {
       if (!trial || deaths == most_deaths || !harness_.run(*trial, profile).failure) continue;
       // Under a flaky defect, or one with state, a case may have passed by luck.
       const bool is_confirmed = standing_.breaches.size() > 1;
-      const Recurrence alone = recurrence_of(harness_, {&*trial, 1}, profile, {.afresh = !is_confirmed});
+      const Recurrence alone =
+          recurrence_of(harness_, {&*trial, 1}, profile, {.afresh = !is_confirmed});
       const Tries often{.rounds = 20, .afresh = false};
       if (!alone || (finding.repeats > 1 &&
                      recurrence_of(harness_, {&*trial, 1}, profile, often).fails != Fails::always))

@@ -35,7 +35,8 @@ bool Defect::is_met_by(const Trial& trial, const Profile& profile) const {
   for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
     const Op& op = trial.program.steps[k].op;
     const bool is_in_reach =
-        op.index() == own_.signature.op || (in_any_operation_ && role_of(op) != Role::look && role_of(op) != Role::source);
+        op.index() == own_.signature.op ||
+        (in_any_operation_ && role_of(op) != Role::look && role_of(op) != Role::source);
     if (is_in_reach &&
         static_cast<int>(trial.forecasts[k].refusal.value_or(Error{})) ==
             own_.signature.refusal_code &&

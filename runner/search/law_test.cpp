@@ -119,7 +119,8 @@ std::string search_for(TimeAllowed time, Search& search, Harness& harness, const
 void load_findings(Harness& harness, const Laws& laws, RunMemory& memory, std::ostream& out) {
   if (memory.findings) return;
   const Findings& findings = memory.findings.emplace(findings_for(harness));
-  memory.casebook = std::make_unique<Casebook>(findings, memory.every_law ? *memory.every_law : laws);
+  memory.casebook =
+      std::make_unique<Casebook>(findings, memory.every_law ? *memory.every_law : laws);
   for (const std::string& note : findings.notes()) out << note << '\n';
 }
 
@@ -141,7 +142,8 @@ std::string reports_on(const LawResult& result, Harness& harness, const Laws& la
     files.supersede(sighting.diagnosis, book.entries()[*entry].report);
     entries.insert(*entry);
   }
-  if (!entries.empty()) std::ranges::copy(book.follow_up(harness, laws), std::inserter(entries, entries.end()));
+  if (!entries.empty())
+    std::ranges::copy(book.follow_up(harness, laws), std::inserter(entries, entries.end()));
   for (const Standing& standing : findings.standings) {
     if (!standing.concerns(laws[law], result)) continue;
     std::ranges::copy(book.enter_breaches(harness, standing, laws[law]),
@@ -197,10 +199,12 @@ TestOutcome finding_in_test(Harness& harness, const Laws& laws, const std::files
   TestOutcome outcome{.skipped = "this finding is not in use"};
   for (const Standing& standing : memory.findings.value().standings) {
     if (std::error_code other; !equivalent(standing.file, file, other)) continue;
-    const auto is_about_it = [&](const Law& law) { return (law.operations & standing.operations).any(); };
+    const auto is_about_it = [&](const Law& law) {
+      return (law.operations & standing.operations).any();
+    };
     const auto own = std::ranges::find_if(laws, is_about_it);
-    for (const std::size_t entry :
-         memory.casebook->enter_breaches(harness, standing, own == laws.end() ? laws.front() : *own))
+    for (const std::size_t entry : memory.casebook->enter_breaches(
+             harness, standing, own == laws.end() ? laws.front() : *own))
       outcome.failures += memory.casebook->entries()[entry].report.text;
     outcome.skipped.reset();
     if (standing.state == Standing::State::holds) {

@@ -30,12 +30,14 @@ class Recorder {
     harness_.restart();
     show();
     if (showings_.empty()) return {};
-    // A subject that is slow to start, or to compile, needs longer for as much.
-    const Seconds time = std::clamp<Seconds>(20 * (std::chrono::steady_clock::now() - start),
-                                             Seconds(3), Seconds(45));
     own_ = showings_.front().diagnosis;
+    // A subject that is slow to start, or to compile, needs longer. So does one that keeps dying.
+    const Seconds one_run = std::chrono::steady_clock::now() - start;
+    const Seconds time =
+        (own_.is_fatal ? 2 : 1) * std::clamp<Seconds>(8 * one_run, Seconds(2), Seconds(20));
     own_.traits = found_.sighting.diagnosis.traits;
-    std::erase_if(own_.traits, [&](const std::string& one) { return !has_all(own_.all_traits, {one}); });
+    std::erase_if(own_.traits,
+                  [&](const std::string& one) { return !has_all(own_.all_traits, {one}); });
     Counterexample replayed = found_;
     replayed.sighting.diagnosis = own_;
     replayed.trials = showings_.front().trials;
@@ -50,6 +52,9 @@ class Recorder {
     show();
     found_.record = agreed_by(showings_);
     found_.record->traits = finding.traits;
+    // Without its words, nothing would tell the defect in another operation.
+    if (found_.record->says.empty() && !survey_.blames_the_operand)
+      found_.record->traits.value().erase(any_operation);
     found_.record->worked = std::move(worked);
     if (found_.runs_per_failure > 0) found_.record->gave.clear();
     found_.sighting.diagnosis.signature = own_.signature;
@@ -86,6 +91,12 @@ class Recorder {
     // A message that tells its cause is a surer sign than any trait.
     const bool is_told = names_its_cause(own_);
     Traits traits = widened(own_.traits, samples, is_told);
+    for (const auto& [name, choices] : harness_.declaration().variety.options) {
+      std::erase_if(traits, [&](const std::string& trait) {
+        const auto is_listed = [&](const Choice& one) { return has_all({trait_of(one)}, {trait}); };
+        return std::ranges::all_of(choices, is_listed);
+      });
+    }
     if (!is_told) traits = narrowed(std::move(traits), samples);
     if (is_anywhere && (!traits.empty() || !words_of(own_.message).empty()))
       traits.insert(any_operation);
@@ -144,8 +155,10 @@ class Recorder {
   /// As unlike each other as can be. They are run once more, as a later run will send them.
   std::vector<Program> kept_cases(const Defect& defect) {
     std::vector<Candidate> candidates = candidates_to_keep(defect);
-    const std::size_t most = !harness_.scope().compiles ? most_kept
-                                                        : std::clamp<std::size_t>(survey_.probes.size() / 16, 4, most_kept / 2);
+    const std::size_t most =
+        !harness_.scope().compiles
+            ? most_kept
+            : std::clamp<std::size_t>(survey_.probes.size() / 16, 4, most_kept / 2);
     std::map<std::string, double> times_kept;
     const auto novelty = [&](const Candidate& one) {
       double sum = 0;
@@ -177,7 +190,8 @@ class Recorder {
 
   std::vector<Probe> strays() {
     std::erase_if(survey_.probes, [&](const Probe& probe) {
-      return !probe.failure || (probe.failure->signature.op != own_.signature.op && !survey_.is_alike(own_, *probe.failure));
+      return !probe.failure || (probe.failure->signature.op != own_.signature.op &&
+                                !survey_.is_alike(own_, *probe.failure));
     });
     return std::move(survey_.probes);
   }

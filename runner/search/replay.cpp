@@ -72,8 +72,8 @@ std::optional<std::string> missing_for(const Case& one, const Harness& harness) 
 }  // namespace
 
 std::optional<Trial> trial_to_replay(const Harness& harness, const Program& program) {
-  auto trial = admit_case({program},
-                          scope_of(harness.declaration(), harness.settings().max_replayed_cells));
+  auto trial =
+      admit_case({program}, scope_of(harness.declaration(), harness.settings().max_replayed_cells));
   return trial ? std::optional(std::move(*trial)) : std::nullopt;
 }
 
@@ -83,8 +83,8 @@ Replayed replay(Harness& harness, const Case& one, Terms terms) {
   auto trial = admit_case(one, scope);
   if (!trial) return {{}, scope.profile, {.skipped = trial.error()}};
 
-  Verdict verdict =
-      verdict_of_repeats(harness, *trial, scope.profile, one.failure ? one.failure->repeats : 1, terms);
+  Verdict verdict = verdict_of_repeats(harness, *trial, scope.profile,
+                                       one.failure ? one.failure->repeats : 1, terms);
   // To refuse what it may refuse is one way to mend a failure.
   if (one.failure && verdict.ends_in_a_right_refusal) verdict = {};
   if (!verdict.failure && !verdict.skipped) verdict.skipped = missing_for(one, harness);

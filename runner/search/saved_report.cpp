@@ -91,7 +91,8 @@ std::string account_of(const Counterexample& found, const Harness& harness) {
   }
   text += explanation(last, *found.failure, language, sighting.last_words);
   if (const auto model = found.attachments.find("onnx.txt"); model != found.attachments.end())
-    text += "\n  The model:\n" + indented(model->second.substr(0, longest_model_shown), "    ") + '\n';
+    text +=
+        "\n  The model:\n" + indented(model->second.substr(0, longest_model_shown), "    ") + '\n';
   for (const std::string& note : found.notes) text += indented(note, "  ");
   // Only a finished shrink has tried the case without each kind of request that it still has.
   text += found.is_partly_shrunk
@@ -131,8 +132,8 @@ std::string file_text(const Counterexample& found, const std::string& law, const
                       const Harness& harness) {
   const Profile& profile = harness.declaration().profile;
   const Signature& signature = found.sighting.diagnosis.signature;
-  Finding finding = found.record.value_or(
-      Finding{.kinds = {signature.kind}, .op = signature.op, .traits = found.sighting.diagnosis.traits});
+  Finding finding = found.record.value_or(Finding{
+      .kinds = {signature.kind}, .op = signature.op, .traits = found.sighting.diagnosis.traits});
   finding.summary = found.failure ? summary_of(found.trials.back().program, *found.failure)
                                   : found.sighting.summary;
   finding.repeats = repeats_for(found);
@@ -166,21 +167,23 @@ std::map<std::string, std::string> files_beside(const Counterexample& found) {
   return beside;
 }
 
-void save_beside(const std::filesystem::path& path, const std::map<std::string, std::string>& beside,
-                 Report& report) {
+void save_beside(const std::filesystem::path& path,
+                 const std::map<std::string, std::string>& beside, Report& report) {
   for (const auto& [name, contents] : beside) {
     const std::filesystem::path file =
         std::filesystem::path(path).replace_extension(file_name_part(name));
     replace_file(file, contents);
     report.others.push_back(file);
-    report.text += fmt::format("  {} {}\n", name == "log" ? "All that the subject said:" : "Also:  ",
-                               printable(file.string()));
+    report.text += fmt::format(
+        "  {} {}\n",
+        name == "log" ? "All that the subject said:" : "Also:  ", printable(file.string()));
   }
 }
 
 std::string fault_and_account(const Counterexample& found, const Harness& harness) {
-  return fmt::format("  Fault: {}\n  On:    {}\n{}\n", to_string(found.sighting.diagnosis.signature),
-                     printable(label_of(found)), account_of(found, harness));
+  return fmt::format("  Fault: {}\n  On:    {}\n{}\n",
+                     to_string(found.sighting.diagnosis.signature), printable(label_of(found)),
+                     account_of(found, harness));
 }
 
 }  // namespace
@@ -234,7 +237,8 @@ Report save_and_report(const Counterexample& found, const Law& law, const Harnes
 }
 
 std::string save_in_place(const Counterexample& found, const std::filesystem::path& file,
-                          const std::string& law, const std::string& title, const Harness& harness) {
+                          const std::string& law, const std::string& title,
+                          const Harness& harness) {
   Report report;
   try {
     save_beside(file, files_beside(found), report);
@@ -243,16 +247,19 @@ std::string save_in_place(const Counterexample& found, const std::filesystem::pa
     throw UsageError(
         fmt::format("{}: cannot be written: {}", printable(file.string()), error.code().message()));
   }
-  return fmt::format("Recorded {}\n{}{}", printable(file.string()), fault_and_account(found, harness),
-                     report.text);
+  return fmt::format("Recorded {}\n{}{}", printable(file.string()),
+                     fault_and_account(found, harness), report.text);
 }
 
 std::optional<Report> UnshrunkFiles::keep(const Harness& harness, const Laws& laws,
                                           const Sighting& sighting) {
-  const auto is_alike = [&](const auto& one) { return is_same_symptom(one.first, sighting.diagnosis); };
+  const auto is_alike = [&](const auto& one) {
+    return is_same_symptom(one.first, sighting.diagnosis);
+  };
   if (std::ranges::any_of(kept_, is_alike)) return std::nullopt;
   const Counterexample whole = unshrunk(harness, laws, sighting);
-  return kept_.emplace_back(sighting.diagnosis, save_and_report(whole, laws[sighting.id.law], harness))
+  return kept_
+      .emplace_back(sighting.diagnosis, save_and_report(whole, laws[sighting.id.law], harness))
       .second;
 }
 

@@ -64,7 +64,8 @@ Finding agreed_by(std::span<const Showing> showings) {
     const FailureKind kind = showing.diagnosis.signature.kind;
     if (std::ranges::count(finding.kinds, kind) == 0) finding.kinds.push_back(kind);
     if (finding.says != words_of(showing.diagnosis.message)) finding.says.clear();
-    std::erase_if(finding.gave, [&](const std::string& one) { return !showing.gave.contains(one); });
+    std::erase_if(finding.gave,
+                  [&](const std::string& one) { return !showing.gave.contains(one); });
   }
   return finding;
 }

@@ -108,8 +108,7 @@ class Shrinker {
 
   bool is_wanted(const Diagnosis& diagnosis) const {
     return diagnosis.signature == wanted_ && is_same_symptom(diagnosis, sighting_.diagnosis) &&
-           diagnosis.demand <= sighting_.diagnosis.demand &&
-           !known_.excuse(diagnosis);
+           diagnosis.demand <= sighting_.diagnosis.demand && !known_.excuse(diagnosis);
   }
 
   /// Looking closer could change the outcome, so a failure that may have an earlier cause is held

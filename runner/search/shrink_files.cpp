@@ -56,6 +56,7 @@ void heed_saved_reach(const Finding& saved, const Diagnosis& own, Finding& recor
   for (const FailureKind kind : saved.kinds) {
     if (std::ranges::count(record.kinds, kind) == 0) record.kinds.push_back(kind);
   }
+  record.traits.value().erase(any_operation);
   record.says.clear();
   record.gave.clear();
 }
@@ -79,7 +80,8 @@ std::string shrink_file(Harness& harness, const Laws& laws, const std::filesyste
   harness.restart();
   Showing showing = showing_of(harness, cases);
   const Verdict& verdict = showing.verdict;
-  if (verdict.skipped) throw UsageError(left("it is skipped, because " + printable(*verdict.skipped)));
+  if (verdict.skipped)
+    throw UsageError(left("it is skipped, because " + printable(*verdict.skipped)));
   if (!verdict.failure) return left("it does not fail") + '\n';
   if (verdict.failure->signature.kind == FailureKind::claim)
     throw UsageError(left("only its own expectation fails"));

@@ -36,7 +36,8 @@ class Surveyor {
         scope_(scope_of(harness.declaration(), 0)) {
     Int cells = 0;
     for (const Forecast& forecast : found.trials.back().forecasts)
-      cells = std::max(cells, std::min(cell_count(forecast.dims), harness.settings().max_replayed_cells));
+      cells = std::max(cells,
+                       std::min(cell_count(forecast.dims), harness.settings().max_replayed_cells));
     scope_.max_cells = std::max(std::min<Int>(harness.scope().max_cells, 2048), 4 * cells);
     scope_.everyday = harness.scope().everyday;
     parents_.emplace_back(found.trials.back().program, own_.step);
@@ -103,7 +104,8 @@ class Surveyor {
     for (std::size_t k = 0; k < probe.failure.value().step; ++k) {
       const Forecast& forecast = probe.trial.forecasts[k];
       if (role_of(plain.steps[k].op) == Role::layout && !forecast.refusal)
-        plain.steps[k].op = op::FromValues{forecast.dims, Recipe{.count = cell_count(forecast.dims)}};
+        plain.steps[k].op =
+            op::FromValues{forecast.dims, Recipe{.count = cell_count(forecast.dims)}};
     }
     const auto trial = admit(std::move(plain), scope_);
     return trial && !harness_.run(*trial, scope_.profile, {Patience::brief}).failure;
@@ -124,7 +126,8 @@ class Surveyor {
 
   void add_nearby(Int number, std::vector<Probe>& probes) {
     const bool may_be_elsewhere = names_its_cause(own_) || survey_.blames_the_operand;
-    const auto change = may_be_elsewhere && number % 4 == 1 ? with_another_operation : nearby_program;
+    const auto change =
+        may_be_elsewhere && number % 4 == 1 ? with_another_operation : nearby_program;
     for (int attempt = 0; attempt < 8; ++attempt) {
       const std::uint64_t seed = scramble(++changes_);
       const auto& [parent, step] = parents_[seed % 4 == 0 ? 0 : scramble(seed) % parents_.size()];
@@ -160,7 +163,8 @@ class Surveyor {
       if (const auto& failure = verdicts[k].failure) {
         probe.failure = diagnose(harness_, probe.trial, scope_.profile, *failure);
         deaths_ += probe.failure->is_fatal ? 1 : 0;
-        if (!is_same_symptom(own_, *probe.failure, true) && may_be_aftermath(probe.trial, *failure)) {
+        if (!is_same_symptom(own_, *probe.failure, true) &&
+            may_be_aftermath(probe.trial, *failure)) {
           harness_.restart();
           survey_.probes.push_back(std::move(probe));
           return k + 1;
@@ -194,8 +198,7 @@ class Surveyor {
 
 bool Survey::is_alike(const Diagnosis& own, const Diagnosis& other) const {
   return is_same_symptom(own, other) ||
-         (blames_the_operand && is_same_symptom(own, other, true) &&
-          has_traits_of(own, other));
+         (blames_the_operand && is_same_symptom(own, other, true) && has_traits_of(own, other));
 }
 
 Survey survey_of(Harness& harness, const Laws& laws, const Known& known,

@@ -40,7 +40,8 @@ Tallies tallies_of(std::span<const Sample> samples, auto counts) {
 Traits admitting(const Traits& traits, const Traits& held) {
   Traits wider;
   for (const std::string& trait : traits) {
-    const std::string family = trait.substr(0, trait.find(trait.starts_with("type ") ? ' ' : '=') + 1);
+    const std::string family =
+        trait.substr(0, trait.find(trait.starts_with("type ") ? ' ' : '=') + 1);
     if (has_all(held, {trait})) {
       wider.insert(trait);
     } else if (const auto other = held.lower_bound(family);
@@ -53,7 +54,8 @@ Traits admitting(const Traits& traits, const Traits& held) {
 }
 
 bool fails_as_readily(const Traits& wider, const Traits& traits, std::span<const Sample> samples) {
-  const Tallies inside = tallies_of(samples, [&](const Sample& one) { return has_all(one.traits, traits); });
+  const Tallies inside =
+      tallies_of(samples, [&](const Sample& one) { return has_all(one.traits, traits); });
   const Tallies beside = tallies_of(samples, [&](const Sample& one) {
     return has_all(one.traits, wider) && !has_all(one.traits, traits);
   });
@@ -81,7 +83,7 @@ Traits widened(Traits presumed, std::span<const Sample> samples, bool for_all) {
       const Traits wider = admitting(presumed, sample.traits);
       if (refused.contains({presumed, wider})) continue;
       const bool is_slight = std::ranges::all_of(presumed, [&](const std::string& trait) {
-        return wider.contains(trait) || is_a_size(trait) || is_of_the_setup(trait);
+        return wider.contains(trait) || is_a_size(trait);
       });
       if (for_all || is_slight || fails_as_readily(wider, presumed, samples)) {
         presumed = wider;
@@ -95,7 +97,9 @@ Traits widened(Traits presumed, std::span<const Sample> samples, bool for_all) {
 }
 
 Traits narrowed(Traits traits, std::span<const Sample> samples) {
-  const auto is_inside = [&](const Sample& one) { return one.fails && has_all(one.traits, traits); };
+  const auto is_inside = [&](const Sample& one) {
+    return one.fails && has_all(one.traits, traits);
+  };
   // With failures enough, the best measure of size can be told from the one that was presumed.
   if (std::ranges::count_if(samples, is_inside) >= plenty_of_failures)
     std::erase_if(traits, is_a_size);

@@ -91,7 +91,8 @@ class Variations {
     program.setup.attachments = folder.path();
     fails(std::move(program));
     for (const auto& file : std::filesystem::directory_iterator(folder.path())) {
-      if (file.path() != brief) found_.attachments[file.path().filename()] = contents_of(file.path());
+      if (file.path() != brief)
+        found_.attachments[file.path().filename()] = contents_of(file.path());
     }
   }
 

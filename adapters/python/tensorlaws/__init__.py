@@ -13,7 +13,16 @@ from ._pytest import regressions, suite
 if TYPE_CHECKING:
     from ._onnx import Onnx
 
-__all__ = ["ArrayApi", "Onnx", "Unsupported", "attach", "libraries", "regressions", "stand_in", "suite"]
+__all__ = [
+    "ArrayApi",
+    "Onnx",
+    "Unsupported",
+    "attach",
+    "libraries",
+    "regressions",
+    "stand_in",
+    "suite",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -109,7 +109,10 @@ class Onnx:
             if optimise and len(models) == 1:
                 models.append(given(optimise(copy.deepcopy(models[0])), "optimise"))
             # An optimiser may drop an input that nothing reads.
-            return self.run(models[-1], {v.name: inputs[v.name] for v in models[-1].graph.input if v.name in inputs})
+            return self.run(
+                models[-1],
+                {v.name: inputs[v.name] for v in models[-1].graph.input if v.name in inputs},
+            )
 
         return call
 

@@ -140,7 +140,9 @@ def suite(
     if listing.returncode != 0:
         raise ValueError(listing.stderr)
     names = [line.split()[0] for line in listing.stdout.splitlines()]
-    return items(adapter, flags, findings_in(adapter, paths) | {name: {"law": name} for name in names})
+    return items(
+        adapter, flags, findings_in(adapter, paths) | {name: {"law": name} for name in names}
+    )
 
 
 def regressions(

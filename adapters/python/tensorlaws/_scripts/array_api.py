@@ -79,7 +79,9 @@ class ArrayApiScript(Script):
             return value.text
         if isinstance(value, list | tuple):
             words = ", ".join(map(self.literal, value))
-            return f"[{words}]" if isinstance(value, list) else f"({words}{',' * (len(value) == 1)})"
+            return (
+                f"[{words}]" if isinstance(value, list) else f"({words}{',' * (len(value) == 1)})"
+            )
         if isinstance(value, int | float | complex):
             return number_text(value)
         if isinstance(value, str | slice | None) or value is ...:
@@ -111,7 +113,9 @@ class ArrayApiScript(Script):
             arguments.insert(0, self.tensors[step.source])
         if step.role == wire.LOOK:
             t, at = arguments
-            return [f"value = {t.text}[{self.key(tuple(at if step.name == 'read' else coordinate_of(t, at)))}]"]
+            return [
+                f"value = {t.text}[{self.key(tuple(at if step.name == 'read' else coordinate_of(t, at)))}]"
+            ]
         if len(arguments) > 1 and type(arguments[1]) is Slots:
             arguments[:2] = [[arguments[0], *(self.tensors[n] for n in arguments[1].numbers)]]
         piece = arguments.pop() if type(arguments[-1]) is Piece else None
@@ -145,4 +149,8 @@ class ArrayApiScript(Script):
         if self.right is None:
             return lines
         right = self.literal(self.adapter._numbers(self.right) if self.right else [])
-        return [*lines, f"expected = {right}", "assert repr(got) == repr(expected), got  # As text, -0.0 is not 0.0."]
+        return [
+            *lines,
+            f"expected = {right}",
+            "assert repr(got) == repr(expected), got  # As text, -0.0 is not 0.0.",
+        ]

@@ -39,8 +39,13 @@ class AdapterScript(Script):
             *self.making_the_adapter(),
             *begin,
             "\n\ndef cells(*numbers):",
-            f'    return array("I", {packed})' if dtype == "f32" else f"    return bytearray({packed})",
-            *(['\n\ndef bits(*numbers):\n    return int.from_bytes(cells(*numbers), "little")'] * ("bits(" in text)),
+            f'    return array("I", {packed})'
+            if dtype == "f32"
+            else f"    return bytearray({packed})",
+            *(
+                ['\n\ndef bits(*numbers):\n    return int.from_bytes(cells(*numbers), "little")']
+                * ("bits(" in text)
+            ),
             "\n",
             text,
         ]
@@ -56,7 +61,11 @@ class AdapterScript(Script):
             raise LookupError("no script can import the adapter")
         lines += [line for line in reaching(module) if line not in lines]
         if module.__name__ != "tensorlaws_adapter":
-            return [*lines, f"import {module.__name__} as adapter", f"\nlib = adapter.{kind.__qualname__}({device})"]
+            return [
+                *lines,
+                f"import {module.__name__} as adapter",
+                f"\nlib = adapter.{kind.__qualname__}({device})",
+            ]
         first, dot, rest = kind.__qualname__.partition(".")
         made = f"runpy.run_path({module.__file__!r})[{first!r}]{dot}{rest}({device})"
         return ["import runpy", *lines, f"\nlib = {made}"]
@@ -94,7 +103,9 @@ class AdapterScript(Script):
     def cells_of(self, name: str) -> str:
         if has(self.adapter, "values"):
             return f"memoryview(lib.values({name})).tobytes()"
-        cell = f'int(lib.read({name}, list(at))).to_bytes({wire.WIDTHS[self.program.dtype]}, "little")'
+        cell = (
+            f'int(lib.read({name}, list(at))).to_bytes({wire.WIDTHS[self.program.dtype]}, "little")'
+        )
         return f'b"".join({cell} for at in product(*map(range, lib.dims({name}))))'
 
     def check(self, name: str) -> list[str]:

@@ -91,7 +91,12 @@ class OnnxScript(Script):
             place = source.outputs.index(name) if is_output else list(source.inputs).index(name)
             run += self.check(f"outputs[{place}]" if is_output else f"inputs['x{place}']")
         imports = ["import numpy as np", "from onnx import TensorProto, helper, numpy_helper"]
-        return [*imports, *self.subject_lines(), "\n", *(self.refused(run) if self.step.invalid else run)]
+        return [
+            *imports,
+            *self.subject_lines(),
+            "\n",
+            *(self.refused(run) if self.step.invalid else run),
+        ]
 
     def subject_lines(self) -> list[str]:
         adapter = self.adapter
@@ -106,9 +111,14 @@ class OnnxScript(Script):
         return [*neighbours, "\n\nclass Subject:", *base, "\n", source]
 
     def check(self, name: str) -> list[str]:
-        lines = [f"got = np.asarray({name})", f"assert got.shape == {tuple(self.step.dims)}, got.shape"]
+        lines = [
+            f"got = np.asarray({name})",
+            f"assert got.shape == {tuple(self.step.dims)}, got.shape",
+        ]
         if self.failure["kind"] == "type":
-            lines.append(f"assert got.dtype == {str(array_of(self.program.dtype, [0], b'').dtype)!r}, got.dtype")
+            lines.append(
+                f"assert got.dtype == {str(array_of(self.program.dtype, [0], b'').dtype)!r}, got.dtype"
+            )
         if self.right is None:
             return lines
         right = array_text(array_of(self.program.dtype, self.step.dims, self.right))

@@ -44,7 +44,9 @@ class Script:
     def text(self) -> str:
         summary = f"# {self.failure['summary']!a}"
         # An encoding may be declared on the first two lines alone.
-        return "\n".join(["# This fails until the defect is mended:", "#", summary, *self.lines(), ""])
+        return "\n".join(
+            ["# This fails until the defect is mended:", "#", summary, *self.lines(), ""]
+        )
 
     def lines(self) -> list[str]:
         raise NotImplementedError
@@ -75,4 +77,6 @@ class Script:
             return lines
         makes = self.step.role in (wire.SOURCE, wire.LAYOUT)
         reads = self.step.role == wire.LOOK and self.step.name != "inspect"
-        return lines + self.check("value" if reads else f"t{self.step.target if makes else self.step.source}")
+        return lines + self.check(
+            "value" if reads else f"t{self.step.target if makes else self.step.source}"
+        )

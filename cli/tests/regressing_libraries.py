@@ -1,0 +1,112 @@
+"""Libraries with a defect to record, and the same with a second one. test_findings.py runs them."""
+
+import os
+import signal
+from pathlib import Path
+
+import numpy as np
+from healthy_library import Healthy, wrap
+
+import tensorlaws
+
+
+class FarRoll(Healthy):
+    def roll(self, t, axis, shift):
+        rolled = super().roll(t, axis, shift)
+        return t.copy() if shift > t.shape[axis] else rolled
+
+
+class FarRollAndVolumes(FarRoll):
+    def roll(self, t, axis, shift):
+        return super().roll(t, axis, -shift if t.ndim == 3 and abs(shift) < 9 else shift)
+
+
+class FarRollAndWholeTurns(FarRoll):  # only where FarRoll is right by luck, so no trait tells
+    def roll(self, t, axis, shift):
+        rolled = super().roll(t, axis, shift)
+        extent = t.shape[axis]
+        return np.zeros_like(t) if shift > extent > 1 and shift % extent == 0 else rolled
+
+
+class FarRollGivesZeros(Healthy):
+    def roll(self, t, axis, shift):
+        rolled = super().roll(t, axis, shift)
+        return np.zeros_like(t) if shift > t.shape[axis] else rolled
+
+
+class FarRollGivesNoise(Healthy):
+    def roll(self, t, axis, shift):
+        rolled = super().roll(t, axis, shift)
+        noise = np.frombuffer(os.urandom(4 * t.size), "f4").reshape(t.shape).copy()
+        return noise if shift > t.shape[axis] else rolled
+
+
+class NoTileOf3(Healthy):
+    def flip(self, t, axis):
+        if t.shape[wrap(axis, t.ndim)] == 3:
+            raise RuntimeError(f"a tile of 3 is not handled in {t.shape} at {os.getcwd()}")
+        return super().flip(t, axis)
+
+
+class NoTileOf3NorMatrix(NoTileOf3):
+    def flip(self, t, axis):
+        if t.ndim == 2:
+            raise KeyError("no kernel for a matrix")
+        return super().flip(t, axis)
+
+
+def plan_copy(t):
+    assert t.shape[-1:] != (3,)
+
+
+class OneAssertion(Healthy):
+    def flip(self, t, axis):
+        plan_copy(t)
+        return super().flip(t, axis)
+
+    def roll(self, t, axis, shift):
+        plan_copy(t)
+        return super().roll(t, axis, shift)
+
+
+class FlipBySlice(Healthy):
+    def slice(self, t, axis, start, stop, step):
+        result = super().slice(t, axis, start, stop, step)
+        return result[::-1] if step < 0 and t.ndim == 1 else result
+
+    def flip(self, t, axis):
+        return self.slice(t, axis, None, None, -1)
+
+
+class FlipDiesOnVolumes(Healthy):
+    def flip(self, t, axis):
+        if t.ndim >= 3 and t.size > 1:
+            with Path("deaths").open("a") as log:
+                print("once", file=log)
+            os.kill(os.getpid(), signal.SIGSEGV)
+        return super().flip(t, axis)
+
+
+class FlipDiesAndRollFailsOnce(FlipDiesOnVolumes):
+    def roll(self, t, axis, shift):
+        rolled = super().roll(t, axis, shift)
+        if len(set(t.view("u4").flat)) < 2 or Path("failed").exists():
+            return rolled
+        Path("failed").touch()
+        return np.zeros_like(rolled)
+
+
+class GatherChangesNans(tensorlaws.libraries.numpy.Adapter):
+    lost = staticmethod(np.isnan)
+
+    def gather(self, t, axis, dims, indices):
+        result = super().gather(t, axis, dims, indices)
+        return np.where(self.lost(result), 0, result).astype(t.dtype) if t.dtype == "f2" else result
+
+
+class GatherLosesInfinitiesToo(GatherChangesNans):
+    lost = staticmethod(lambda t: ~np.isfinite(t))
+
+
+class Extended(tensorlaws.libraries.numpy.Adapter):
+    pass

@@ -1,0 +1,161 @@
+"""A known finding excuses its own defect, and no other."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+from support import ROOT, TOOL, ScratchTest, cases_in
+
+LIBRARIES = Path(__file__).with_name("regressing_libraries.py")
+UNRECORDED = {
+    "format": "tensorlaws/1",
+    "title": "a far roll moves nothing",
+    "failure": {"kinds": ["cells"], "op": "roll", "traits": []},
+    "steps": [
+        {"op": "from_values", "out": "a", "dims": [2, 3], "values": [1, 2, 3, 4, 5, 6]},
+        {"op": "flip", "in": "a", "out": "a", "axis": 0},
+        {"op": "roll", "in": "a", "out": "a", "axis": 1, "shift": 40},
+    ],
+}
+
+
+def subject(library):
+    return ("--python", f"{LIBRARIES}:{library}", "--interpreter", sys.executable)
+
+
+class FindingTest(ScratchTest):
+    def check(self, library, flags, status):
+        usual = ("--max-cells", "300", "--cases", "200", "--json", "report.json")
+        return self.tool("check", *subject(library), *usual, *flags.split(), status=status)
+
+    def report(self):
+        return json.loads(Path("report.json").read_text())
+
+    def record(self, library, law):
+        self.check(library, f"--law {law} --save known", 1)
+        (failure,) = self.report()["failures"]
+        return Path(failure["file"])
+
+
+class Excuses(FindingTest):
+    def test_a_second_fault_in_the_operation_is_reported(self):
+        self.record("FarRoll", "roll")
+        self.assertRegex(
+            self.check("FarRoll", "--law roll --known known --seed 1", 0), r"known +\d"
+        )
+        self.check("FarRollAndVolumes", "--law roll --known known", 1)
+        self.assertIn("another way", self.check("FarRollGivesZeros", "--law roll --known known", 1))
+
+        worked = self.check("FarRollAndWholeTurns", "--law roll --known known --save more", 1)
+        self.assertIn("This case worked when the known finding", worked)
+        self.tool("replay", *subject("FarRoll"), "more")
+        self.check("FarRollAndWholeTurns", "--law roll --known known --known more --seed 2", 0)
+
+    def test_a_mended_finding_is_named_and_fails_a_strict_run(self):
+        file = self.record("FarRoll", "roll")
+        self.assertIn(f"{file} is mended", self.check("Healthy", "--law roll --known known", 0))
+        self.assertEqual(len(self.report()["mended_findings"]), 1)
+        self.check("Healthy", "--law roll --known known --strict", 1)
+
+    def test_stray_cells_are_not_recorded(self):
+        (case,) = cases_in(self.record("FarRollGivesNoise", "roll"))
+        self.assertNotIn("in cell", str(case["failure"]["gave"]))
+        self.check("FarRollGivesNoise", "--law roll --known known --seed 1", 0)
+
+    def test_a_refusal_is_told_by_its_words_without_numbers_or_paths(self):
+        (case,) = cases_in(self.record("NoTileOf3", "flip"))
+        self.assertEqual(case["failure"]["says"], "RuntimeError a tile of is not handled in at")
+        self.check("NoTileOf3", "--law flip --known known --seed 1", 0)
+        self.assertIn(
+            "for a matrix", self.check("NoTileOf3NorMatrix", "--law flip --known known", 1)
+        )
+
+    def test_a_finding_on_nans_excuses_no_lost_infinity(self):
+        self.record("GatherChangesNans", "gather --dtype f16")
+        flags = "--law gather --dtype f16 --known known --seed 1"
+        self.check("GatherChangesNans", flags, 0)
+        self.check("GatherLosesInfinitiesToo", flags, 1)
+
+    def test_a_crash_is_avoided_and_nothing_else_is_laid_on_it(self):
+        self.record("FlipDiesOnVolumes", "flip")
+        Path("deaths").unlink()
+        self.check("FlipDiesOnVolumes", "--law flip --known known --seed 1", 0)
+        self.assertGreater(self.report()["known"], 20)
+        self.assertEqual(Path("deaths").read_text().split(), ["once"])
+        text = self.check("FlipDiesAndRollFailsOnce", "--law program.at_end --known known", 1)
+        self.assertIn("flaky", text)
+
+    def test_any_operation_alone_is_refused(self):
+        failure = {"kinds": ["cells"], "op": "roll", "traits": ["any operation"]}
+        Path("all.json").write_text(json.dumps({**UNRECORDED, "failure": failure}))
+        self.assertIn("would excuse everything", self.check("FarRoll", "--known all.json", 2))
+
+    def test_an_empty_folder_is_fine_and_a_missing_one_is_not(self):
+        Path("empty").mkdir()
+        self.check("Healthy", "--law flip --known empty", 0)
+        self.assertIn('known findings "absent"', self.check("Healthy", "--known absent", 2))
+
+    def test_an_extended_adapter_brings_its_findings(self):
+        flags = ["--law", "permute.refusals", "--cases", "1000"]
+        Path("empty").mkdir()
+        self.tool("check", *subject("Extended"), *flags, "--known", "empty")
+        self.tool("check", *subject("Extended"), *flags, "--known", "none", "--fail-fast", status=1)
+
+
+class Causes(FindingTest):
+    def test_one_line_that_raises_is_one_finding_in_every_operation(self):
+        self.record("OneAssertion", "[fr][lo][il][pl]")
+        self.check("OneAssertion", "--law program --known known --seed 1", 0)
+
+    def test_an_operation_that_is_built_on_another_shares_its_finding(self):
+        (case,) = cases_in(self.record("FlipBySlice", "flip"))
+        self.assertEqual(case["failure"]["op"], "slice")
+        self.check("FlipBySlice", "--law flip --known known --seed 1", 0)
+
+    def test_a_routine_that_operations_share_is_one_finding(self):
+        fault = ("--subject", "mutant:scalar_splat_clears_negative_zero", "--max-cells", "300")
+        self.tool("check", *fault, "--law", "view", "--cases", "300", "--save", "known", status=1)
+        (file,) = Path("known").iterdir()
+        self.assertIn("any operation", cases_in(file)[0]["failure"]["traits"])
+
+
+class Shrink(FindingTest):
+    def test_an_older_file_excuses_nothing_until_it_is_recorded(self):
+        file = Path("old file.json")
+        file.write_text(json.dumps(UNRECORDED))
+        text = self.tool("check", *subject("FarRoll"), "--law=roll.add", "--known", file, status=1)
+        command = re.search(r"To record it: (.*)", text)[1]
+        self.assertEqual(self.run_command("bash", "-c", command).returncode, 0)
+        (case,) = cases_in(file)
+        self.assertEqual((case["title"], len(case["steps"])), (UNRECORDED["title"], 3))
+        self.assertEqual(case["steps"][0]["dims"], [2])
+        self.tool("check", *subject("FarRoll"), "--law=roll.add", "--known", file)
+        self.assertEqual(json.loads(self.tool("eval", file))["worked"], case["worked"])
+
+    def test_a_file_that_cannot_be_shrunk_is_left_as_it_is(self):
+        text = json.dumps(UNRECORDED)
+        files = {"passes.json": text, "two.jsonl": f"{text}\n{text}", "bad.json": "{"}
+        for name, contents in files.items():
+            Path(name).write_text(contents)
+        self.assertIn("does not fail", self.tool("shrink", *subject("Healthy"), "passes.json"))
+        run = self.run_command(TOOL, "shrink", *subject("FarRoll"), "bad.json", "two.jsonl")
+        self.assertEqual(run.returncode, 2)
+        self.assertIn("several cases", run.stdout)
+        self.assertEqual({name: Path(name).read_text() for name in files}, files)
+
+    def test_every_shipped_finding_is_recorded(self):
+        files = list((ROOT / "adapters/libraries/known").glob("*/*.json"))
+        self.assertTrue(files)
+        self.assertEqual([file for file in files if "worked" not in cases_in(file)[-1]], [])
+
+
+class Scripts(FindingTest):
+    def test_a_script_fails_until_the_defect_is_mended(self):
+        for library, law in [("FarRoll", "roll"), ("NoTileOf3", "flip")]:
+            with self.subTest(library):
+                script = self.record(library, law).with_suffix(".repro.py").read_text()
+                self.assertIn("cells(1.0, 2.0", script)
+                self.assertEqual(self.run_command(sys.executable, "-Bc", script).returncode, 1)
+                mended = script.replace(f"[{library!r}]", "['Healthy']")
+                self.assertEqual(self.run_command(sys.executable, "-Bc", mended).returncode, 0)
