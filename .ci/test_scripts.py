@@ -1,4 +1,4 @@
-"""Scripts that use only the library, and `Onnx.optimise`. It needs NumPy 2, onnx and onnxruntime."""
+"""Scripts that use only the library, and `Onnx.optimise`. It needs NumPy 2 and ONNX Runtime."""
 
 import json
 import sys
@@ -45,7 +45,7 @@ class Careless(Idle):
 class Scripts(ScratchTest):
     def check(self, adapter, law, *flags, status):
         subject = ("--python", adapter, "--interpreter", sys.executable, "--json", "report.json")
-        limits = ("--law", law, "--cases", "60", "--max-cells", "200")
+        limits = ("--law", law, "--cases", "500", "--max-cells", "200")
         return self.tool("check", *subject, *limits, *flags, status=status)
 
     def assert_each_script_shows_its_defect(self):

@@ -4,10 +4,17 @@ import os
 import signal
 from pathlib import Path
 
+import healthy_library
 import numpy as np
-from healthy_library import Healthy, wrap
+from healthy_library import wrap
 
 import tensorlaws
+
+
+class Healthy(healthy_library.Healthy):
+    def roll(self, t, axis, shift):
+        axis = wrap(axis, t.ndim)
+        return np.roll(t, shift % max(t.shape[axis], 1), axis)
 
 
 class FarRoll(Healthy):

@@ -38,6 +38,7 @@ class Recorder {
     own_.traits = found_.sighting.diagnosis.traits;
     std::erase_if(own_.traits,
                   [&](const std::string& one) { return !has_all(own_.all_traits, {one}); });
+    if (found_.is_partly_shrunk) std::erase_if(own_.traits, is_a_size);
     Counterexample replayed = found_;
     replayed.sighting.diagnosis = own_;
     replayed.trials = showings_.front().trials;
@@ -90,14 +91,23 @@ class Recorder {
     }
     // A message that tells its cause is a surer sign than any trait.
     const bool is_told = names_its_cause(own_);
-    Traits traits = widened(own_.traits, samples, is_told);
-    for (const auto& [name, choices] : harness_.declaration().variety.options) {
+    const std::vector<OptionList>& options = harness_.declaration().variety.options;
+    Traits plainest{trait_of(Dtype::f32)};
+    for (const OptionList& option : options) plainest.insert(trait_of(option.choices.front()));
+    Traits traits = widened(own_.traits, samples, is_told, plainest);
+    for (const OptionList& option : options) {
       std::erase_if(traits, [&](const std::string& trait) {
         const auto is_listed = [&](const Choice& one) { return has_all({trait_of(one)}, {trait}); };
-        return std::ranges::all_of(choices, is_listed);
+        return std::ranges::all_of(option.choices, is_listed);
       });
     }
-    if (!is_told) traits = narrowed(std::move(traits), samples);
+    // Most changes to an empty case, or to what a compiler folds, undo the defect by the way. Their
+    // passing then says little about the trait that they lack.
+    const auto is_fragile = [&](const std::string& trait) {
+      return trait.starts_with("empty ") || (harness_.scope().compiles && !is_of_the_setup(trait));
+    };
+    if (!is_told && std::ranges::none_of(traits, is_fragile))
+      traits = narrowed(std::move(traits), samples);
     if (is_anywhere && (!traits.empty() || !words_of(own_.message).empty()))
       traits.insert(any_operation);
     return traits;

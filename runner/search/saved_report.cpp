@@ -128,6 +128,15 @@ std::string label_of(const Counterexample& found) {
   return traits.empty() ? label : fmt::format("{} ({})", label, fmt::join(traits, ", "));
 }
 
+/// A finding is committed and shared, so it names no folder of the machine that saved it.
+std::string without_folders(std::string text) {
+  for (std::size_t at = 0; (at = text.find('/', at)) != text.npos; ++at) {
+    const std::size_t last = text.rfind('/', text.find_first_of(" \"'", at));
+    if (last > at) text.erase(at, last - at);
+  }
+  return text;
+}
+
 std::string file_text(const Counterexample& found, const std::string& law, const std::string& title,
                       const Harness& harness) {
   const Profile& profile = harness.declaration().profile;
@@ -136,6 +145,7 @@ std::string file_text(const Counterexample& found, const std::string& law, const
       .kinds = {signature.kind}, .op = signature.op, .traits = found.sighting.diagnosis.traits});
   finding.summary = found.failure ? summary_of(found.trials.back().program, *found.failure)
                                   : found.sighting.summary;
+  finding.summary = without_folders(finding.summary);
   finding.repeats = repeats_for(found);
   const Traits& traits = finding.traits.value();
   std::string text;

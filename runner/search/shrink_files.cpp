@@ -56,7 +56,8 @@ void heed_saved_reach(const Finding& saved, const Diagnosis& own, Finding& recor
   for (const FailureKind kind : saved.kinds) {
     if (std::ranges::count(record.kinds, kind) == 0) record.kinds.push_back(kind);
   }
-  record.traits.value().erase(any_operation);
+  // Where such a defect seems to pass, it may do so by luck.
+  record.traits = own.traits;
   record.says.clear();
   record.gave.clear();
 }

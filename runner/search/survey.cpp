@@ -197,7 +197,11 @@ class Surveyor {
 }  // namespace
 
 bool Survey::is_alike(const Diagnosis& own, const Diagnosis& other) const {
-  return is_same_symptom(own, other) ||
+  // What kills on one request may only spoil the cells of the next.
+  const bool is_stray = own.is_fatal && other.signature.op == own.signature.op &&
+                        other.signature.refusal_code == own.signature.refusal_code &&
+                        !own.traits.empty() && has_traits_of(own, other);
+  return is_same_symptom(own, other) || is_stray ||
          (blames_the_operand && is_same_symptom(own, other, true) && has_traits_of(own, other));
 }
 

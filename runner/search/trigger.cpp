@@ -36,18 +36,21 @@ Tallies tallies_of(std::span<const Sample> samples, auto counts) {
   return tallies;
 }
 
+/// The type, or the value of the same option, that `held` has.
+std::string sibling_of(const std::string& trait, const Traits& held) {
+  const std::string lead = trait.substr(0, trait.find(trait.starts_with("type ") ? ' ' : '=') + 1);
+  const auto sibling = held.lower_bound(lead);
+  return sibling != held.end() && sibling->starts_with(lead) ? *sibling : "";
+}
+
 /// `traits`, changed as little as will make `held` have them all.
 Traits admitting(const Traits& traits, const Traits& held) {
   Traits wider;
   for (const std::string& trait : traits) {
-    const std::string family =
-        trait.substr(0, trait.find(trait.starts_with("type ") ? ' ' : '=') + 1);
     if (has_all(held, {trait})) {
       wider.insert(trait);
-    } else if (const auto other = held.lower_bound(family);
-               is_of_the_setup(trait) && other != held.end() && other->starts_with(family) &&
-               *other != trait_of(Dtype::f32)) {
-      wider.insert(trait + " or " + *other);
+    } else if (is_of_the_setup(trait) && sibling_of(trait, held) != trait_of(Dtype::f32)) {
+      wider.insert(trait + " or " + sibling_of(trait, held));
     }
   }
   return wider;
@@ -75,7 +78,8 @@ bool is_a_size(const std::string& trait) {
          (past != trait.npos && std::isdigit(static_cast<unsigned char>(trait[past + 5])) != 0);
 }
 
-Traits widened(Traits presumed, std::span<const Sample> samples, bool for_all) {
+Traits widened(Traits presumed, std::span<const Sample> samples, bool for_all,
+               const Traits& plainest) {
   std::set<std::pair<Traits, Traits>> refused;
   for (bool has_changed = true; std::exchange(has_changed, false);) {
     for (const Sample& sample : samples) {
@@ -83,7 +87,8 @@ Traits widened(Traits presumed, std::span<const Sample> samples, bool for_all) {
       const Traits wider = admitting(presumed, sample.traits);
       if (refused.contains({presumed, wider})) continue;
       const bool is_slight = std::ranges::all_of(presumed, [&](const std::string& trait) {
-        return wider.contains(trait) || is_a_size(trait);
+        return wider.contains(trait) || is_a_size(trait) ||
+               (is_of_the_setup(trait) && !plainest.contains(sibling_of(trait, sample.traits)));
       });
       if (for_all || is_slight || fails_as_readily(wider, presumed, samples)) {
         presumed = wider;

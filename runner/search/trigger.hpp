@@ -20,8 +20,10 @@ struct Sample {
 bool is_a_size(const std::string& trait);
 
 /// What is left of `presumed` when it is widened to hold for the failures among `samples`. Unless
-/// `for_all`, it leaves out those that come far more rarely, which another defect may cause.
-Traits widened(Traits presumed, std::span<const Sample> samples, bool for_all);
+/// `for_all`, it leaves out those that come far more rarely, which another defect may cause. A
+/// type or an option is widened in any case, but for the values in `plainest`.
+Traits widened(Traits presumed, std::span<const Sample> samples, bool for_all,
+               const Traits& plainest);
 
 /// `traits`, and a few more that every failure with those has, and many passes lack.
 Traits narrowed(Traits traits, std::span<const Sample> samples);

@@ -108,14 +108,15 @@ class ArrayApiScript(Script):
         if step.name == "inspect":
             return [] if step is self.step else [self.cells_of(f"t{step.source}")]
         self.written = []
-        arguments = [self.tensors[a.number] if type(a) is Slot else a for a in step.arguments]
+        arguments: list[Any] = [
+            self.tensors[a.number] if type(a) is Slot else a for a in step.arguments
+        ]
         if step.role != wire.SOURCE:
             arguments.insert(0, self.tensors[step.source])
         if step.role == wire.LOOK:
             t, at = arguments
-            return [
-                f"value = {t.text}[{self.key(tuple(at if step.name == 'read' else coordinate_of(t, at)))}]"
-            ]
+            key = self.key(tuple(at if step.name == "read" else coordinate_of(t, at)))
+            return [f"value = {t.text}[{key}]"]
         if len(arguments) > 1 and type(arguments[1]) is Slots:
             arguments[:2] = [[arguments[0], *(self.tensors[n] for n in arguments[1].numbers)]]
         piece = arguments.pop() if type(arguments[-1]) is Piece else None

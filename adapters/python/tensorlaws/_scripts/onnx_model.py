@@ -12,7 +12,7 @@ from .. import _wire as wire
 from .._adapter import has
 from .._compiled import Source
 from .._onnx import Onnx, Value
-from ..numpy_cells import array_of
+from ..numpy_cells import array_of, dtype_of
 from .own_source import source_of
 from .script import Script, number_text, reaching
 
@@ -76,7 +76,7 @@ class OnnxScript(Script):
         inputs = ", ".join(f"{name!r}: {array_text(array)}" for name, array in arrays.items())
         optimise = [
             "model = subject.optimise(model)",
-            "inputs = {one.name: inputs[one.name] for one in model.graph.input if one.name in inputs}",
+            "inputs = {v.name: inputs[v.name] for v in model.graph.input if v.name in inputs}",
         ]
         run = [
             *model_lines(model),
@@ -102,7 +102,7 @@ class OnnxScript(Script):
         adapter = self.adapter
         classes = list(type(adapter).__mro__[: type(adapter).__mro__.index(Onnx)])
         own = sys.modules[classes[0].__module__]
-        source = source_of(classes, {"run", "optimise", "__init__"}, "Subject")
+        source = source_of(classes, {"run", "optimise", "__init__"})
         fields = [name for name in ("dtype", "options", "opset") if f"self.{name}" in source]
         base = [f"    {name} = {getattr(adapter, name)!r}" for name in fields]
         neighbours = [] if own.__name__.startswith("tensorlaws.") else reaching(own)
@@ -116,9 +116,7 @@ class OnnxScript(Script):
             f"assert got.shape == {tuple(self.step.dims)}, got.shape",
         ]
         if self.failure["kind"] == "type":
-            lines.append(
-                f"assert got.dtype == {str(array_of(self.program.dtype, [0], b'').dtype)!r}, got.dtype"
-            )
+            lines.append(f'assert got.dtype == "{dtype_of(self.program.dtype)}", got.dtype')
         if self.right is None:
             return lines
         right = array_text(array_of(self.program.dtype, self.step.dims, self.right))

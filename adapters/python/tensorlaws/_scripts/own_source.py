@@ -49,8 +49,8 @@ def is_ours(node: ast.stmt) -> bool:
     )
 
 
-def source_of(classes: list[type], methods: set[str], base: str) -> str:
-    """`classes` come subclass first. Each is printed as `Subject`, and the last extends `base`."""
+def source_of(classes: list[type], methods: set[str]) -> str:
+    """`classes` come subclass first. Each becomes a `Subject` that extends an earlier `Subject`."""
     parts: list[str] = []
     for kind in classes:
         tree = ast.parse(inspect.getsource(sys.modules[kind.__module__]))
@@ -61,9 +61,9 @@ def source_of(classes: list[type], methods: set[str], base: str) -> str:
         own.body = needed_of(own.body, methods)
         if not own.body:
             continue
-        own.name, own.bases, own.decorator_list = "Subject", [ast.Name(base)], []
+        own.name, own.bases, own.decorator_list = "Subject", [ast.Name("Subject")], []
         others = [one for one in tree.body if one is not own and not is_ours(one)]
-        kept = needed_of(others, names_in(own) - {base})
+        kept = needed_of(others, names_in(own) - {"Subject"})
         imports = [one.lineno for one in kept if isinstance(one, ast.Import | ast.ImportFrom)]
         # What comes before an import may configure the library, as by turning its telemetry off.
         settings = [
@@ -71,7 +71,7 @@ def source_of(classes: list[type], methods: set[str], base: str) -> str:
             for one in others[1 if ast.get_docstring(tree) else 0 :]
             if one.lineno < max(imports, default=0) and not bound_by(one)
         ]
-        kept = needed_of(others, set().union(names_in(own), *map(names_in, settings)) - {base})
+        kept = needed_of(others, set().union(names_in(own), *map(names_in, settings)) - {"Subject"})
         lines = [ast.unparse(one) for one in others if one in kept or one in settings]
         parts.insert(0, "\n".join([*lines, "\n", ast.unparse(own)]))
     text = re.sub(r"\b(tensorlaws\.)?Unsupported\b", "NotImplementedError", "\n\n\n".join(parts))

@@ -42,11 +42,10 @@ class Script:
             self.right = int(failure["value"], 16).to_bytes(wire.WIDTHS[program.dtype], "little")
 
     def text(self) -> str:
-        summary = f"# {self.failure['summary']!a}"
-        # An encoding may be declared on the first two lines alone.
-        return "\n".join(
-            ["# This fails until the defect is mended:", "#", summary, *self.lines(), ""]
-        )
+        # An encoding may be declared on the first two lines alone, so the summary comes later.
+        summary = [f"# {line}" for line in textwrap.wrap(self.failure["summary"], 98)]
+        heading = ["# This fails until the defect is mended.", "#", *summary, ""]
+        return "\n".join([*heading, *self.lines(), ""])
 
     def lines(self) -> list[str]:
         raise NotImplementedError

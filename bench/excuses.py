@@ -1,6 +1,6 @@
 """Measures on the planted faults how much a known finding excuses.
 
-Usage: findings.py TOOL TABLE [SEEDS], where TABLE is the saved output of `tensorlaws mutants`.
+Usage: excuses.py TOOL TABLE [SEEDS], where TABLE is the saved output of `tensorlaws mutants`.
 Each fault is checked on the family of laws that the table names for it.
 """
 
@@ -64,7 +64,7 @@ def is_reported(tool: str, first: Fault, second: Fault) -> bool:
 
 
 def main() -> None:
-    tool, table, seeds = sys.argv[1], Path(sys.argv[2]), int([*sys.argv, 3][3])
+    tool, table, seeds = sys.argv[1], Path(sys.argv[2]), int([*sys.argv, "3"][3])
     FOLDER.mkdir()
     rows = [line.split() for line in table.read_text().splitlines()[2:-3]]
     faults = [Fault(row[0], row[-6].split(".")[0]) for row in rows]
