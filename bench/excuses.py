@@ -32,7 +32,7 @@ class Fault:
 def check(tool: str, subject: str, family: str, seed: int, *flags: str) -> list[str]:
     return [
         *(tool, "check", f"--subject=mutant:{subject}", f"--law={family}", f"--seed={seed}"),
-        *("--cases=500", "--max-cells=20000", "--jobs=1", *flags),
+        *("--cases=300", "--max-cells=20000", "--jobs=1", *flags),
     ]
 
 

@@ -78,9 +78,10 @@ class Excuses(FindingTest):
         self.check("GatherLosesInfinitiesToo", flags, 1)
 
     def test_a_crash_is_avoided_and_nothing_else_is_laid_on_it(self):
-        self.record("FlipDiesOnVolumes", "flip")
+        (case,) = cases_in(self.record("FlipDiesOnVolumes", "flip.step"))
+        self.assertIn("rank above 2", case["failure"]["traits"])
         Path("deaths").unlink()
-        self.check("FlipDiesOnVolumes", "--law flip --known known --seed 1", 0)
+        self.check("FlipDiesOnVolumes", "--law flip.twice --known known --seed 1", 0)
         self.assertGreater(self.report()["known"], 20)
         self.assertEqual(Path("deaths").read_text().split(), ["once"])
         text = self.check("FlipDiesAndRollFailsOnce", "--law program.at_end --known known", 1)

@@ -25,6 +25,11 @@ std::string place_of(const std::string& message) {
   return has_line ? lead : "";
 }
 
+bool is_a_value(const std::string& word) {
+  return word.find_first_of("0123456789") != word.npos || word == "True" || word == "False" ||
+         word == "nan" || word == "inf";
+}
+
 std::vector<std::string> word_list(const std::string& message) {
   std::istringstream text(message.substr(place_of(message).size(), 2000));
   std::vector<std::string> words;
@@ -36,8 +41,7 @@ std::vector<std::string> word_list(const std::string& message) {
     std::ranges::replace_if(token, is_punctuation, ' ');
     std::istringstream parts(token);
     for (std::string word; words.size() < most_words && parts >> word;) {
-      if (word.find_first_of("0123456789") == word.npos && std::ranges::count(words, word) == 0)
-        words.push_back(word);
+      if (!is_a_value(word) && std::ranges::count(words, word) == 0) words.push_back(word);
     }
   }
   return words;

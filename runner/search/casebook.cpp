@@ -38,6 +38,19 @@ std::optional<std::size_t> Casebook::entry_for(const Diagnosis& diagnosis) const
   return std::nullopt;
 }
 
+std::optional<std::size_t> Casebook::entry_for(const Breach& breach) const {
+  const Diagnosis& diagnosis = breach.found.sighting.diagnosis;
+  for (std::size_t k = 0; k < entries_.size(); ++k) {
+    const auto& record = entries_[k].found.record;
+    const Diagnosis& own = entries_[k].found.sighting.diagnosis;
+    if (!record          ? is_same_symptom(own, diagnosis)
+        : breach.worked ? Defect("", *record, own).breaks(*breach.worked)
+                        : Defect("", *record, own).covers(diagnosis))
+      return k;
+  }
+  return std::nullopt;
+}
+
 std::size_t Casebook::enter(Harness& harness, Counterexample found, const Law& law) {
   if (const auto entry = entry_for(found.sighting.diagnosis)) return *entry;
   found = in_plainest_terms(harness, findings_.known, std::move(found));
@@ -119,21 +132,14 @@ std::vector<std::size_t> Casebook::follow_up(Harness& harness, const Laws& laws)
 std::vector<std::size_t> Casebook::enter_breaches(Harness& harness, const Standing& standing,
                                                   const Law& law) {
   std::vector<std::size_t> answering;
-  for (const auto& [found, worked] : standing.breaches) {
-    const Diagnosis& diagnosis = found.sighting.diagnosis;
-    const std::string digest = worked ? digest_of(to_json(*worked)) : "";
-    const auto answers = [&](const Entry& entry) {
-      const auto& record = entry.found.record;
-      const Diagnosis& own = entry.found.sighting.diagnosis;
-      return !record          ? is_same_symptom(own, diagnosis)
-             : digest.empty() ? Defect("", *record, own).covers(diagnosis)
-                              : record->breaks.contains(digest);
-    };
-    // It is not shrunk, since it might shrink into the finding's own defect.
-    const auto entry =
-        static_cast<std::size_t>(std::ranges::find_if(entries_, answers) - entries_.begin());
-    if (entry == entries_.size()) add(harness, with_attachments(harness, found), law, true);
-    if (std::ranges::count(answering, entry) == 0) answering.push_back(entry);
+  for (const Breach& breach : standing.breaches) {
+    const auto [place, is_new] = entry_by_breach_.try_emplace(&breach);
+    if (is_new) {
+      const auto entry = entry_for(breach);
+      // It is not shrunk, since it might shrink into the finding's own defect.
+      place->second = entry ? *entry : add(harness, with_attachments(harness, breach.found), law, true);
+    }
+    if (std::ranges::count(answering, place->second) == 0) answering.push_back(place->second);
   }
   return answering;
 }

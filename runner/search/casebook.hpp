@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -54,6 +55,7 @@ class Casebook {
   };
 
   std::size_t add(Harness& harness, Counterexample found, const Law& law, bool is_breach);
+  std::optional<std::size_t> entry_for(const Breach& breach) const;
   std::optional<std::size_t> entry_of(const Defect* defect) const;
   void look_into(Harness& harness, const Stray& stray);
 
@@ -62,6 +64,7 @@ class Casebook {
   /// The findings that hold, and then the entries that are recorded.
   Known known_;
   std::vector<std::size_t> entry_by_defect_;
+  std::map<const Breach*, std::size_t> entry_by_breach_;
   std::deque<Entry> entries_;
   std::vector<FailedCase> seen_;
   std::size_t followed_ = 0;

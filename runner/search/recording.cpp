@@ -34,7 +34,7 @@ class Recorder {
     // A subject that is slow to start, or to compile, needs longer. So does one that keeps dying.
     const Seconds one_run = std::chrono::steady_clock::now() - start;
     const Seconds time =
-        (own_.is_fatal ? 2 : 1) * std::clamp<Seconds>(8 * one_run, Seconds(2), Seconds(20));
+        (own_.is_fatal ? 2 : 1) * std::clamp<Seconds>(8 * one_run, Seconds(6), Seconds(20));
     own_.traits = found_.sighting.diagnosis.traits;
     std::erase_if(own_.traits,
                   [&](const std::string& one) { return !has_all(own_.all_traits, {one}); });

@@ -7,6 +7,7 @@
 #include <tensorlaws/reference/steps.hpp>
 
 #include "generators/shrink/nearby_program.hpp"
+#include "generators/shrink/smaller_programs.hpp"
 #include "runner/isolation/diagnosis.hpp"
 #include "runner/model/cause.hpp"
 #include "runner/search/script.hpp"
@@ -17,7 +18,9 @@ namespace {
 /// Of each source.
 constexpr Int most_probes = 1200;
 /// Each costs a process.
-constexpr Int most_fatal_probes = 120;
+constexpr Int most_fatal_probes = 80;
+constexpr Int most_if_slow_to_start = 20;
+constexpr std::size_t most_smaller_probes = 60;
 constexpr std::size_t most_steps_to_change = 12;
 
 bool has_traits_of(const Diagnosis& own, const Diagnosis& other) {
@@ -56,10 +59,12 @@ class Surveyor {
     const auto start = std::chrono::steady_clock::now();
     const auto goes_on = [&] {
       return std::chrono::steady_clock::now() - start < time && harness_.stop() == Stop::no &&
-             deaths_ < most_fatal_probes;
+             deaths_ <
+                 (harness_.declaration().slow_to_start ? most_if_slow_to_start : most_fatal_probes);
     };
     // A slow subject has time for few cases, and learns most from those nearby.
     try_other_operations(goes_on);
+    if (own_.is_fatal && !scope_.compiles) try_smaller_programs(goes_on);
     const Int batch = scope_.compiles ? 1 : own_.is_fatal ? 4 : 20;
     for (Int first = 0; first < most_probes && goes_on(); first += batch) {
       std::vector<Probe> probes;
@@ -67,12 +72,27 @@ class Surveyor {
         add_nearby(k, probes);
         if (!scope_.compiles || k % 3 == 0) add_drawn(k, probes);
       }
-      for (std::span rest(probes); !rest.empty() && goes_on();) rest = rest.subspan(send(rest));
+      send_all(probes, goes_on);
     }
     return std::move(survey_);
   }
 
  private:
+  /// They show what sizes a crash needs, and cost no process, since the case is shrunk.
+  void try_smaller_programs(const auto& goes_on) {
+    std::vector<Probe> probes;
+    auto smaller = smaller_programs(parents_.front().first, scope_);
+    for (auto one = smaller.next(); one && probes.size() < most_smaller_probes;
+         one = smaller.next())
+      offer(std::move(*one), Source::nearby, probes);
+    send_all(probes, goes_on);
+  }
+
+  void send_all(std::span<Probe> rest, const auto& goes_on) {
+    while (!rest.empty() && goes_on())
+      rest = rest.subspan(send(scope_.compiles ? rest.first(1) : rest));
+  }
+
   void try_other_operations(const auto& goes_on) {
     constexpr std::size_t enough_others = 2;
     const auto is_of_the_operand = [](const std::string& trait) {
@@ -84,8 +104,7 @@ class Surveyor {
     std::vector<Probe> probes;
     for (std::uint64_t seed = 0; seed < (scope_.compiles ? 16 : 80); ++seed)
       offer(with_another_operation(program, step, scope_, seed), Source::nearby, probes);
-    for (std::span rest(probes); !rest.empty() && goes_on();)
-      rest = rest.subspan(send(scope_.compiles ? rest.first(1) : rest));
+    send_all(probes, goes_on);
 
     OpSet others;
     for (const Probe& probe : survey_.probes) {

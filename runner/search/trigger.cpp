@@ -13,6 +13,8 @@ namespace {
 constexpr double rarity_of_another_defect = 8;
 /// A trait is needed if, by chance, so many failures would have lacked it.
 constexpr double least_evidence = 12;
+/// Shrinking has already shown that the case can be no smaller.
+constexpr double least_evidence_for_a_size = 3;
 /// Each trait may be wrong, so it must rule out a fair share of the passes.
 constexpr double least_gain = 0.15;
 constexpr int most_traits_added = 4;
@@ -119,7 +121,7 @@ Traits narrowed(Traits traits, std::span<const Sample> samples) {
   for (int added = 0; shared && added < most_traits_added; ++added) {
     const Tallies all = tallies_of(inside, [](const Sample&) { return true; });
     const std::string* best = nullptr;
-    double most = least_evidence;
+    double most = 0;
     for (const std::string& trait : *shared) {
       const Tallies lacking =
           tallies_of(inside, [&](const Sample& one) { return !one.traits.contains(trait); });
@@ -129,7 +131,8 @@ Traits narrowed(Traits traits, std::span<const Sample> samples) {
         evidence += all.at(k).rate() * lacking.at(k).passes;
         gain = std::max(gain, lacking.at(k).passes / std::max(all.at(k).passes, 1.0));
       }
-      if (evidence <= most || gain < least_gain) continue;
+      const double needed = is_a_size(trait) ? least_evidence_for_a_size : least_evidence;
+      if (evidence < needed || evidence <= most || gain < least_gain) continue;
       best = &trait;
       most = evidence;
     }
