@@ -54,13 +54,19 @@ def record(tool: str, fault: Fault, seeds: int) -> None:
         fault.shows_on_seed_1 |= seed == 1 and run["known"] + run["failed"] > 0
 
 
-def is_reported(tool: str, first: Fault, second: Fault) -> bool:
-    flags = (f"--known={FOLDER / first.name}", f"--save={FOLDER / 'pairs'}", "--fail-fast")
-    command = check(tool, f"{first.name}+{second.name}", second.family, 1, *flags)
+def fails(tool: str, first: Fault, sign: str, second: Fault, *flags: str) -> bool:
+    subject = first.name + sign + second.name
+    command = check(tool, subject, second.family, 1, f"--save={FOLDER / 'pairs'}", *flags)
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as run:
         has_failed = any(line.startswith(b"FAILED") for line in run.stdout or ())
         run.kill()
     return has_failed
+
+
+def fate_of(tool: str, first: Fault, second: Fault) -> str:
+    if fails(tool, first, "+", second, f"--known={FOLDER / first.name}"):
+        return "reported"
+    return "hidden" if fails(tool, first, "/", second) else "covered by the first"
 
 
 def main() -> None:
@@ -83,12 +89,12 @@ def main() -> None:
             if 1 in first.green_seeds and second.shows_on_seed_1
         ]
         pairs = random.Random(0).sample(pairs, min(len(pairs), MOST_PAIRS))
-        reported = list(pool.map(lambda pair: is_reported(tool, *pair), pairs))
-    hidden = [
-        f"{a.name}+{b.name}" for (a, b), seen in zip(pairs, reported, strict=True) if not seen
-    ]
-    print(f"hidden: {', '.join(hidden)}")
-    print(f"the second fault is reported in {sum(reported)} of {len(pairs)} pairs")
+        fates = list(pool.map(lambda pair: fate_of(tool, *pair), pairs))
+    for (first, second), fate in zip(pairs, fates, strict=True):
+        if fate != "reported":
+            print(f"{first.name}+{second.name}: {fate}")
+    reported, hidden = fates.count("reported"), fates.count("hidden")
+    print(f"the second fault is reported in {reported} of {reported + hidden} pairs")
 
 
 if __name__ == "__main__":

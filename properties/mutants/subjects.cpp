@@ -18,11 +18,12 @@ std::vector<Fault>& registry() {
   return faults;
 }
 
-/// Two faults in one library. The second shows on each program that the first leaves right.
+/// Two faults in one library. The second shows on each program that the first leaves right. Unless
+/// it `shows_the_first`, the other programs are right.
 class Pair : public Subject {
  public:
-  Pair(std::shared_ptr<Subject> first, std::shared_ptr<Subject> second)
-      : first_(std::move(first)), second_(std::move(second)) {}
+  Pair(std::shared_ptr<Subject> first, std::shared_ptr<Subject> second, bool shows_the_first)
+      : first_(std::move(first)), second_(std::move(second)), shows_the_first_(shows_the_first) {}
 
   Trace run(const Program& program, const Forecasts& forecasts, const Profile& profile,
             Progress& progress) override {
@@ -30,9 +31,9 @@ class Pair : public Subject {
       return std::tie(a.outcome, a.dims, a.numel, a.cells, a.value) ==
              std::tie(b.outcome, b.dims, b.numel, b.cells, b.value);
     };
-    const Trace right = healthy_->run(program, forecasts, profile, progress);
+    Trace right = healthy_->run(program, forecasts, profile, progress);
     Trace seen = first_->run(program, forecasts, profile, progress);
-    if (!std::ranges::equal(seen, right, is_alike)) return seen;
+    if (!std::ranges::equal(seen, right, is_alike)) return shows_the_first_ ? seen : right;
     return second_->run(program, forecasts, profile, progress);
   }
 
@@ -42,6 +43,7 @@ class Pair : public Subject {
   std::shared_ptr<Subject> healthy_ = subject_of<Library>();
   std::shared_ptr<Subject> first_;
   std::shared_ptr<Subject> second_;
+  bool shows_the_first_;
 };
 
 }  // namespace
@@ -56,10 +58,10 @@ const std::vector<Fault>& all_faults() { return registry(); }
 
 std::shared_ptr<Subject> subject_named(std::string_view name) {
   if (name == "healthy") return subject_of<Library>();
-  if (const std::size_t plus = name.find('+'); plus != name.npos) {
-    const auto first = subject_named(name.substr(0, plus));
-    const auto second = subject_named(name.substr(plus + 1));
-    return first && second ? std::make_shared<Pair>(first, second) : nullptr;
+  if (const std::size_t sign = name.find_first_of("+/"); sign != name.npos) {
+    const auto first = subject_named(name.substr(0, sign));
+    const auto second = subject_named(name.substr(sign + 1));
+    return first && second ? std::make_shared<Pair>(first, second, name[sign] == '+') : nullptr;
   }
   for (const Fault& fault : all_faults()) {
     if (fault.about.name != name) continue;

@@ -11,7 +11,7 @@
 namespace tensorlaws::detail::mutants {
 
 /// The library with that fault planted, with two for "FIRST+SECOND", or with none for "healthy".
-/// Null for an unknown name.
+/// "FIRST/SECOND" shows the second alone, where the first does not show. Null for an unknown name.
 std::shared_ptr<Subject> subject_named(std::string_view name);
 
 Case witness_of(const Fault& fault);

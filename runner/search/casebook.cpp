@@ -43,7 +43,7 @@ std::optional<std::size_t> Casebook::entry_for(const Breach& breach) const {
   for (std::size_t k = 0; k < entries_.size(); ++k) {
     const auto& record = entries_[k].found.record;
     const Diagnosis& own = entries_[k].found.sighting.diagnosis;
-    if (!record          ? is_same_symptom(own, diagnosis)
+    if (!record         ? is_same_symptom(own, diagnosis)
         : breach.worked ? Defect("", *record, own).breaks(*breach.worked)
                         : Defect("", *record, own).covers(diagnosis))
       return k;
@@ -137,7 +137,8 @@ std::vector<std::size_t> Casebook::enter_breaches(Harness& harness, const Standi
     if (is_new) {
       const auto entry = entry_for(breach);
       // It is not shrunk, since it might shrink into the finding's own defect.
-      place->second = entry ? *entry : add(harness, with_attachments(harness, breach.found), law, true);
+      place->second =
+          entry ? *entry : add(harness, with_attachments(harness, breach.found), law, true);
     }
     if (std::ranges::count(answering, place->second) == 0) answering.push_back(place->second);
   }

@@ -39,6 +39,12 @@ class Recorder {
     std::erase_if(own_.traits,
                   [&](const std::string& one) { return !has_all(own_.all_traits, {one}); });
     if (found_.is_partly_shrunk) std::erase_if(own_.traits, is_a_size);
+    // Many steps lead to the same message, and a slow subject has no time to try them.
+    if (names_its_cause(own_)) {
+      std::erase_if(own_.traits, [&](const std::string& trait) {
+        return trait.starts_with("after ") || (found_.is_partly_shrunk && !is_of_the_setup(trait));
+      });
+    }
     Counterexample replayed = found_;
     replayed.sighting.diagnosis = own_;
     replayed.trials = showings_.front().trials;
