@@ -94,11 +94,6 @@ void add_surroundings(const Trial& trial, std::size_t step, Traits& traits) {
     const Step& one = steps[k];
     const bool writes = role_of(one.op) == Role::change && !trial.forecasts[k].refusal;
     if (writes && k != step) traits.insert(k < step ? "after a write" : "before a write");
-    // A cache or a plan can go stale only after some earlier request.
-    if (k < step && role_of(one.op) != Role::source && role_of(one.op) != Role::look)
-      traits.insert("not the first request");
-    if (k < step && one.op.index() == steps[step].op.index())
-      traits.insert("not the first of its operation");
     const bool leads = writes || (makes_tensor(one.op) && operands.contains(one.out));
     if (k > step || (k < step && !leads)) continue;
     for_each_input(one, [&](Slot slot) { operands.insert(slot); });
