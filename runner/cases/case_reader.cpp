@@ -280,9 +280,8 @@ void read_setup(Fields& fields, Setup& setup) {
                   [&](const Json& j) { setup.calls = static_cast<int>(to_integer(j, 1, 2)); });
 }
 
-const Json& to_steps(const Json& json, std::size_t most) {
+void check_steps(const Json& json, std::size_t most) {
   if (to_array(json, most).empty()) throw BadValue("a case needs at least one step");
-  return json;
 }
 
 Program to_worked(const Json& json, const Profile& profile) {
@@ -291,7 +290,8 @@ Program to_worked(const Json& json, const Profile& profile) {
   read_setup(fields, one.program.setup);
   fields.required("steps", [&](const Json& steps) {
     StepReader reader(one, most_worked_cells);
-    for (const Json& step : to_steps(steps, most_worked)) reader.read(step);
+    check_steps(steps, most_worked);
+    for (const Json& step : steps) reader.read(step);
   });
   fields.finish();
   return one.program;
@@ -316,7 +316,7 @@ Case to_heading(const Json& json) {
     for (const Json& j : to_array(cases, most_worked)) worked.push_back(to_worked(j, one.profile));
   });
   if (!fields.optional("kernel", [&](const Json& j) { one.kernel = to_kernel_draw(j); }))
-    fields.required("steps", [&](const Json& j) { to_steps(j, most_steps); });
+    fields.required("steps", [&](const Json& j) { check_steps(j, most_steps); });
   fields.finish();
   return one;
 }
