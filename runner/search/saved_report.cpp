@@ -184,9 +184,10 @@ void save_beside(const std::filesystem::path& path,
         std::filesystem::path(path).replace_extension(file_name_part(name));
     replace_file(file, contents);
     report.others.push_back(file);
-    report.text += fmt::format(
-        "  {} {}\n",
-        name == "log" ? "All that the subject said:" : "Also:  ", printable(file.string()));
+    const char* label = name == "log"        ? "All that the subject said:"
+                        : name == "repro.py" ? "Script:"
+                                             : "Also:  ";
+    report.text += fmt::format("  {} {}\n", label, printable(file.string()));
   }
 }
 

@@ -92,7 +92,6 @@ std::string shrink_file(Harness& harness, const Laws& laws, const std::filesyste
   Counterexample found = shrink(
       harness, none, counterexample_of(showing.trials, *verdict.failure, showing.diagnosis, name));
   if (last.failure) heed_saved_traits(*last.failure, found.sighting.diagnosis);
-  found = in_plainest_terms(harness, none, std::move(found));
   record_finding(harness, laws, none, {}, found);
   if (!found.record) throw UsageError(left("it did not fail again"));
   if (last.failure) heed_saved_reach(*last.failure, found.sighting.diagnosis, *found.record);
