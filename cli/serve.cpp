@@ -63,17 +63,20 @@ class ItemServer {
     harness_.emplace(std::move(target), options_.settings);
   }
 
-  TestOutcome check(const Json& request, std::ostream& out) {
+  /// The first item of a suite replays or shrinks the file that the settings name.
+  TestOutcome replay(const std::string& item, std::ostream& out) {
     Harness& harness = harness_.value();
-    if (const auto& file = options_.settings.replay) {
-      // The same item may come again, from a plugin that retries a failure.
-      if (replayed_by_.empty()) replayed_by_ = to_text(request.at("law"));
-      if (replayed_by_ != to_text(request.at("law")))
-        return {.skipped = "the file was replayed, and no law runs"};
-      if (options_.settings.shrinks) return shrink_in_test(harness, all_laws(), out);
-      const TestOutcome outcome = replay_in_test(harness, *file, out);
-      return {outcome.skipped.value_or(outcome.failures)};
-    }
+    // The same item may come again, from a plugin that retries a failure.
+    if (replayed_by_.empty()) replayed_by_ = item;
+    if (replayed_by_ != item) return {.skipped = "the file was replayed, and no law runs"};
+    if (options_.settings.shrinks) return shrink_in_test(harness, all_laws(), out);
+    const TestOutcome outcome = replay_in_test(harness, options_.settings.replay.value(), out);
+    return {outcome.skipped.value_or(outcome.failures)};
+  }
+
+  TestOutcome check(const Json& request, std::ostream& out) {
+    if (options_.settings.replay) return replay(to_text(request.at("law")), out);
+    Harness& harness = harness_.value();
     const auto law = std::ranges::find(laws_, to_text(request.at("law")), &Law::name);
     std::optional<TimeAllowed> time;
     if (options_.time) {
@@ -85,7 +88,7 @@ class ItemServer {
   }
 
   TestOutcome finding(const Json& request, std::ostream& out) {
-    if (options_.settings.replay) return {.skipped = "a file is replayed, and no finding is tried"};
+    if (options_.settings.replay) return replay(to_text(request.at("finding")), out);
     return finding_in_test(harness_.value(), laws_, to_text(request.at("finding")), memory_.value(),
                            out);
   }
