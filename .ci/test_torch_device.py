@@ -6,7 +6,7 @@ from pathlib import Path
 from support import ROOT, ScratchTest
 
 OPERATIONS = ("index_select", "gather", "scatter", "subscript", "replace")
-MOCK = """
+MOCK = f"""
 import pathlib, re
 from tensorlaws.libraries import torch as torch_adapter
 
