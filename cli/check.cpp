@@ -310,16 +310,8 @@ class Check {
       unshrunk_files_.supersede(sightings_.all()[k].diagnosis, book.entries()[entry].report);
     }
     if (!shrunk.empty()) book.follow_up(harness, laws_);
-    for (const Standing& standing : findings_.standings) {
-      // A law on its own operation is the best to name.
-      for (const bool names_any : {true, false}) {
-        for (std::size_t law = 0; law < laws_.size(); ++law) {
-          if (laws_[law].operations.any() == names_any &&
-              standing.concerns(laws_[law], results[law]))
-            book.enter_breaches(harness, standing, laws_[law]);
-        }
-      }
-    }
+    for (const Standing& standing : findings_.standings)
+      book.enter_breaches(harness, standing, book.law_for(standing, laws_));
 
     std::vector<ReportedFailure> failures;
     for (const auto& [found, law, report] : book.entries())
@@ -399,11 +391,8 @@ class Check {
       std::cout << printable(fmt::format("--strict: the subject declined every case with {}.",
                                          fmt::join(declined, ", with ")))
                 << '\n';
-    const auto is_mended = [](const Standing& one) {
-      return one.state == Standing::State::mended && !one.is_shipped;
-    };
     const bool keeps_too_many =
-        options_.settings.strict && std::ranges::any_of(findings_.standings, is_mended);
+        options_.settings.strict && std::ranges::any_of(findings_.standings, &Standing::fails_a_strict_run);
     if (keeps_too_many) std::cout << "--strict: a known finding is mended, so remove its file.\n";
     std::cout << next_step();
     if (const auto& faults = record_.failures; faults.size() > 1) {

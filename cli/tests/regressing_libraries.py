@@ -103,6 +103,25 @@ class FlipDiesAndRollFailsOnce(FlipDiesOnVolumes):
         return np.zeros_like(rolled)
 
 
+class FarRollDiesOnEmpties(FarRoll):
+    def roll(self, t, axis, shift):
+        if t.size == 0:
+            os.kill(os.getpid(), signal.SIGSEGV)
+        return super().roll(t, axis, shift)
+
+
+class FarRollDiesOnEmptiesAndWholeTurns(FarRollDiesOnEmpties, FarRollAndWholeTurns):
+    pass
+
+
+class FarRollDeclinesWholeTurns(FarRoll):
+    def roll(self, t, axis, shift):
+        extent = t.shape[wrap(axis, t.ndim)]
+        if shift > extent > 0 and shift % extent == 0:
+            raise tensorlaws.Unsupported("no whole turns")
+        return super().roll(t, axis, shift)
+
+
 class GatherChangesNans(tensorlaws.libraries.numpy.Adapter):
     lost = staticmethod(np.isnan)
 

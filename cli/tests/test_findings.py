@@ -1,6 +1,7 @@
 """A known finding excuses its own defect, and no other."""
 
 import json
+import math
 import re
 import sys
 from pathlib import Path
@@ -51,6 +52,41 @@ class Excuses(FindingTest):
         self.assertIn("This case worked when the known finding", worked)
         self.tool("replay", *subject("FarRoll"), "more")
         self.check("FarRollAndWholeTurns", "--law roll --known known --known more --seed 2", 0)
+
+    def test_what_a_replay_meets_is_told_whichever_laws_are_chosen(self):
+        self.record("FarRoll", "roll")
+        for library in ["FarRollGivesZeros", "FarRollAndWholeTurns"]:
+            self.assertIn("FAILED roll.", self.check(library, "--law flip.step --known known", 1))
+        text = self.check("FarRollDeclinesWholeTurns", "--law flip.step --known known", 0)
+        self.assertRegex(text, "is now skipped, because .*no whole turns")
+
+    def test_a_stale_cache_excuses_nothing_that_fails_by_itself(self):
+        def check(faults, *flags, status):
+            usual = ("--law=permute", "--cases=300", "--max-cells=20000")
+            return self.tool("check", f"--subject=mutant:{faults}", *usual, *flags, status=status)
+
+        stale = "permute_plan_is_keyed_by_count"
+        check(stale, "--save=known", status=1)
+        for file in Path("known").iterdir():
+            self.assertIn("earlier requests", cases_in(file)[-1]["failure"]["traits"])
+        check(stale, "--known=known", "--seed=1", status=0)
+        both = f"{stale}+channel_split_drops_the_pixel_tail"
+        check(both, "--known=known", "--seed=1", status=1)
+
+    def test_known_deaths_leave_no_other_kept_case_unrun(self):
+        (case,) = cases_in(file := self.record("FarRoll", "roll"))
+
+        def whole_turn(*dims):
+            source = {"op": "from_values", "out": "a", "dims": dims}
+            roll = {"op": "roll", "in": "a", "out": "b", "axis": 0, "shift": 4}
+            return {"steps": [{**source, "values": list(range(math.prod(dims)))}, roll]}
+
+        case["worked"] = [*(whole_turn(2, 0, k) for k in range(5)), whole_turn(2, 2)]
+        file.write_text(json.dumps(case))
+        flags = "--law flip.step --known known"
+        self.check("FarRollDiesOnEmpties", f"{flags} --save known", 1)
+        self.check("FarRollDiesOnEmpties", flags, 0)
+        self.check("FarRollDiesOnEmptiesAndWholeTurns", flags, 1)
 
     def test_a_mended_finding_is_named_and_fails_a_strict_run(self):
         file = self.record("FarRoll", "roll")

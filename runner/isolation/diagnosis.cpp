@@ -24,17 +24,11 @@ std::size_t step_behind(const Trial& trial, const Trial& closer, std::size_t k) 
   return found == steps.end() ? steps.size() - 1 : found - steps.begin();
 }
 
-/// `trial`, with a new tensor of the same shape in the place of what step `k` makes.
-std::optional<Trial> bypassing(const Trial& trial, std::size_t k, const Scope& scope) {
-  if (role_of(trial.program.steps[k].op) != Role::layout || trial.forecasts[k].refusal)
-    return std::nullopt;
-  Program program = trial.program;
-  program.agreements.clear();
-  for (Step& step : program.steps) step.expect.reset();
-  const Ints& dims = trial.forecasts[k].dims;
-  program.steps[k].op = op::FromValues{dims, Recipe{.count = cell_count(dims)}};
-  auto admitted = admit(std::move(program), scope, replayed_undecided_limit);
-  return admitted ? std::optional(std::move(*admitted)) : std::nullopt;
+/// All that a replay may send.
+Scope widest_scope(const Harness& harness, const Profile& profile) {
+  Scope all = scope_of(harness.declaration(), harness.settings().max_replayed_cells);
+  all.profile = profile;
+  return all;
 }
 
 class Examination {
@@ -48,7 +42,8 @@ class Examination {
     std::optional<Diagnosis> closer = is_compiled ? first_wrong_output() : watched();
     if (!closer || closer->signature.kind == failure_.signature.kind) return closer;
     // An earlier step that goes wrong in another way is the cause only if the failure needs it.
-    if (const auto rest = bypassing(trial_, closer->step, scope())) {
+    const auto is_closer = [&](std::size_t k) { return k == closer->step; };
+    if (const auto rest = bypassing(trial_, is_closer, scope())) {
       const auto still = failure_of(*rest);
       if (still && still->step == failure_.step && still->signature.kind == failure_.signature.kind)
         return diagnose(harness_, *rest, profile_, *still);
@@ -63,11 +58,7 @@ class Examination {
   }
 
  private:
-  Scope scope() const {
-    Scope all = scope_of(harness_.declaration(), harness_.settings().max_replayed_cells);
-    all.profile = profile_;
-    return all;
-  }
+  Scope scope() const { return widest_scope(harness_, profile_); }
 
   /// A compiled write cannot be watched, so it is cleared only by doing without it.
   std::optional<Diagnosis> without_writes() {
@@ -135,6 +126,36 @@ class Examination {
 };
 
 }  // namespace
+
+std::optional<Trial> bypassing(const Trial& trial, const std::function<bool(std::size_t)>& is_chosen,
+                               const Scope& scope) {
+  Program program = trial.program;
+  bool has_changed = false;
+  for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
+    const Forecast& forecast = trial.forecasts[k];
+    Op& op = program.steps[k].op;
+    if (!is_chosen(k) || role_of(op) != Role::layout || forecast.refusal) continue;
+    op = op::FromValues{forecast.dims, Recipe{.count = cell_count(forecast.dims)}};
+    has_changed = true;
+  }
+  if (!has_changed) return std::nullopt;
+  program.agreements.clear();
+  for (Step& step : program.steps) step.expect.reset();
+  auto admitted = admit(std::move(program), scope, replayed_undecided_limit);
+  return admitted ? std::optional(std::move(*admitted)) : std::nullopt;
+}
+
+bool fails_by_itself(Harness& harness, const Trial& trial, const Diagnosis& diagnosis) {
+  const Profile& profile = harness.scope().profile;
+  const auto is_another_like_it = [&](std::size_t k) {
+    return k != diagnosis.step && trial.program.steps[k].op.index() == diagnosis.signature.op;
+  };
+  const Trial alone =
+      bypassing(trial, is_another_like_it, widest_scope(harness, profile)).value_or(trial);
+  const FailureKind kind = diagnosis.signature.kind;
+  return static_cast<bool>(
+      recurrence_of(harness, {&alone, 1}, profile, {.terms = terms_for(kind)}, of_kind(kind)));
+}
 
 bool may_have_an_earlier_cause(const Trial& trial, const Failure& failure) {
   const FailureKind kind = failure.signature.kind;

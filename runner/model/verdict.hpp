@@ -65,6 +65,8 @@ struct Diagnosis {
   Traits all_traits = {};
   /// The subject's process died or hung.
   bool is_fatal = false;
+  /// It was seen to need no earlier request. False also if that was not tried.
+  bool fails_by_itself = false;
 };
 
 Diagnosis diagnosis_of(const Trial& trial, const Profile& profile, const Failure& failure);

@@ -40,13 +40,11 @@ std::optional<std::size_t> Casebook::entry_for(const Diagnosis& diagnosis) const
 
 std::optional<std::size_t> Casebook::entry_for(const Breach& breach) const {
   const Diagnosis& diagnosis = breach.found.sighting.diagnosis;
+  const Defect* defect = breach.worked ? known_.excuse(*breach.worked) : known_.excuse(diagnosis);
+  if (const auto entry = entry_of(defect)) return entry;
   for (std::size_t k = 0; k < entries_.size(); ++k) {
-    const auto& record = entries_[k].found.record;
-    const Diagnosis& own = entries_[k].found.sighting.diagnosis;
-    if (!record         ? is_same_symptom(own, diagnosis)
-        : breach.worked ? Defect("", *record, own).breaks(*breach.worked)
-                        : Defect("", *record, own).covers(diagnosis))
-      return k;
+    const Counterexample& found = entries_[k].found;
+    if (!found.record && is_same_symptom(found.sighting.diagnosis, diagnosis)) return k;
   }
   return std::nullopt;
 }
@@ -127,6 +125,15 @@ std::vector<std::size_t> Casebook::follow_up(Harness& harness, const Laws& laws)
   std::vector<std::size_t> added(entries_.size() - first);
   std::iota(added.begin(), added.end(), first);
   return added;
+}
+
+const Law& Casebook::law_for(const Standing& standing, const Laws& chosen) const {
+  for (const Laws* laws : {&chosen, &every_law_}) {
+    for (const Law& law : *laws) {
+      if ((law.operations & standing.operations).any()) return law;
+    }
+  }
+  return chosen.front();
 }
 
 std::vector<std::size_t> Casebook::enter_breaches(Harness& harness, const Standing& standing,

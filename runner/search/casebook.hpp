@@ -43,6 +43,9 @@ class Casebook {
   /// drew them. Gives the new entries.
   std::vector<std::size_t> follow_up(Harness& harness, const Laws& laws);
 
+  /// The law under which to report the breaches of `standing`: one on its operation.
+  const Law& law_for(const Standing& standing, const Laws& chosen) const;
+
   /// Gives the entries that answer for the breaches of `standing`.
   std::vector<std::size_t> enter_breaches(Harness& harness, const Standing& standing,
                                           const Law& law);

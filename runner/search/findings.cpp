@@ -39,10 +39,11 @@ std::vector<std::pair<std::filesystem::path, bool>> files_of_findings(const Harn
 /// Tries one finding. The last of `cases` is its own, and any others are its history.
 class Hearing {
  public:
-  Hearing(Harness& harness, std::span<const Case> cases, Standing& standing)
-      : harness_(harness), cases_(cases), standing_(standing) {}
+  Hearing(Harness& harness, std::vector<Case> cases, Standing standing)
+      : harness_(harness), cases_(std::move(cases)), standing_(std::move(standing)) {}
 
-  std::optional<Defect> run() {
+  /// Gives its defect, if it holds.
+  std::optional<Defect> try_its_case() {
     const Case& own = cases_.back();
     if (own.kernel) return dismiss(State::skipped, "is of a kernel check, which takes none");
     if (!own.failure || !own.failure->worked || !own.failure->traits) {
@@ -62,10 +63,23 @@ class Hearing {
       return dismiss(State::changed, "now fails in another way");
     }
     Defect defect(standing_.title, finding, showing.diagnosis);
-    if (defect.is_avoided()) harness_.restart();
-    try_what_worked(finding);
-    if (defect.is_avoided()) harness_.restart();
+    is_avoided_ = defect.is_avoided();
     return defect;
+  }
+
+  /// `known` has every finding that holds, since one may answer for what another meets.
+  Standing conclude(const Known& known) && {
+    std::erase_if(standing_.breaches, [&](const Breach& breach) {
+      return known.excuse(breach.found.sighting.diagnosis) ||
+             known.avoids(breach.found.trials.back(), harness_.scope().profile);
+    });
+    if (standing_.state == State::holds) try_what_worked(cases_.back().failure.value(), known);
+    if (is_avoided_) harness_.restart();
+    std::ranges::stable_sort(standing_.breaches, {}, [](const Breach& one) {
+      const Trial& trial = one.found.trials.back();
+      return std::tuple(demand_of(trial), trial.forecasts.size(), cells_touched(trial));
+    });
+    return std::move(standing_);
   }
 
  private:
@@ -90,13 +104,28 @@ class Hearing {
     return showing;
   }
 
-  void try_what_worked(const Finding& finding) {
+  void try_what_worked(const Finding& finding, const Known& known) {
+    // Each has failed the run already, and costs a process.
     constexpr std::size_t most_deaths = 3;
     const Profile& profile = harness_.scope().profile;
     std::size_t deaths = 0;
+    // A later finding that kills on one of these cases is avoided in the rest too.
+    std::set<const Defect*> killers;
     for (const Program& worked : finding.worked.value()) {
+      if (const Defect* defect = known.excuse(worked)) {
+        if (defect->is_avoided()) killers.insert(defect);
+        continue;
+      }
       const auto trial = trial_to_replay(harness_, worked);
-      if (!trial || deaths == most_deaths || !harness_.run(*trial, profile).failure) continue;
+      const auto meets = [&](const Defect* one) { return one->is_met_by(*trial, profile); };
+      if (!trial || deaths == most_deaths || std::ranges::any_of(killers, meets)) continue;
+      const Verdict verdict = harness_.run(*trial, profile);
+      if (verdict.skipped) {
+        standing_.note = fmt::format(
+            "A case that worked when the known finding {} was recorded is now skipped, because {}.",
+            printable(standing_.file.string()), printable(*verdict.skipped));
+      }
+      if (!verdict.failure) continue;
       // Under a flaky defect, or one with state, a case may have passed by luck.
       const bool is_confirmed = standing_.breaches.size() > 1;
       const Recurrence alone =
@@ -125,8 +154,9 @@ class Hearing {
   }
 
   Harness& harness_;
-  std::span<const Case> cases_;
-  Standing& standing_;
+  std::vector<Case> cases_;
+  Standing standing_;
+  bool is_avoided_ = false;
 };
 
 void refuse_if_boundless(const Case& one) {
@@ -154,7 +184,11 @@ std::vector<std::string> Findings::notes(std::initializer_list<State> states) co
 }
 
 std::vector<std::string> Findings::notes() const {
-  return notes({State::mended, State::changed, State::skipped, State::unrecorded});
+  std::vector<std::string> lines;
+  for (const Standing& standing : standings) {
+    if (!standing.note.empty()) lines.push_back(standing.note);
+  }
+  return lines;
 }
 
 void require_findings(const Settings& settings) {
@@ -166,15 +200,14 @@ void require_findings(const Settings& settings) {
 
 Findings findings_for(Harness& harness) {
   Findings findings;
+  std::vector<Hearing> hearings;
   for (const auto& [file, is_shipped] : files_of_findings(harness)) {
     std::vector<Case> cases;
     const auto hear = [&] {
       const std::string& title = cases.back().title;
       Standing standing{file, title.empty() ? file.filename().string() : title, is_shipped};
-      if (auto defect = Hearing(harness, cases, standing).run())
-        findings.known.add(std::move(*defect));
-      findings.standings.push_back(std::move(standing));
-      cases.clear();
+      hearings.emplace_back(harness, std::exchange(cases, {}), std::move(standing));
+      if (auto defect = hearings.back().try_its_case()) findings.known.add(std::move(*defect));
     };
     read_cases(file, harness.settings().max_replayed_cells, [&](Case one) {
       refuse_if_boundless(one);
@@ -183,22 +216,9 @@ Findings findings_for(Harness& harness) {
     });
     if (!cases.empty()) hear();
   }
+  for (Hearing& hearing : hearings)
+    findings.standings.push_back(std::move(hearing).conclude(findings.known));
   harness.restart();
-
-  const Known& known = findings.known;
-  const auto is_answered_for = [&](const Breach& breach) {
-    const auto breaks_it = [&](const Defect& one) { return one.breaks(breach.worked.value()); };
-    if (breach.worked) return std::ranges::any_of(known.all(), breaks_it);
-    return known.excuse(breach.found.sighting.diagnosis) ||
-           known.avoids(breach.found.trials.back(), harness.scope().profile);
-  };
-  for (Standing& standing : findings.standings) {
-    std::erase_if(standing.breaches, is_answered_for);
-    std::ranges::stable_sort(standing.breaches, {}, [](const Breach& one) {
-      const Trial& trial = one.found.trials.back();
-      return std::tuple(demand_of(trial), trial.forecasts.size(), cells_touched(trial));
-    });
-  }
   return findings;
 }
 

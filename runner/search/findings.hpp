@@ -35,12 +35,14 @@ struct Standing {
   /// It came with the adapter, so it is not the user's to remove.
   bool is_shipped = false;
   State state = State::holds;
-  /// Why it excuses nothing, unless it holds.
+  /// Why it excuses nothing, or what else has changed since it was recorded.
   std::string note = {};
   OpSet operations = {};
   std::vector<Breach> breaches = {};
 
-  /// Whether `law` answers for the breaches.
+  bool fails_a_strict_run() const { return state == State::mended && !is_shipped; }
+
+  /// Whether the test of `law` answers for the breaches.
   bool concerns(const Law& law, const LawResult& result) const;
 };
 
@@ -50,7 +52,6 @@ struct Findings {
   Known known;
 
   std::vector<std::string> notes(std::initializer_list<Standing::State> states) const;
-  /// On each that excuses nothing.
   std::vector<std::string> notes() const;
 };
 

@@ -17,6 +17,7 @@ Defect::Defect(std::string title, const Finding& finding, Diagnosis own)
       traits_(finding.traits.value_or(Traits())),
       breaks_(finding.breaks),
       in_any_operation_(traits_.erase(any_operation) > 0),
+      needs_earlier_requests_(traits_.erase(earlier_requests) > 0),
       is_avoided_(own_.is_fatal ||
                   (kinds_.size() > 1 && std::ranges::count(kinds_, FailureKind::crash) > 0)) {
   own_.signature.op = finding.op.value_or(own_.signature.op);
@@ -27,6 +28,7 @@ bool Defect::covers(const Diagnosis& diagnosis) const {
   const bool is_in_reach =
       in_any_operation_ || op == own_.signature.op || is_same_place(own_, diagnosis);
   if (!is_in_reach || !has_all(diagnosis.all_traits, traits_)) return false;
+  if (needs_earlier_requests_ && diagnosis.fails_by_itself) return false;
   if (kinds_.size() == 1) return is_same_symptom(own_, diagnosis, in_any_operation_);
   return refusal_code == own_.signature.refusal_code && std::ranges::count(kinds_, kind) > 0;
 }
@@ -46,10 +48,6 @@ bool Defect::is_met_by(const Trial& trial, const Profile& profile) const {
   return false;
 }
 
-bool Defect::breaks(const Program& worked) const {
-  return breaks_.contains(digest_of(to_json(worked)));
-}
-
 const Defect* Known::excuse(const Diagnosis& diagnosis) const {
   const auto found =
       std::ranges::find_if(defects_, [&](const Defect& one) { return one.covers(diagnosis); });
@@ -64,11 +62,21 @@ const Defect* Known::excuse(Harness& harness, const Trial& trial, const Failure&
   return excuse(diagnose(harness, plainer->first, harness.scope().profile, plainer->second));
 }
 
-const Defect* Known::avoids(const Trial& trial, const Profile& profile) const {
-  const auto found = std::ranges::find_if(defects_, [&](const Defect& one) {
-    return one.is_avoided() && one.is_met_by(trial, profile);
-  });
+const Defect* Known::excuse(const Program& worked) const {
+  const std::string digest = digest_of(to_json(worked));
+  const auto found =
+      std::ranges::find_if(defects_, [&](const Defect& one) { return one.breaks(digest); });
   return found == defects_.end() ? nullptr : &*found;
+}
+
+const Defect* Known::avoids(const Trial& trial, const Profile& profile) const {
+  const Defect* found = nullptr;
+  for (const Defect& one : defects_) {
+    if (!one.is_avoided() || !one.is_met_by(trial, profile)) continue;
+    if (!one.needs_earlier_requests()) return &one;
+    found = &one;
+  }
+  return found;
 }
 
 std::optional<std::pair<Trial, Failure>> Known::alike_when_respelt(Harness& harness,

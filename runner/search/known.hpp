@@ -11,6 +11,8 @@ namespace tensorlaws::detail {
 
 /// The trait of a defect that shows in whichever operation meets it.
 inline const std::string any_operation = "any operation";
+/// The trait of a defect that needs what earlier requests left behind, such as a stale cache.
+inline const std::string earlier_requests = "earlier requests";
 
 /// The failures that one recorded finding answers for.
 class Defect {
@@ -23,13 +25,16 @@ class Defect {
   /// It kills or hangs the subject, and so may corrupt memory where it seems to pass.
   bool is_avoided() const { return is_avoided_; }
 
+  /// No trait of one request tells its failures from others, so only a fresh process can.
+  bool needs_earlier_requests() const { return needs_earlier_requests_; }
+
   bool covers(const Diagnosis& diagnosis) const;
 
   /// Whether a step of `trial` is a request like the finding's own.
   bool is_met_by(const Trial& trial, const Profile& profile) const;
 
-  /// Whether this is why a case that once worked now fails.
-  bool breaks(const Program& worked) const;
+  /// Whether this is why the case with that digest, which once worked, now fails.
+  bool breaks(const std::string& digest) const { return breaks_.contains(digest); }
 
  private:
   std::string title_;
@@ -38,6 +43,7 @@ class Defect {
   Traits traits_;
   std::set<std::string> breaks_;
   bool in_any_operation_;
+  bool needs_earlier_requests_;
   bool is_avoided_;
 };
 
@@ -53,7 +59,11 @@ class Known {
   const Defect* excuse(Harness& harness, const Trial& trial, const Failure& failure,
                        const Diagnosis& diagnosis) const;
 
-  /// The defect for which `trial` must not be sent, if there is one.
+  /// The defect for which a case that once worked now fails, if there is one.
+  const Defect* excuse(const Program& worked) const;
+
+  /// The defect for which `trial` must not be sent, if there is one. One that needs no earlier
+  /// request comes first.
   const Defect* avoids(const Trial& trial, const Profile& profile) const;
 
   /// `trial` in plainer operations, with its failure, if it then goes wrong in just the same way.

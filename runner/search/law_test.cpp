@@ -199,19 +199,17 @@ TestOutcome finding_in_test(Harness& harness, const Laws& laws, const std::files
   TestOutcome outcome{.skipped = "this finding is not in use"};
   for (const Standing& standing : memory.findings.value().standings) {
     if (std::error_code other; !equivalent(standing.file, file, other)) continue;
-    const auto is_about_it = [&](const Law& law) {
-      return (law.operations & standing.operations).any();
-    };
-    const auto own = std::ranges::find_if(laws, is_about_it);
-    for (const std::size_t entry : memory.casebook->enter_breaches(
-             harness, standing, own == laws.end() ? laws.front() : *own))
-      outcome.failures += memory.casebook->entries()[entry].report.text;
+    Casebook& book = *memory.casebook;
+    for (const std::size_t entry :
+         book.enter_breaches(harness, standing, book.law_for(standing, laws)))
+      outcome.failures += book.entries()[entry].report.text;
     outcome.skipped.reset();
     if (standing.state == Standing::State::holds) {
       outcome.known = printable(standing.title);
+      if (!standing.note.empty()) out << standing.note << '\n';
     } else if (standing.state != Standing::State::mended) {
       outcome.skipped = standing.note;
-    } else if (harness.settings().strict && !standing.is_shipped) {
+    } else if (harness.settings().strict && standing.fails_a_strict_run()) {
       outcome.failures += standing.note + " Remove it: the run is strict.\n";
     } else {
       out << standing.note << '\n';

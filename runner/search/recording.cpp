@@ -6,6 +6,7 @@
 
 #include <tensorlaws/reference/steps.hpp>
 
+#include "runner/isolation/diagnosis.hpp"
 #include "runner/model/cause.hpp"
 #include "runner/search/showing.hpp"
 #include "runner/search/survey.hpp"
@@ -62,6 +63,8 @@ class Recorder {
     // Without its words, nothing would tell the defect in another operation.
     if (found_.record->says.empty() && !survey_.blames_the_operand)
       found_.record->traits.value().erase(any_operation);
+    if (needs_earlier_requests(finding.traits.value()))
+      found_.record->traits.value().insert(earlier_requests);
     found_.record->worked = std::move(worked);
     if (found_.runs_per_failure > 0) found_.record->gave.clear();
     found_.sighting.diagnosis.signature = own_.signature;
@@ -76,6 +79,16 @@ class Recorder {
     const Terms terms = terms_for(found_.sighting.diagnosis.signature.kind);
     Showing showing = showing_of(harness_, cases_, terms);
     if (showing.verdict.failure) showings_.push_back(std::move(showing));
+  }
+
+  bool needs_earlier_requests(const Traits& traits) {
+    if (found_.runs_per_failure > 0) return false;
+    if (cases_.size() > 1) return true;
+    const Trial& trial = showings_.front().trials.back();
+    const auto is_like_it = [&](const Step& step) { return step.op.index() == own_.signature.op; };
+    return !harness_.scope().compiles && std::ranges::none_of(traits, is_of_the_operand) &&
+           std::ranges::count_if(trial.program.steps, is_like_it) > 1 &&
+           !fails_by_itself(harness_, trial, own_);
   }
 
   Traits trigger(std::span<const FailedCase> seen) const {

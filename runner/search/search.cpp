@@ -80,7 +80,11 @@ void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
         Program program = case_of(laws_[law], programs, harness_.settings().seed, first).value();
         Trial trial = admit(std::move(program), scope).value();
         if (const Defect* defect = known_.avoids(trial, scope.profile)) {
-          result.count_avoided(trial, defect->title());
+          if (defect->needs_earlier_requests() && can_spare_a_process()) {
+            run_alone(trial, {law, first}, result);
+          } else {
+            result.count_avoided(trial, defect->title());
+          }
           continue;
         }
         trials.push_back(std::move(trial));
@@ -96,6 +100,22 @@ void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
     events_.advanced(first - start);
   }
   events_.advanced(last - first);
+}
+
+bool Search::can_spare_a_process() {
+  if (!harness_.declaration().slow_to_start) return true;
+  // Each takes seconds, so the gaps between them grow.
+  const Int spared = memory_.processes_spared;
+  if (memory_.processes_wanted++ < spared * spared / 8) return false;
+  ++memory_.processes_spared;
+  return true;
+}
+
+void Search::run_alone(const Trial& trial, CaseId id, LawResult& result) {
+  if (!goes_on(result) || harness_.stop() != Stop::no) return;
+  harness_.restart();
+  run_some({&trial, 1}, {&id, 1}, result);
+  harness_.restart();
 }
 
 std::size_t Search::run_some(std::span<const Trial> trials, std::span<const CaseId> ids,
@@ -135,6 +155,11 @@ Search::Sequel Search::record(const Trial& trial, CaseId id, const Verdict& verd
   const Failure& failure = *verdict.failure;
   Diagnosis diagnosis = diagnose(harness_, trial, scope.profile, failure);
   const Defect* excuse = known_.excuse(harness_, trial, failure, diagnosis);
+  if (excuse && excuse->needs_earlier_requests() && can_spare_a_process() &&
+      fails_by_itself(harness_, trial, diagnosis)) {
+    diagnosis.fails_by_itself = true;
+    excuse = known_.excuse(diagnosis);
+  }
   // Every sighting is examined first, so that what a run reports is no other failure's doing.
   const bool is_new = !excuse && memory_.examined.is_news(diagnosis);
 
@@ -145,6 +170,7 @@ Search::Sequel Search::record(const Trial& trial, CaseId id, const Verdict& verd
     // A slow subject is spared the restarts for a fault that it has shown before.
     if (is_new || !harness_.declaration().slow_to_start) {
       if (!is_its_own(trial, failure, sighting)) return Sequel::send_again;
+      sighting.diagnosis.fails_by_itself = diagnosis.fails_by_itself;
       diagnosis = sighting.diagnosis;
       excuse = known_.excuse(diagnosis);
     }

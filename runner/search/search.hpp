@@ -28,6 +28,9 @@ struct SearchMemory {
   /// The failures that have been seen to make a sound case fail after them.
   std::set<Signature> spoilers;
   Sightings examined;
+  /// How often a defect with state has called for a fresh process, and how often it got one.
+  Int processes_wanted = 0;
+  Int processes_spared = 0;
 };
 
 /// The check loop: generates the cases of a law, runs them in batches, and sorts the verdicts.
@@ -64,6 +67,9 @@ class Search {
   };
 
   bool goes_on(const LawResult& result) const;
+  bool can_spare_a_process();
+  /// In a process that runs nothing else.
+  void run_alone(const Trial& trial, CaseId id, LawResult& result);
   /// Runs some of the first trials, and gives how many are done with.
   std::size_t run_some(std::span<const Trial> trials, std::span<const CaseId> ids,
                        LawResult& result);

@@ -108,7 +108,12 @@ class Shrinker {
 
   bool is_wanted(const Diagnosis& diagnosis) const {
     return diagnosis.signature == wanted_ && is_same_symptom(diagnosis, sighting_.diagnosis) &&
-           diagnosis.demand <= sighting_.diagnosis.demand && !known_.excuse(diagnosis);
+           diagnosis.demand <= sighting_.diagnosis.demand && !is_known(diagnosis);
+  }
+
+  bool is_known(Diagnosis diagnosis) const {
+    diagnosis.fails_by_itself = sighting_.diagnosis.fails_by_itself;
+    return known_.excuse(diagnosis) != nullptr;
   }
 
   /// Looking closer could change the outcome, so a failure that may have an earlier cause is held
@@ -121,7 +126,7 @@ class Shrinker {
     if (!scope_.compiles && role_of(trial.program.steps[failure.step].op) != Role::look &&
         !may_have_an_earlier_cause(trial, failure))
       return is_wanted(diagnosis);
-    return failure.signature.kind == wanted_.kind && (scope_.compiles || !known_.excuse(diagnosis));
+    return failure.signature.kind == wanted_.kind && (scope_.compiles || !is_known(diagnosis));
   }
 
   Recurrence recurrence(const Sequence& sequence, const Tries& tries) {
@@ -166,6 +171,7 @@ class Shrinker {
     std::erase_if(diagnosis.traits, [&](const std::string& trait) {
       return !sighting_.diagnosis.traits.contains(trait);
     });
+    diagnosis.fails_by_itself = sighting_.diagnosis.fails_by_itself;
     Counterexample found{sighting_, sequence.trials, failure};
     found.origin = whole_.origin;
     found.sighting.diagnosis = std::move(diagnosis);

@@ -95,9 +95,6 @@ class Surveyor {
 
   void try_other_operations(const auto& goes_on) {
     constexpr std::size_t enough_others = 2;
-    const auto is_of_the_operand = [](const std::string& trait) {
-      return trait.starts_with("after ") || trait == "strided operand";
-    };
     const bool is_suspect = std::ranges::any_of(own_.traits, is_of_the_operand);
     if (own_.signature.refusal_code != 0 || !(is_suspect || names_its_cause(own_))) return;
     const auto [program, step] = parents_.front();
@@ -105,6 +102,7 @@ class Surveyor {
     for (std::uint64_t seed = 0; seed < (scope_.compiles ? 16 : 80); ++seed)
       offer(with_another_operation(program, step, scope_, seed), Source::nearby, probes);
     send_all(probes, goes_on);
+    if (!is_suspect) return;
 
     OpSet others;
     for (const Probe& probe : survey_.probes) {
@@ -114,19 +112,13 @@ class Surveyor {
       others.set(probe.failure->signature.op);
     }
     others.reset(own_.signature.op);
-    survey_.blames_the_operand = is_suspect && others.count() >= enough_others;
+    survey_.blames_the_operand = others.count() >= enough_others;
   }
 
   /// Or else that operation has a defect of its own.
   bool fails_on_its_operand_alone(const Probe& probe) {
-    Program plain = probe.trial.program;
-    for (std::size_t k = 0; k < probe.failure.value().step; ++k) {
-      const Forecast& forecast = probe.trial.forecasts[k];
-      if (role_of(plain.steps[k].op) == Role::layout && !forecast.refusal)
-        plain.steps[k].op =
-            op::FromValues{forecast.dims, Recipe{.count = cell_count(forecast.dims)}};
-    }
-    const auto trial = admit(std::move(plain), scope_);
+    const auto is_earlier = [&](std::size_t k) { return k < probe.failure.value().step; };
+    const auto trial = bypassing(probe.trial, is_earlier, scope_);
     return trial && !harness_.run(*trial, scope_.profile, {Patience::brief}).failure;
   }
 

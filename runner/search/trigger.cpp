@@ -80,6 +80,10 @@ bool is_a_size(const std::string& trait) {
          (past != trait.npos && std::isdigit(static_cast<unsigned char>(trait[past + 5])) != 0);
 }
 
+bool is_of_the_operand(const std::string& trait) {
+  return trait.starts_with("after ") || trait == "strided operand";
+}
+
 Traits widened(Traits presumed, std::span<const Sample> samples, bool for_all,
                const Traits& plainest) {
   std::set<std::pair<Traits, Traits>> refused;

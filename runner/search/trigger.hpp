@@ -19,6 +19,9 @@ struct Sample {
 /// A size stands for some threshold, which another shape may reach in another way.
 bool is_a_size(const std::string& trait);
 
+/// Whether it tells how the operand was made.
+bool is_of_the_operand(const std::string& trait);
+
 /// What is left of `presumed` when it is widened to hold for the failures among `samples`. Unless
 /// `for_all`, it leaves out those that come far more rarely, which another defect may cause. A
 /// type or an option is widened in any case, but for the values in `plainest`.
