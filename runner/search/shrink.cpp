@@ -111,6 +111,14 @@ class Shrinker {
            diagnosis.demand <= sighting_.diagnosis.demand && !is_known(diagnosis);
   }
 
+  /// A compiler refuses a program as a whole, and the step that takes the blame changes as others
+  /// are dropped. So a message that tells its cause is enough, and spares a diagnosis.
+  bool is_told_again(const Trial& trial, const Failure& failure) const {
+    if (!scope_.compiles || !names_its_cause(sighting_.diagnosis)) return false;
+    const Diagnosis apparent = diagnosis_of(trial, scope_.profile, failure);
+    return is_same_symptom(apparent, sighting_.diagnosis) && !is_known(apparent);
+  }
+
   bool is_known(Diagnosis diagnosis) const {
     diagnosis.fails_by_itself = sighting_.diagnosis.fails_by_itself;
     return known_.excuse(diagnosis) != nullptr;
@@ -119,6 +127,7 @@ class Shrinker {
   /// Looking closer could change the outcome, so a failure that may have an earlier cause is held
   /// only to its kind.
   bool seems_wanted(const Trial& trial, const Failure& failure) const {
+    if (is_told_again(trial, failure)) return true;
     // What a compiler gets wrong early in a program may show in any way at its end.
     if (scope_.compiles && failure.signature.kind != wanted_.kind)
       return is_wanted(diagnose(harness_, trial, scope_.profile, failure));
@@ -144,6 +153,7 @@ class Shrinker {
     const Trial& trial = sequence.trials.back();
     const auto is_alike = [&](const Failure& other) { return other.signature == wanted_; };
     const auto failure = own_verdict(harness_, trial, scope_.profile, terms(), is_alike).failure;
+    if (failure && is_told_again(trial, *failure)) return true;
     return failure && (scope_.compiles || failure->signature.kind == wanted_.kind) &&
            is_wanted(diagnose(harness_, trial, scope_.profile, *failure));
   }
@@ -165,7 +175,8 @@ class Shrinker {
                                 Diagnosis diagnosis, std::string last_words) const {
     // Where state is in play, shrinking may have dropped the step that first took the blame.
     const auto blamed = [&](const Step& step) { return step.op.index() == wanted_.op; };
-    if (std::ranges::any_of(sequence.trials.back().program.steps, blamed))
+    if (!is_told_again(sequence.trials.back(), failure) &&
+        std::ranges::any_of(sequence.trials.back().program.steps, blamed))
       diagnosis.signature = wanted_;
     // Shrinking may bring in a trait that the defect does not need, such as a reversed operand.
     std::erase_if(diagnosis.traits, [&](const std::string& trait) {
