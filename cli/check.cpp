@@ -392,7 +392,8 @@ class Check {
                                          fmt::join(declined, ", with ")))
                 << '\n';
     const bool keeps_too_many =
-        options_.settings.strict && std::ranges::any_of(findings_.standings, &Standing::fails_a_strict_run);
+        options_.settings.strict &&
+        std::ranges::any_of(findings_.standings, &Standing::fails_a_strict_run);
     if (keeps_too_many) std::cout << "--strict: a known finding is mended, so remove its file.\n";
     std::cout << next_step();
     if (const auto& faults = record_.failures; faults.size() > 1) {

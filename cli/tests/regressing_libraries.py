@@ -85,6 +85,22 @@ class FlipBySlice(Healthy):
         return self.slice(t, axis, None, None, -1)
 
 
+class FusesRollWithAnything(tensorlaws.libraries.numpy.Adapter):
+    sources = ()
+
+    def compile(self, function):
+        def call(*inputs):
+            self.sources = list(inputs)
+            return function(*inputs)
+
+        return call
+
+    def roll(self, t, axis, shift):
+        is_input = any(t is source for source in self.sources)
+        is_fused = not is_input and (t.shape, axis, shift) == ((5, 7), 1, 3)
+        return super().roll(t, axis, 0 if is_fused else shift)
+
+
 class FlipDiesOnVolumes(Healthy):
     def flip(self, t, axis):
         if t.ndim >= 3 and t.size > 1:

@@ -150,6 +150,20 @@ class Causes(FindingTest):
         self.assertEqual(case["failure"]["op"], "slice")
         self.check("FlipBySlice", "--law flip --known known --seed 1", 0)
 
+    def test_a_rewrite_that_takes_any_step_before_it_is_tied_to_none(self):
+        Path("known").mkdir()
+        file = Path("known/roll.json")
+        source = {"op": "from_values", "out": "a", "dims": [7, 5], "values": list(range(35))}
+        roll = {"op": "roll", "in": "a", "out": "a", "axis": 1, "shift": 3}
+        permute = {"op": "permute", "in": "a", "out": "a", "axes": [1, 0]}
+        failure = {"kinds": ["cells"], "op": "roll", "traits": ["after permute"]}
+        steps = [source, permute, roll, {"op": "inspect", "in": "a"}]
+        file.write_text(json.dumps({**UNRECORDED, "calls": 1, "failure": failure, "steps": steps}))
+        self.tool("shrink", *subject("FusesRollWithAnything"), file)
+        (case,) = cases_in(file)
+        self.assertIn("worked", case)
+        self.assertNotIn("after", str(case["failure"]["traits"]))
+
     def test_a_routine_that_operations_share_is_one_finding(self):
         fault = ("--subject", "mutant:scalar_splat_clears_negative_zero", "--max-cells", "300")
         self.tool("check", *fault, "--law", "view", "--cases", "300", "--save", "known", status=1)

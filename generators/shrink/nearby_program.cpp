@@ -33,6 +33,10 @@ class Change {
   }
 
   Program any() {
+    if (scope_.compiles && requests_.size() > 1 && draw_.one_in(6)) {
+      maker();
+      return result();
+    }
     using Way = void (Change::*)();
     const Way way =
         draw_.pick<Way>({&Change::extent, &Change::extent, &Change::extent, &Change::rank,
@@ -148,6 +152,16 @@ class Change {
   void request() {
     const std::size_t k = some_request();
     if (role_of(edit_.lines[k].step.op) != Role::source) redraw(k, Op(edit_.lines[k].step.op));
+  }
+
+  /// Tells a rewrite that needs one operation before it from one that takes any.
+  void maker() {
+    const std::size_t k = requests_[draw_.index(requests_.size() - 1)];
+    const ProgramEdit::Line line = edit_.lines[k];
+    if (!line.was_valid) return;
+    const Step made = new_source(line.result_was);
+    const Op keeps_the_shape = draw_.pick<Op>({op::Clone{}, op::Pointwise{}, op::Flip{}});
+    splice(k, {made, {keeps_the_shape, made.out, line.step.out}});
   }
 
   void values() {

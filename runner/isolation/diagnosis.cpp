@@ -127,7 +127,8 @@ class Examination {
 
 }  // namespace
 
-std::optional<Trial> bypassing(const Trial& trial, const std::function<bool(std::size_t)>& is_chosen,
+std::optional<Trial> bypassing(const Trial& trial,
+                               const std::function<bool(std::size_t)>& is_chosen,
                                const Scope& scope) {
   Program program = trial.program;
   bool has_changed = false;

@@ -10,7 +10,8 @@ namespace tensorlaws::detail {
 
 /// `trial`, with a new tensor of the same shape in the place of what each chosen step makes. None
 /// if no such step can be replaced.
-std::optional<Trial> bypassing(const Trial& trial, const std::function<bool(std::size_t)>& is_chosen,
+std::optional<Trial> bypassing(const Trial& trial,
+                               const std::function<bool(std::size_t)>& is_chosen,
                                const Scope& scope);
 
 /// Whether the step at fault fails as the only request of its operation in a fresh process.

@@ -97,14 +97,16 @@ class Speller {
 
 }  // namespace
 
-std::optional<Trial> respelt(const Trial& trial, const Scope& scope) {
-  if (std::ssize(trial.forecasts) > most_compiled_steps) return std::nullopt;
+std::optional<Trial> respelt(const Trial& trial, const Scope& scope,
+                             std::optional<std::size_t> only) {
+  if (!only && std::ssize(trial.forecasts) > most_compiled_steps) return std::nullopt;
   Program program{.steps = trial.program.steps, .setup = trial.program.setup};
   for (Step& step : program.steps) step.expect.reset();
   std::optional<Trial> plainest;
   for (std::size_t k = trial.forecasts.size(); k-- > 0;) {
     const Step& step = trial.program.steps[k];
-    if (trial.forecasts[k].refusal || role_of(step.op) != Role::layout) continue;
+    if (only.value_or(k) != k || trial.forecasts[k].refusal || role_of(step.op) != Role::layout)
+      continue;
     Speller speller(step.in, inputs_of(trial, k).front(), slot_count(program));
     std::visit(speller, step.op);
     if (speller.steps.empty()) continue;

@@ -120,7 +120,7 @@ class Hearing {
       const auto meets = [&](const Defect* one) { return one->is_met_by(*trial, profile); };
       if (!trial || deaths == most_deaths || std::ranges::any_of(killers, meets)) continue;
       const Verdict verdict = harness_.run(*trial, profile);
-      if (verdict.skipped) {
+      if (verdict.skipped && !standing_.is_shipped) {
         standing_.note = fmt::format(
             "A case that worked when the known finding {} was recorded is now skipped, because {}.",
             printable(standing_.file.string()), printable(*verdict.skipped));

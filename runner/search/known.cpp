@@ -57,9 +57,15 @@ const Defect* Known::excuse(const Diagnosis& diagnosis) const {
 const Defect* Known::excuse(Harness& harness, const Trial& trial, const Failure& failure,
                             const Diagnosis& diagnosis) const {
   if (const Defect* defect = excuse(diagnosis); defect || defects_.empty()) return defect;
-  const auto plainer = alike_when_respelt(harness, trial, failure);
-  if (!plainer) return nullptr;
-  return excuse(diagnose(harness, plainer->first, harness.scope().profile, plainer->second));
+  // To respell the other steps too may hide the defect, or may be what shows it.
+  for (const auto only : {std::optional(diagnosis.step), std::optional<std::size_t>()}) {
+    const auto plainer = alike_when_respelt(harness, trial, failure, only);
+    if (!plainer) continue;
+    const Profile& profile = harness.scope().profile;
+    if (const Defect* defect = excuse(diagnose(harness, plainer->first, profile, plainer->second)))
+      return defect;
+  }
+  return nullptr;
 }
 
 const Defect* Known::excuse(const Program& worked) const {
@@ -79,13 +85,13 @@ const Defect* Known::avoids(const Trial& trial, const Profile& profile) const {
   return found;
 }
 
-std::optional<std::pair<Trial, Failure>> Known::alike_when_respelt(Harness& harness,
-                                                                   const Trial& trial,
-                                                                   const Failure& failure) const {
+std::optional<std::pair<Trial, Failure>> Known::alike_when_respelt(
+    Harness& harness, const Trial& trial, const Failure& failure,
+    std::optional<std::size_t> only) const {
   const Scope scope = scope_of(harness.declaration(), harness.settings().max_replayed_cells);
   const Diagnosis before = diagnosis_of(trial, scope.profile, failure);
   // One crash looks like any other.
-  auto plainer = before.is_fatal ? std::nullopt : respelt(trial, scope);
+  auto plainer = before.is_fatal ? std::nullopt : respelt(trial, scope, only);
   if (!plainer || avoids(*plainer, scope.profile)) return std::nullopt;
   try {
     auto again = own_verdict(harness, *plainer, scope.profile).failure;

@@ -67,8 +67,9 @@ class Known {
   const Defect* avoids(const Trial& trial, const Profile& profile) const;
 
   /// `trial` in plainer operations, with its failure, if it then goes wrong in just the same way.
-  std::optional<std::pair<Trial, Failure>> alike_when_respelt(Harness& harness, const Trial& trial,
-                                                              const Failure& failure) const;
+  std::optional<std::pair<Trial, Failure>> alike_when_respelt(
+      Harness& harness, const Trial& trial, const Failure& failure,
+      std::optional<std::size_t> only = {}) const;
 
  private:
   std::vector<Defect> defects_;

@@ -96,11 +96,13 @@ class Shrinker {
   }
 
   bool has_time() {
-    // A slow compiler needs time for some dozens of attempts.
+    // A slow compiler needs time for some dozens of attempts, and more while they still succeed.
+    const Clock::time_point now = Clock::now();
+    const Seconds wanted =
+        std::max<Seconds>(30 * harness_.slowest_step(), last_success_ - start_ + time_allowed / 2);
     const Seconds allowed =
-        scope_.compiles ? std::clamp(30 * harness_.slowest_step(), time_allowed, 6 * time_allowed)
-                        : time_allowed;
-    ran_out_ = ran_out_ || Clock::now() - start_ > allowed || harness_.stop() != Stop::no;
+        scope_.compiles ? std::clamp(wanted, time_allowed, 6 * time_allowed) : time_allowed;
+    ran_out_ = ran_out_ || now - start_ > allowed || harness_.stop() != Stop::no;
     return !ran_out_;
   }
 
@@ -238,6 +240,7 @@ class Shrinker {
           continue;
         }
         sequence.trees[k] = *tree;
+        last_success_ = Clock::now();
         // Dropping steps shifts every later move forward, so start again after that.
         place = sequence.trials[k].forecasts.size() < trial->forecasts.size() ? 0 : n;
         return true;
@@ -320,6 +323,7 @@ class Shrinker {
   const Sighting& sighting_;
   const Signature& wanted_;
   Clock::time_point start_ = Clock::now();
+  Clock::time_point last_success_ = start_;
   bool ran_out_ = false;
 };
 
