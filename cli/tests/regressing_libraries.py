@@ -101,6 +101,26 @@ class FusesRollWithAnything(tensorlaws.libraries.numpy.Adapter):
         return super().roll(t, axis, 0 if is_fused else shift)
 
 
+class RefusesLate(tensorlaws.libraries.numpy.Adapter):
+    write = write_flat = assign = None
+
+    def compile(self, function):
+        def call(*inputs):
+            self.flipped = []
+            outputs = function(*inputs)
+            if any(all(t is not output for output in outputs) for t in self.flipped):
+                raise RuntimeError("the pass that folds flips has lost a node")
+            return outputs
+
+        return call
+
+    def flip(self, t, axis):
+        result = super().flip(t, axis)
+        if axis < 0:
+            self.flipped.append(result)
+        return result
+
+
 class FlipDiesOnVolumes(Healthy):
     def flip(self, t, axis):
         if t.ndim >= 3 and t.size > 1:

@@ -164,6 +164,24 @@ class Causes(FindingTest):
         self.assertIn("worked", case)
         self.assertNotIn("after", str(case["failure"]["traits"]))
 
+    def test_a_compiler_s_refusal_is_known_whichever_step_takes_the_blame(self):
+        failure = {
+            "kinds": ["wrong refusal"],
+            "op": "clone",
+            "traits": ["any operation", "negative axis"],
+            "says": "RuntimeError the pass that folds flips has lost a node",
+        }
+        steps = [
+            UNRECORDED["steps"][0],
+            {"op": "flip", "in": "a", "out": "b", "axis": -1},
+            {"op": "clone", "in": "b", "out": "c"},
+            {"op": "inspect", "in": "c"},
+        ]
+        finding = {**UNRECORDED, "calls": 1, "failure": failure, "steps": steps, "worked": []}
+        Path("known.json").write_text(json.dumps(finding))
+        self.check("RefusesLate", "--law flip --known known.json", 0)
+        self.assertGreater(self.report()["known"], 20)
+
     def test_a_routine_that_operations_share_is_one_finding(self):
         fault = ("--subject", "mutant:scalar_splat_clears_negative_zero", "--max-cells", "300")
         self.tool("check", *fault, "--law", "view", "--cases", "300", "--save", "known", status=1)

@@ -57,11 +57,20 @@ const Defect* Known::excuse(const Diagnosis& diagnosis) const {
 const Defect* Known::excuse(Harness& harness, const Trial& trial, const Failure& failure,
                             const Diagnosis& diagnosis) const {
   if (const Defect* defect = excuse(diagnosis); defect || defects_.empty()) return defect;
+  const Profile& profile = harness.scope().profile;
+  // A compiler refuses a program as a whole, so any step may be the one with the traits.
+  if (trial.program.setup.calls > 0 && names_its_cause(diagnosis)) {
+    Diagnosis elsewhere = diagnosis;
+    for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
+      if (role_of(trial.program.steps[k].op) != Role::layout) continue;
+      elsewhere.all_traits = all_traits_of(trial, k, profile);
+      if (const Defect* defect = excuse(elsewhere)) return defect;
+    }
+  }
   // To respell the other steps too may hide the defect, or may be what shows it.
   for (const auto only : {std::optional(diagnosis.step), std::optional<std::size_t>()}) {
     const auto plainer = alike_when_respelt(harness, trial, failure, only);
     if (!plainer) continue;
-    const Profile& profile = harness.scope().profile;
     if (const Defect* defect = excuse(diagnose(harness, plainer->first, profile, plainer->second)))
       return defect;
   }

@@ -9,6 +9,7 @@
 #include "runner/isolation/capacity.hpp"
 #include "runner/isolation/wire.hpp"
 #include "runner/model/expectations.hpp"
+#include "runner/model/respelling.hpp"
 #include "runner/support/save.hpp"
 #include "runner/support/settings.hpp"
 #include "runner/support/text.hpp"
@@ -112,6 +113,20 @@ TEST(Verdict, AShortTraceOrAnUnknownOutcomeIsNoPass) {
   EXPECT_TRUE(judge(trial, one.profile, oracle, seen).failure);
   seen.pop_back();
   EXPECT_TRUE(judge(trial, one.profile, oracle, seen).failure);
+}
+
+TEST(Respelling, OneStepCanBeRespeltAlone) {
+  const Case one = parsed(R"({"format": "tensorlaws/1", "profile": {}, "steps": [
+      {"op": "from_values", "out": "a", "dims": [2], "values": [1, 2]},
+      {"op": "flip", "in": "a", "out": "b", "axis": 0},
+      {"op": "flip", "in": "b", "out": "c", "axis": 0}]})");
+  const Trial trial = admit(one.program, {one.profile}).value();
+  const auto first_two = [&](std::optional<std::size_t> only) {
+    const std::vector<Step> steps = respelt(trial, {one.profile}, only).value().program.steps;
+    return std::string(name_of(steps[1].op)) + ' ' + std::string(name_of(steps[2].op));
+  };
+  EXPECT_EQ(first_two(std::nullopt), "slice slice");
+  EXPECT_EQ(first_two(2), "flip slice");
 }
 
 TEST(Capacity, AQuotaOrTheMemoryBoundsTheJobs) {
