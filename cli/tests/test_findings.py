@@ -99,6 +99,15 @@ class Excuses(FindingTest):
         self.assertNotIn("in cell", str(case["failure"]["gave"]))
         self.check("FarRollGivesNoise", "--law roll --known known --seed 1", 0)
 
+    def test_zeros_that_stray_memory_gave_are_no_proof_that_a_case_worked(self):
+        (case,) = cases_in(file := self.record("FarRollGivesNoise", "roll"))
+        roll = {"op": "roll", "in": "a", "out": "b", "axis": 0, "shift": 41}
+        for value, status in [(0, 0), (1, 1)]:
+            source = {"op": "from_values", "out": "a", "dims": [3], "values": [value] * 3}
+            case["worked"] = [{"steps": [source, roll]}]
+            file.write_text(json.dumps(case))
+            self.check("FarRollGivesNoise", "--law flip.step --known known", status)
+
     def test_a_refusal_is_told_by_its_words_without_numbers_or_paths(self):
         (case,) = cases_in(self.record("NoTileOf3", "flip"))
         self.assertEqual(case["failure"]["says"], "RuntimeError a tile of is not handled in at")
