@@ -48,6 +48,43 @@ class FarRollGivesNoise(Healthy):
         return noise if shift > t.shape[axis] else rolled
 
 
+class FillsNothing(tensorlaws.libraries.numpy.Adapter):
+    def filled(self, dims, value):
+        result = super().filled(dims, value)
+        return np.zeros_like(result) if result.ndim > 1 else result
+
+
+class FillsNothingInUsedMemory(FillsNothing):
+    def filled(self, dims, value):
+        result = super().filled(dims, value)
+        return np.ones_like(result) if result.ndim > 1 and result.size > 4 else result
+
+
+class StaleFlip(Healthy):
+    plan = None
+
+    def flip(self, t, axis):
+        axis = wrap(axis, t.ndim)
+        is_planned = self.plan is not None and self.plan[0] == t.ndim
+        self.plan = self.plan if is_planned else (t.ndim, axis)
+        return super().flip(t, self.plan[1])
+
+
+class StaleFlipAndLastShape(StaleFlip):
+    def flip(self, t, axis):
+        flipped = super().flip(t, axis)
+        shapes = list(dict.fromkeys(Path("shapes").read_text().splitlines()))
+        return np.zeros_like(t) if str(t.shape) == shapes[-1] else flipped
+
+
+class ListsShapes(Healthy):
+    def flip(self, t, axis):
+        if t.ndim > 1 and t.size > 1 and t.all():
+            with Path("shapes").open("a") as log:
+                print(t.shape, file=log)
+        return super().flip(t, axis)
+
+
 class NoTileOf3(Healthy):
     def flip(self, t, axis):
         if t.shape[wrap(axis, t.ndim)] == 3:

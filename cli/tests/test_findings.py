@@ -73,6 +73,13 @@ class Excuses(FindingTest):
         both = f"{stale}+channel_split_drops_the_pixel_tail"
         check(both, "--known=known", "--seed=1", status=1)
 
+    def test_a_rare_fault_behind_a_stale_cache_is_found_in_a_slow_subject(self):
+        self.record("StaleFlip", "flip.step")
+        self.check("ListsShapes", "--law flip.step --seed 1", 0)
+        self.check("StaleFlipAndLastShape", "--law flip.step --seed 1 --known known", 1)
+        self.assertEqual(self.report()["failed"], 1)
+        self.assertGreater(self.report()["known"], 40)
+
     def test_known_deaths_leave_no_other_kept_case_unrun(self):
         (case,) = cases_in(file := self.record("FarRoll", "roll"))
 
@@ -100,13 +107,15 @@ class Excuses(FindingTest):
         self.check("FarRollGivesNoise", "--law roll --known known --seed 1", 0)
 
     def test_zeros_that_stray_memory_gave_are_no_proof_that_a_case_worked(self):
+        self.record("FillsNothing", "construct.filled")
+        self.check("FillsNothingInUsedMemory", "--law flip.step --known known", 0)
+
+    def test_a_kept_case_of_zeros_is_held_to_its_cells(self):
         (case,) = cases_in(file := self.record("FarRollGivesNoise", "roll"))
+        source = {"op": "from_values", "out": "a", "dims": [3], "values": [0, 0, 0]}
         roll = {"op": "roll", "in": "a", "out": "b", "axis": 0, "shift": 41}
-        for value, status in [(0, 0), (1, 1)]:
-            source = {"op": "from_values", "out": "a", "dims": [3], "values": [value] * 3}
-            case["worked"] = [{"steps": [source, roll]}]
-            file.write_text(json.dumps(case))
-            self.check("FarRollGivesNoise", "--law flip.step --known known", status)
+        file.write_text(json.dumps({**case, "worked": [{"steps": [source, roll]}]}))
+        self.check("FarRollGivesNoise", "--law flip.step --known known", 1)
 
     def test_a_refusal_is_told_by_its_words_without_numbers_or_paths(self):
         (case,) = cases_in(self.record("NoTileOf3", "flip"))

@@ -36,13 +36,6 @@ std::vector<std::pair<std::filesystem::path, bool>> files_of_findings(const Harn
   return files;
 }
 
-/// Stray memory is most often zero, so a defect that reads it can give zeros rightly.
-bool may_have_passed_by_luck(const Failure& failure) {
-  const auto& right = failure.expected.cells;
-  return failure.signature.kind == FailureKind::cells && right &&
-         std::ranges::all_of(*right, [](std::uint8_t byte) { return byte == 0; });
-}
-
 /// Tries one finding. The last of `cases` is its own, and any others are its history.
 class Hearing {
  public:
@@ -143,7 +136,6 @@ class Hearing {
         continue;
       const Failure& failure = alone.verdict.failure.value();
       const Diagnosis diagnosis = diagnose(harness_, *trial, profile, failure);
-      if (known.excuse(diagnosis) && may_have_passed_by_luck(failure)) continue;
       deaths += diagnosis.is_fatal ? 1 : 0;
       add_breach({*trial}, failure, diagnosis, worked);
     }

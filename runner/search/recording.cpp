@@ -8,6 +8,7 @@
 
 #include "runner/isolation/diagnosis.hpp"
 #include "runner/model/cause.hpp"
+#include "runner/model/oracle.hpp"
 #include "runner/search/showing.hpp"
 #include "runner/search/survey.hpp"
 
@@ -17,6 +18,14 @@ namespace {
 /// Every later run replays the cases that a finding keeps.
 constexpr std::size_t most_kept = 48;
 constexpr std::size_t longest_kept_text = 1200;
+
+/// Stray memory is most often zero, so a defect that reads it can give zeros rightly.
+bool may_pass_by_luck(const Trial& trial, const Profile& profile) {
+  const auto is_zero = [](std::uint8_t byte) { return byte == 0; };
+  return std::ranges::any_of(Oracle(trial, profile).trace(0), [&](const Observation& right) {
+    return right.cells && !right.cells->empty() && std::ranges::all_of(*right.cells, is_zero);
+  });
+}
 
 class Recorder {
  public:
@@ -207,6 +216,7 @@ class Recorder {
       candidates.erase(best);
       const auto trial = trial_to_replay(harness_, chosen.program);
       if (!trial) continue;
+      if (own_.signature.kind == FailureKind::cells && may_pass_by_luck(*trial, profile_)) continue;
       const Verdict verdict = harness_.run(*trial, profile_);
       // One that passes only at times is no witness, and more of them may follow.
       if (verdict.failure && candidates.size() > most) candidates.resize(candidates.size() / 2);

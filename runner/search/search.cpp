@@ -155,8 +155,7 @@ Search::Sequel Search::record(const Trial& trial, CaseId id, const Verdict& verd
   const Failure& failure = *verdict.failure;
   Diagnosis diagnosis = diagnose(harness_, trial, scope.profile, failure);
   const Defect* excuse = known_.excuse(harness_, trial, failure, diagnosis);
-  if (excuse && excuse->needs_earlier_requests() && can_spare_a_process() &&
-      fails_by_itself(harness_, trial, diagnosis)) {
+  if (excuse && excuse->needs_earlier_requests() && fails_by_itself(harness_, trial, diagnosis)) {
     diagnosis.fails_by_itself = true;
     excuse = known_.excuse(diagnosis);
   }

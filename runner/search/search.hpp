@@ -28,7 +28,7 @@ struct SearchMemory {
   /// The failures that have been seen to make a sound case fail after them.
   std::set<Signature> spoilers;
   Sightings examined;
-  /// How often a defect with state has called for a fresh process, and how often it got one.
+  /// How many avoided cases could have run in a process of their own, and how many did.
   Int processes_wanted = 0;
   Int processes_spared = 0;
 };
