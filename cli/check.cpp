@@ -401,7 +401,10 @@ class Check {
           "Faults: {} distinct, {} of them on everyday requests\n", faults.size(),
           std::ranges::count(faults, Demand::everyday, &ReportedFailure::demand));
     }
-    std::cout << closing_lines(results) << std::flush;
+    std::cout << closing_lines(results);
+    if (!record_.failures.empty() && total_of(results).failed == 0)
+      std::cout << "The run failed on a case of a known finding, as told above.\n";
+    std::cout << std::flush;
     if (options_.json) write_json_report(*options_.json, record_, laws_, harness_, findings_);
 
     if (interruption() != 0) {

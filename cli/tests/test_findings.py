@@ -56,7 +56,9 @@ class Excuses(FindingTest):
     def test_what_a_replay_meets_is_told_whichever_laws_are_chosen(self):
         self.record("FarRoll", "roll")
         for library in ["FarRollGivesZeros", "FarRollAndWholeTurns"]:
-            self.assertIn("FAILED roll.", self.check(library, "--law flip.step --known known", 1))
+            text = self.check(library, "--law flip.step --known known", 1)
+            self.assertIn("FAILED roll.", text)
+            self.assertIn("The run failed", text.splitlines()[-1])
         text = self.check("FarRollDeclinesWholeTurns", "--law flip.step --known known", 0)
         self.assertRegex(text, "is now skipped, because .*no whole turns")
 
