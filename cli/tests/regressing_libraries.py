@@ -158,6 +158,20 @@ class RefusesLate(tensorlaws.libraries.numpy.Adapter):
         return result
 
 
+class RefusesToRollAFlip(RefusesLate):
+    def compile(self, function):
+        return function
+
+    def flip(self, t, axis):
+        self.flipped = np.flip(t, axis).reshape((*t.shape, 1) if t.size < 2 else t.shape)
+        return self.flipped
+
+    def roll(self, t, axis, shift):
+        if t is getattr(self, "flipped", None):
+            raise RuntimeError("the pass that fuses rolls has lost a node")
+        return super().roll(t, axis, shift)
+
+
 class FlipDiesOnVolumes(Healthy):
     def flip(self, t, axis):
         if t.ndim >= 3 and t.size > 1:

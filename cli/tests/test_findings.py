@@ -202,6 +202,16 @@ class Causes(FindingTest):
         self.check("RefusesLate", "--law flip --known known.json", 0)
         self.assertGreater(self.report()["known"], 20)
 
+    def test_a_refusal_does_not_shrink_into_another_defect_with_its_words(self):
+        steps = [
+            {"op": "from_values", "out": "a", "dims": [2, 3], "values": [1, 2, 3, 4, 5, 6]},
+            {"op": "flip", "in": "a", "out": "b", "axis": 0},
+            {"op": "roll", "in": "b", "out": "c", "axis": 1, "shift": 1},
+            {"op": "inspect", "in": "c"},
+        ]
+        fault = self.fault_of(subject("RefusesToRollAFlip"), steps, calls=1)
+        self.assertEqual(fault, "roll: wrong refusal")
+
     def test_a_routine_that_operations_share_is_one_finding(self):
         fault = ("--subject", "mutant:scalar_splat_clears_negative_zero", "--max-cells", "300")
         self.tool("check", *fault, "--law", "view", "--cases", "300", "--save", "known", status=1)

@@ -55,6 +55,13 @@ class Shrinker {
 
   Counterexample run() {
     Counterexample found = smallest();
+    // The words may have led to another defect, whose file would not excuse this failure.
+    if (follows_words() && found.failure && !has_its_words(found.sighting.diagnosis)) {
+      doubts_words_ = true;
+      ran_out_ = false;
+      start_ = last_success_ = Clock::now();
+      found = smallest();
+    }
     if (!ran_out_ || !found.failure) return found;
     if (found.trials.size() == 1 && found.runs_per_failure == 0 && harness_.stop() == Stop::no)
       found = cut_at_its_culprit(found).value_or(found);
@@ -114,11 +121,17 @@ class Shrinker {
   }
 
   /// A compiler refuses a program as a whole, and the step that takes the blame changes as others
-  /// are dropped. So a message that tells its cause is enough, and spares a diagnosis.
+  /// are dropped. So a message that tells its cause is followed, whichever step it comes from.
+  bool follows_words() const { return scope_.compiles && names_its_cause(sighting_.diagnosis); }
+
+  bool has_its_words(const Diagnosis& diagnosis) const {
+    return is_same_symptom(diagnosis, sighting_.diagnosis) && !is_known(diagnosis);
+  }
+
+  /// A diagnosis takes several compilations, so it is spared until the words have misled.
   bool is_told_again(const Trial& trial, const Failure& failure) const {
-    if (!scope_.compiles || !names_its_cause(sighting_.diagnosis)) return false;
-    const Diagnosis apparent = diagnosis_of(trial, scope_.profile, failure);
-    return is_same_symptom(apparent, sighting_.diagnosis) && !is_known(apparent);
+    return follows_words() && has_its_words(diagnosis_of(trial, scope_.profile, failure)) &&
+           (!doubts_words_ || has_its_words(diagnose(harness_, trial, scope_.profile, failure)));
   }
 
   bool is_known(Diagnosis diagnosis) const {
@@ -325,6 +338,7 @@ class Shrinker {
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_success_ = start_;
   bool ran_out_ = false;
+  bool doubts_words_ = false;
 };
 
 }  // namespace
