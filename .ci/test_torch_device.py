@@ -42,7 +42,7 @@ class TorchDevice(ScratchTest):
         Path("mock.py").write_text(MOCK)
         self.tool(
             *("check", "--python", f"mock.py:{adapter}", "--interpreter", sys.executable),
-            *("--known", ROOT / "adapters/libraries/known/torch"),
+            *("--known", ROOT / "libraries/torch/known"),
             *("--law", "*.refusals", "--cases", "150", "--max-cells", "300"),
         )
         return {note.stem for note in Path().glob("*.stray")}

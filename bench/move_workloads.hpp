@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include <tensorlaws/core/operations.hpp>
+#include <tensorlaws/core/any_operation.hpp>
 
 namespace tensorlaws::bench {
 

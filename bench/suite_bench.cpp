@@ -13,7 +13,7 @@
 
 #include <tensorlaws/impl.hpp>
 
-#include "adapters/libraries/impl_subject.hpp"
+#include "libraries/impl/impl_subject.hpp"
 #include "properties/clause.hpp"
 #include "properties/laws.hpp"
 #include "runner/isolation/serve.hpp"
@@ -33,14 +33,14 @@ double best_seconds(int repeats, auto work) {
   return best;
 }
 
-/// From generation to verdict, with the subject in a worker process.
+/// From generation to verdict, with the subject in a child process.
 double seconds_to_check(Int cases, const std::function<void(Script&, Draw&)>& write) {
   const Laws laws{law_of({"bench.cells", "Every cell is the reference's.", write})};
-  const Command worker{
-      "/proc/self/exe", {"suite_bench"}, {fmt::format("{}=impl", wire::worker_variable)}};
+  const Command child{
+      "/proc/self/exe", {"suite_bench"}, {fmt::format("{}=impl", wire::child_variable)}};
   return best_seconds(3, [&] {
-    Harness harness({"impl", impl_subject(), worker}, {.cases = cases});
-    if (Search(harness, laws, Known()).check(0).passed != cases)
+    Harness harness({"impl", impl_subject(), child}, {.cases = cases});
+    if (Search(harness, laws, KnownFindings()).check(0).passed != cases)
       throw std::logic_error("a case did not pass");
   });
 }
@@ -160,7 +160,7 @@ void report(double hypothesis_rate) {
 
 int main(int argc, char** argv) try {
   using namespace tensorlaws::detail;
-  if (worker_brief()) {
+  if (child_brief()) {
     serve(*impl_subject());
     return 0;
   }

@@ -9,17 +9,16 @@
 #include <thread>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "cli/commands.hpp"
+#include "cli/conclusion.hpp"
 #include "cli/jobs.hpp"
 #include "cli/json_report.hpp"
 #include "cli/terminal.hpp"
 #include "properties/laws.hpp"
 #include "runner/explain/report.hpp"
-#include "runner/search/casebook.hpp"
+#include "runner/findings/new_findings.hpp"
 #include "runner/search/sufficiency.hpp"
-#include "runner/search/summary.hpp"
 #include "runner/support/save.hpp"
 #include "runner/support/text.hpp"
 
@@ -49,13 +48,12 @@ Int end_of_round(Int first, bool timed) {
 /// Silent wrong results on everyday requests come first.
 auto rank_of(const ReportedFailure& failure) {
   const FailureKind kind = failure.diagnosis.signature.kind;
-  return std::pair(failure.demand, kind != FailureKind::cells && kind != FailureKind::shape);
+  return std::pair(failure.request_kind, kind != FailureKind::cells && kind != FailureKind::shape);
 }
 
 ReportedFailure reported(const Counterexample& found, const std::string& law, Report report) {
-  const Sighting& sighting = found.sighting;
-  return {sighting.diagnosis,       found.demand(),
-          sighting.id.index,        found.failure && !found.is_partly_shrunk,
+  return {found.diagnosis,          found.request_kind(),
+          found.id.index,           found.failure && !found.is_partly_shrunk,
           found.is_partly_shrunk,   found.runs_per_failure > 0,
           found.record.has_value(), {law},
           std::move(report)};
@@ -90,7 +88,8 @@ class Check {
         print("The run has failed, so it looks no further. Give --time or --cases for more.\n");
       shrink_each();
     }
-    return conclude();
+    note_any_shortage();
+    return conclude(options_, record_, laws_, harness_, findings_);
   }
 
  private:
@@ -167,13 +166,13 @@ class Check {
   }
 
   /// Puts a failure on disk at once, whichever job met it.
-  void keep(const Sighting& sighting) {
+  void keep(const FailedCase& failed) {
     const std::scoped_lock lock(mutex_);
-    auto report = unshrunk_files_.keep(harness_, laws_, sighting);
+    auto report = unshrunk_files_.keep(harness_, laws_, failed);
     if (!report) return;
     ++failures_seen_;
     record_.failures.push_back(
-        reported({sighting, {}}, laws_[sighting.id.law].name, std::move(*report)));
+        reported({failed, {}}, laws_[failed.id.law].name, std::move(*report)));
     if (!options_.json || is_stream(*options_.json)) return;
     RunRecord so_far = record_;
     so_far.cut_short = "the run was still going when this was written";
@@ -193,7 +192,7 @@ class Check {
       std::optional<Search>& search = jobs_[job].search;
       if (!search) {
         search.emplace(harness_of(job), laws_, findings_.known,
-                       SearchEvents{[this](const Sighting& sighting) { keep(sighting); },
+                       SearchEvents{[this](const FailedCase& failed) { keep(failed); },
                                     [this](Int cases) { cases_done_ += cases; }});
       }
       search->run_apart(law, share_of_cases(harness_, laws_[law], first),
@@ -208,11 +207,11 @@ class Check {
 
   /// Results are taken in one order, so that they are the same for any number of jobs.
   bool take(std::size_t law, LawResult result) {
-    for (const Sighting& sighting : result.sightings.all()) {
-      const Signature& signature = sighting.diagnosis.signature;
+    for (const FailedCase& failed : result.plainest.all()) {
+      const Signature& signature = failed.diagnosis.signature;
       if (announced_.insert(signature).second)
         print(fmt::format("FAILED  {:<32}{}\n", laws_[law].name, to_string(signature)));
-      sightings_.add(sighting);
+      plainest_.add(failed);
     }
     const bool is_last = result.failed > 0 && options_.settings.fail_fast;
     if (is_last) is_over_ = true;
@@ -278,11 +277,11 @@ class Check {
   }
 
   /// All are shrunk before any is recorded, since the time may run out.
-  std::vector<Counterexample> shrunk_sightings() {
-    const std::vector<Sighting>& sightings = sightings_.all();
+  std::vector<Counterexample> shrunk_failures() {
+    const std::vector<FailedCase>& plainest = plainest_.all();
     std::vector<Counterexample> shrunk;
     const auto work = [&](std::size_t k, std::size_t job) {
-      Counterexample whole = unshrunk(harness_, laws_, sightings[k]);
+      Counterexample whole = unshrunk(harness_, laws_, plainest[k]);
       try {
         if (stop() == Stop::no) return shrink(harness_of(job), findings_.known, whole);
       } catch (const UsageError& error) {
@@ -290,7 +289,7 @@ class Check {
       }
       return whole;
     };
-    run_in_jobs(sightings.size(), options_.jobs, work, [&](std::size_t, Counterexample found) {
+    run_in_jobs(plainest.size(), options_.jobs, work, [&](std::size_t, Counterexample found) {
       shrunk.push_back(std::move(found));
       return true;
     });
@@ -301,24 +300,24 @@ class Check {
     is_shrinking_ = true;
     is_over_ = record_.cut_short.has_value();
     const std::vector<LawResult>& results = record_.results;
-    const std::vector<Counterexample> shrunk = shrunk_sightings();
+    const std::vector<Counterexample> shrunk = shrunk_failures();
     Harness& harness = harness_of(0);
-    Casebook book(findings_, all_laws());
-    for (const LawResult& result : results) book.note(result.failures);
+    NewFindings fresh(findings_, all_laws());
+    for (const LawResult& result : results) fresh.note(result.failures);
     for (std::size_t k = 0; k < shrunk.size(); ++k) {
-      const std::size_t entry = book.enter(harness, shrunk[k], laws_[shrunk[k].sighting.id.law]);
-      unshrunk_files_.supersede(sightings_.all()[k].diagnosis, book.entries()[entry].report);
+      const std::size_t entry = fresh.enter(harness, shrunk[k], laws_[shrunk[k].id.law]);
+      unshrunk_files_.supersede(plainest_.all()[k].diagnosis, fresh.entries()[entry].report);
     }
-    if (!shrunk.empty()) book.follow_up(harness, laws_);
-    for (const Standing& standing : findings_.standings)
-      book.enter_breaches(harness, standing, book.law_for(standing, laws_));
+    if (!shrunk.empty()) fresh.follow_up(harness, laws_);
+    for (const FindingFile& finding : findings_.files)
+      fresh.enter_breaches(harness, finding, fresh.law_for(finding, laws_));
 
     std::vector<ReportedFailure> failures;
-    for (const auto& [found, law, report] : book.entries())
+    for (const auto& [found, law, report] : fresh.entries())
       failures.push_back(reported(found, law, report));
     for (std::size_t law = 0; law < laws_.size(); ++law) {
-      for (const Sighting& sighting : results[law].sightings.all()) {
-        const auto entry = book.entry_for(sighting.diagnosis);
+      for (const FailedCase& failed : results[law].plainest.all()) {
+        const auto entry = fresh.entry_for(failed.diagnosis);
         if (entry && std::ranges::count(failures[*entry].laws, laws_[law].name) == 0)
           failures[*entry].laws.push_back(laws_[law].name);
       }
@@ -331,94 +330,17 @@ class Check {
     record_.failures = std::move(failures);
   }
 
-  bool has_passed_only_refusals() const {
-    bool has_fallen_short = false;
-    for (std::size_t law = 0; law < laws_.size(); ++law) {
-      const LawResult& result = record_.results[law];
-      if (laws_[law].is_about_refusals || result.sent() == 0) continue;
-      if (result.has_passed() || result.known_cases() > 0) return false;
-      has_fallen_short = true;
-    }
-    return has_fallen_short;
-  }
-
-  /// How to get from the failures to a green run.
-  std::string next_step() const {
-    const auto is_saved = [](const ReportedFailure& one) { return one.report.file.has_value(); };
-    if (std::ranges::none_of(record_.failures, is_saved)) return {};
-    const std::filesystem::path& folder = options_.settings.save;
-    const std::string first = std::ranges::all_of(record_.failures, &ReportedFailure::recorded)
-                                  ? ""
-                                  : fmt::format("To shrink and record all that is saved: {}\n",
-                                                command_to_shrink(harness_, folder));
-    return fmt::format("{}To go on with these defects known, add: --known {}\n", first,
-                       shell_word(folder.string()));
-  }
-
-  int conclude() {
+  /// Says in the record why the run is not whole, if it is not.
+  void note_any_shortage() {
     if (interruption() != 0)
       record_.cut_short = fmt::format("it got a signal ({})", strsignal(interruption()));
-    const std::vector<LawResult>& results = record_.results;
     const bool is_counted = !options_.time && !is_paced(harness_);
-    if (!is_counted && record_.failures.empty() && !record_.cut_short) {
-      if (const OpSet few = lacking(); few.any()) {
-        record_.cut_short =
-            fmt::format("too little was checked{}.\n{}", options_.time ? " in the time" : "",
-                        account_of_shortage(few, total_of(results)));
-      }
+    if (is_counted || !record_.failures.empty() || record_.cut_short) return;
+    if (const OpSet few = lacking(); few.any()) {
+      record_.cut_short =
+          fmt::format("too little was checked{}.\n{}", options_.time ? " in the time" : "",
+                      account_of_shortage(few, total_of(record_.results)));
     }
-    std::cout << '\n'
-              << (options_.verbose ? table_by_law(laws_, results) : table_by_family(laws_, results))
-              << '\n';
-    for (const ReportedFailure& failure : record_.failures) {
-      std::cout << failure.report.text;
-      if (const std::size_t others = failure.laws.size() - 1; others > 0)
-        std::cout << fmt::format("  {} other law{} failed in the same way.\n", others,
-                                 others == 1 ? "" : "s");
-      std::cout << '\n';
-    }
-    std::cout << what_was_left_out(laws_, results, harness_.scope());
-    if (record_.cut_short)
-      std::cout << "The run was cut short: " << indented(*record_.cut_short, "");
-    const auto short_laws = std::ranges::count_if(
-        results, [](const LawResult& one) { return one.sent() > 0 && one.shortfall(); });
-    const Traits declined = always_declined(total_of(results));
-    const bool too_lax = options_.settings.strict && (short_laws > 0 || !declined.empty());
-    if (too_lax && short_laws > 0)
-      std::cout << fmt::format(
-          "--strict: {} of the laws that the subject could run did not pass.\n", short_laws);
-    if (too_lax && !declined.empty())
-      std::cout << printable(fmt::format("--strict: the subject declined every case with {}.",
-                                         fmt::join(declined, ", with ")))
-                << '\n';
-    const bool keeps_too_many =
-        options_.settings.strict &&
-        std::ranges::any_of(findings_.standings, &Standing::fails_a_strict_run);
-    if (keeps_too_many) std::cout << "--strict: a known finding is mended, so remove its file.\n";
-    std::cout << next_step();
-    if (const auto& faults = record_.failures; faults.size() > 1) {
-      std::cout << fmt::format(
-          "Faults: {} distinct, {} of them on everyday requests\n", faults.size(),
-          std::ranges::count(faults, Demand::everyday, &ReportedFailure::demand));
-    }
-    std::cout << closing_lines(results);
-    if (!record_.failures.empty() && total_of(results).failed == 0)
-      std::cout << "The run failed on a case of a known finding, as told above.\n";
-    std::cout << std::flush;
-    if (options_.json) write_json_report(*options_.json, record_, laws_, harness_, findings_);
-
-    if (interruption() != 0) {
-      // A shell that runs us in a loop stops only if we die of the signal.
-      std::signal(interruption(), SIG_DFL);
-      std::raise(interruption());
-    }
-    if (!record_.failures.empty()) return something_broke;
-    if (record_.cut_short) throw UsageError(*record_.cut_short);
-    if (std::ranges::none_of(results, &LawResult::has_passed))
-      throw UsageError("no law passed, so too little was checked");
-    if (has_passed_only_refusals())
-      throw UsageError("no law on valid requests passed, so too little was checked");
-    return too_lax || keeps_too_many ? something_broke : all_held;
   }
 
   const Clock::time_point start_ = Clock::now();
@@ -426,8 +348,8 @@ class Check {
   const Laws laws_;
   std::vector<Job> jobs_;
   Harness harness_;
-  const Findings findings_;
-  Sightings sightings_;
+  const FindingFiles findings_;
+  PlainestFailures plainest_;
   /// Those that a line has told of.
   std::set<Signature> announced_;
 

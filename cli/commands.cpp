@@ -10,18 +10,18 @@
 #include "properties/laws.hpp"
 #include "runner/cases/json_stream.hpp"
 #include "runner/cases/profile_json.hpp"
+#include "runner/findings/shrink_files.hpp"
 #include "runner/isolation/pins.hpp"
 #include "runner/model/expectations.hpp"
 #include "runner/model/reference_subject.hpp"
 #include "runner/search/replay.hpp"
 #include "runner/search/script.hpp"
-#include "runner/search/shrink_files.hpp"
 #include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
 namespace {
 
-Profile profile_given(const std::string& text, Variety& variety) {
+Profile profile_given(const std::string& text, Setups& setups) {
   try {
     if (text == "spec" || text == "wide" || text == "views") return profile_from_json(text);
     std::istringstream object(text);
@@ -29,10 +29,10 @@ Profile profile_given(const std::string& text, Variety& variety) {
     const bool is_object = text.find('{') != std::string::npos && !file;
     if (!is_object && !file)
       throw BadValue(in_quotes(text) + " is not spec, wide, views, a JSON object or a file");
-    JsonStream stream(is_object ? static_cast<std::istream&>(object) : file, {100'000, 0, {}});
+    JsonStream stream(is_object ? static_cast<std::istream&>(object) : file, {100'000, 100'000});
     const auto document = stream.next();
     if (!document || stream.next()) throw BadValue("a profile is one JSON object");
-    return profile_from_json(document->json, variety);
+    return profile_from_json(document->json, setups);
   } catch (const std::runtime_error& error) {
     throw UsageError(std::string("--profile: ") + error.what());
   }
@@ -100,10 +100,10 @@ int eval_command(const Options& options) {
 int export_command(const Options& options) {
   const Settings& settings = options.settings;
   Scope scope{.max_cells = settings.max_cells};
-  scope.profile = profile_given(options.profile, scope.variety);
+  scope.profile = profile_given(options.profile, scope.setups);
   // There is no subject here that could lack a type.
-  if (!settings.dtypes.empty()) scope.variety.dtypes = all_dtypes();
-  scope.variety = pinned(scope.variety, settings);
+  if (!settings.dtypes.empty()) scope.setups.dtypes = all_dtypes();
+  scope.setups = pinned(scope.setups, settings);
   bool any = false;
   for (const Law& law : chosen_laws(options)) {
     const rc::Gen<Program> programs = law.programs(scope);

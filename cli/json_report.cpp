@@ -35,7 +35,7 @@ Json failure_report(const ReportedFailure& failure) {
           {"case", failure.case_index + 1},
           {"file", failure.report.file ? Json(failure.report.file->string()) : Json()},
           {"report", failure.report.text},
-          {"request", demand_names.at(static_cast<std::size_t>(failure.demand))},
+          {"request", request_kind_names.at(static_cast<std::size_t>(failure.request_kind))},
           {"traits", failure.diagnosis.traits},
           {"shrunk", failure.shrunk},
           {"recorded", failure.recorded},
@@ -44,8 +44,8 @@ Json failure_report(const ReportedFailure& failure) {
 }
 
 Json run_report(const RunRecord& record, const Laws& laws, const Settings& settings,
-                const Findings& findings) {
-  using State = Standing::State;
+                const FindingFiles& findings) {
+  using State = FindingFile::State;
   const LawResult total = total_of(record.results);
   Json json{{"format", "tensorlaws-report/1"},
             {"subject", ""},
@@ -83,10 +83,10 @@ void write(const std::filesystem::path& path, const Json& json) {
 }  // namespace
 
 void write_json_report(const std::filesystem::path& path, const RunRecord& record, const Laws& laws,
-                       const Harness& harness, const Findings& findings) {
+                       const Harness& harness, const FindingFiles& findings) {
   Json json = run_report(record, laws, harness.settings(), findings);
   json["subject"] = harness.target().name;
-  json["profile"] = profile_to_json(harness.declaration().profile, harness.declaration().variety);
+  json["profile"] = profile_to_json(harness.declaration().profile, harness.declaration().setups);
   if (!harness.target().device.empty()) json["device"] = harness.target().device;
   json["never_checked"] = never_checked(total_of(record.results), harness.scope());
   json["notes"] = harness.declaration().notes;

@@ -245,8 +245,8 @@ int main(int argc, char** argv) {
   // Past a limit on file size, a save must fail with an error, so that the case is still shown.
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    if (worker_brief() == relay_brief && argc == 3) relay(argv[1], argv[2]);
-    if (const auto& name = worker_brief()) {
+    if (child_brief() == relay_brief && argc == 3) relay(argv[1], argv[2]);
+    if (const auto& name = child_brief()) {
       serve(*builtin_subject(*name));
       std::_Exit(0);
     }

@@ -10,11 +10,11 @@
 #include "cli/commands.hpp"
 #include "cli/jobs.hpp"
 #include "cli/terminal.hpp"
+#include "mutants/subjects.hpp"
 #include "properties/laws.hpp"
-#include "properties/mutants/subjects.hpp"
 #include "runner/search/replay.hpp"
 #include "runner/search/script.hpp"
-#include "runner/search/shrink.hpp"
+#include "runner/shrink/shrink.hpp"
 #include "runner/support/json.hpp"
 #include "runner/support/text.hpp"
 
@@ -80,11 +80,11 @@ Json hunt(const Fault& fault, const Settings& given) {
     lanes.push_back(
         {lanes.size(), weight_of(law, harness.scope(), witness, verdict.failure->signature.op)});
   }
-  const Known none;
+  const KnownFindings none;
   Search search(harness, laws, none);
   LawResult result;
   constexpr Int turn = 20;
-  while (!lanes.empty() && result.sightings.all().empty()) {
+  while (!lanes.empty() && result.plainest.all().empty()) {
     const auto lane = std::ranges::min_element(lanes, {}, [](const Lane& one) {
       return static_cast<double>(one.done + turn) / one.weight;
     });
@@ -92,14 +92,13 @@ Json hunt(const Fault& fault, const Settings& given) {
     lane->done += turn;
     if (lane->done >= settings.cases) lanes.erase(lane);
   }
-  if (result.sightings.all().empty()) return outcome;
+  if (result.plainest.all().empty()) return outcome;
 
   const Counterexample found =
-      shrink(harness, none, unshrunk(harness, laws, result.sightings.all().front()));
-  outcome["law"] = laws[found.sighting.id.law].name;
-  outcome["case"] = found.sighting.id.index + 1;
-  outcome["shrunk"] =
-      size_of(found.trials, found.failure.value_or(Failure{{}, found.sighting.step}));
+      shrink(harness, none, unshrunk(harness, laws, result.plainest.all().front()));
+  outcome["law"] = laws[found.id.law].name;
+  outcome["case"] = found.id.index + 1;
+  outcome["shrunk"] = size_of(found.trials, found.failure.value_or(Failure{{}, found.step}));
   return outcome;
 }
 

@@ -12,10 +12,10 @@
 
 #include <fmt/format.h>
 
-#include "adapters/protocol/protocol_subject.hpp"
-#include "adapters/protocol/shell_channel.hpp"
 #include "cli/commands.hpp"
 #include "runner/isolation/serve.hpp"
+#include "runner/protocol/protocol_subject.hpp"
+#include "runner/protocol/shell_channel.hpp"
 
 namespace tensorlaws::detail {
 namespace {

@@ -4,14 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "runner/search/findings.hpp"
-#include "runner/search/saved_report.hpp"
+#include "runner/findings/finding_files.hpp"
+#include "runner/shrink/saved_report.hpp"
 
 namespace tensorlaws::detail {
 
 struct ReportedFailure {
   Diagnosis diagnosis;
-  Demand demand = Demand::everyday;
+  RequestKind request_kind = RequestKind::everyday;
   Int case_index = 0;
   bool shrunk = false;
   bool partly_shrunk = false;

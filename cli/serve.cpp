@@ -1,4 +1,4 @@
-// The tool's side of a pytest suite. adapters/python/tensorlaws/_pytest.py writes the requests.
+// The tool's side of a pytest suite. sdk/python/tensorlaws/_pytest.py writes the requests.
 
 #include <poll.h>
 #include <unistd.h>
@@ -14,7 +14,7 @@
 
 #include "cli/commands.hpp"
 #include "properties/laws.hpp"
-#include "runner/search/law_test.hpp"
+#include "runner/run/law_test.hpp"
 #include "runner/support/json.hpp"
 #include "runner/support/text.hpp"
 
@@ -39,7 +39,8 @@ class ItemServer {
     } catch (const UsageError& error) {
       outcome.failures += "tensorlaws: " + indented(error.what(), "");
     }
-    const std::size_t faults = memory_.value().casebook ? memory_->casebook->entries().size() : 0;
+    const std::size_t faults =
+        memory_.value().new_findings ? memory_->new_findings->entries().size() : 0;
     // A failure's time for shrinking must not make the items after it fail.
     if (outcome.failures.empty() || faults == faults_)
       spent_ += std::chrono::steady_clock::now() - start;
@@ -132,7 +133,7 @@ int serve_command(const Options& options) {
   for (std::string line; std::getline(std::cin, line);) {
     is_answering = true;
     is_answering.notify_one();
-    const Json answer = server.answer(Json::parse(line));
+    const Json answer = server.answer(parsed(line));
     is_answering = false;
     std::cout << answer.dump(-1, ' ', true, Json::error_handler_t::replace) << std::endl;
   }

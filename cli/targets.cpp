@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
-#include "adapters/libraries/impl_subject.hpp"
 #include "cli/relay.hpp"
-#include "properties/mutants/subjects.hpp"
+#include "libraries/impl/impl_subject.hpp"
+#include "mutants/subjects.hpp"
 #include "runner/isolation/handshake.hpp"
 #include "runner/isolation/wire.hpp"
 #include "runner/model/reference_subject.hpp"
@@ -25,20 +25,22 @@ constexpr std::string_view mutant_prefix = "mutant:";
 fs::path own_path() { return fs::read_symlink("/proc/self/exe"); }
 
 /// Found from the tool's own place, so that an install can be moved.
-fs::path beside_the_tool(const char* path) {
-  return (own_path().parent_path() / path).lexically_normal();
+fs::path shared_folder() { return own_path().parent_path().parent_path() / "share/tensorlaws"; }
+
+fs::path python_package() {
+  const fs::path beside = shared_folder() / "python/tensorlaws";
+  // In a wheel, the package is the folder that holds bin/ and share/.
+  return exists(beside) ? beside : own_path().parent_path().parent_path();
 }
 
-/// The names of the adapters that ship with the tool.
+/// The names of the libraries whose Python adapters ship with the tool.
 std::set<std::string> shipped_adapters() {
-  constexpr std::string_view ending = "_adapter.py";
   std::set<std::string> adapters;
-  for (const auto& file : fs::directory_iterator(beside_the_tool(TENSORLAWS_LIBRARIES_FROM_BIN))) {
-    std::string name = file.path().filename();
-    if (!name.ends_with(ending)) continue;
-    name.resize(name.size() - ending.size());
-    std::ranges::replace(name, '_', '-');
-    adapters.insert(name);
+  for (const auto& entry : fs::directory_iterator(shared_folder() / "libraries")) {
+    const fs::path& folder = entry.path();
+    std::string file = folder.filename().string() + "_adapter.py";
+    std::ranges::replace(file, '-', '_');
+    if (exists(folder / file)) adapters.insert(folder.filename());
   }
   return adapters;
 }
@@ -82,10 +84,9 @@ Target python_target(const std::string& adapter, const SubjectChoice& choice) {
   const auto [where, name] = class_of(adapter);
   const std::string interpreter = choice.interpreter.value_or("python3");
   Target target{.name = adapter};
-  target.command =
-      Command{interpreter,
-              {interpreter, "-u", "-B", beside_the_tool(TENSORLAWS_PACKAGE_FROM_BIN) / "_start.py",
-               where, name, operation_table()}};
+  target.command = Command{
+      interpreter,
+      {interpreter, "-u", "-B", python_package() / "_start.py", where, name, operation_table()}};
   std::string flags =
       "--python " + shell_word(shipped_adapters().contains(adapter) ? adapter : where + ':' + name);
   if (choice.interpreter) {
@@ -110,7 +111,7 @@ Target worker_target(const std::string& command, const std::optional<std::string
   Target target{.name = "worker"};
   target.command = Command{own_program(),
                            {own_arguments().at(0), command, trace.value_or("")},
-                           {fmt::format("{}={}", wire::worker_variable, relay_brief)}};
+                           {fmt::format("{}={}", wire::child_variable, relay_brief)}};
   add_commands(target, "--worker " + shell_word(command));
   return target;
 }
@@ -140,7 +141,7 @@ Target target_of(const SubjectChoice& choice) {
   if (choice.subject != "reference") {
     target.command = Command{own_program(),
                              {own_arguments().at(0)},
-                             {fmt::format("{}={}", wire::worker_variable, choice.subject)}};
+                             {fmt::format("{}={}", wire::child_variable, choice.subject)}};
   }
   return target;
 }

@@ -1,6 +1,7 @@
 # The install rules, the CMake package and the Debian package.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
+include("${CMAKE_CURRENT_LIST_DIR}/ShippedLibraries.cmake")
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/tensorlaws")
 
 # Each set is a file of its own, so that a user loads only those whose dependencies they have.
@@ -16,16 +17,22 @@ function(tensorlaws_install set)
 endfunction()
 
 tensorlaws_install(core TARGETS core HEADERS core)
-foreach(component reference impl generators)
+foreach(component reference impl)
   if(tensorlaws_has_${component})
     tensorlaws_install(${component} TARGETS ${component} HEADERS ${component})
   endif()
 endforeach()
+if(tensorlaws_has_generators)
+  tensorlaws_install(generators TARGETS draw generators HEADERS generators)
+endif()
 if(tensorlaws_has_gtest)
-  tensorlaws_install(gtest TARGETS runner adapters laws gtest HEADERS adapters properties)
+  tensorlaws_install(gtest TARGETS runner adapter laws gtest HEADERS sdk/cpp)
 endif()
 if(tensorlaws_has_tool)
   tensorlaws_install(tool TARGETS tool)
+  install(DIRECTORY sdk/python/tensorlaws DESTINATION share/tensorlaws/python
+          PATTERN __pycache__ EXCLUDE)
+  tensorlaws_install_libraries(.)
   # Libraries from outside the system's folders, such as conda's, must still be found.
   set_target_properties(tensorlaws_tool PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 endif()

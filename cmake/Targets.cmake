@@ -22,20 +22,17 @@ function(tensorlaws_configure target)
     target_compile_options(${target} PRIVATE
                            $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   endif()
-  # With CMAKE_UNITY_BUILD, the files of one folder compile together. Most of a file's time goes on
-  # the headers and templates that its neighbours also need.
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(ABSOLUTE_PATH source NORMALIZE OUTPUT_VARIABLE path)
-    cmake_path(GET path PARENT_PATH folder)
-    cmake_path(GET folder FILENAME folder)
-    string(MAKE_C_IDENTIFIER "${folder}" group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
+  # With CMAKE_UNITY_BUILD, a target compiles as one unit. Most of a file's time goes on the headers
+  # and templates that its neighbours also need.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
   if(NOT TENSORLAWS_INSTALL AND NOT PROJECT_IS_TOP_LEVEL)
     set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
+endfunction()
+
+# For code with no loop over cells. Full optimisation would double its build, and gain little.
+function(tensorlaws_cold target)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 endfunction()
 
 # tensorlaws::<name>. It sees its own include/ and those of what it links, and no other folder's.

@@ -1,6 +1,6 @@
 #include <tensorlaws/core/profile.hpp>
 
-#include <tensorlaws/core/operations.hpp>
+#include <tensorlaws/core/any_operation.hpp>
 
 namespace tensorlaws {
 namespace {

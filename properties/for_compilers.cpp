@@ -68,7 +68,7 @@ Trial admitted(Program program, Scope scope) {
   scope.compiles = false;
   // The values are suited to the profile later.
   scope.profile.nans = scope.profile.negative_zero = scope.profile.subnormals = true;
-  scope.variety = {};
+  scope.setups = {};
   auto trial = admit(std::move(program), scope);
   if (!trial) throw OutsideScope{std::move(trial.error())};
   return std::move(*trial);

@@ -41,7 +41,7 @@ Program program_of(const Clause& clause, const Scope& scope, std::uint64_t seed,
       Program program =
           scope.compiles ? for_compiler(std::move(script), draw) : std::move(script).finish();
       // With dice of its own, so that the steps are the same for any types and options.
-      choose_setup(Dice(scramble(~seed)), scope.variety, program.setup);
+      choose_setup(Dice(scramble(~seed)), scope.setups, program.setup);
       suit_values(program, scope.profile);
       return program;
     } catch (const OutsideScope&) {

@@ -9,6 +9,11 @@ std::size_t place_of(const Tensor& t, const Ints& at) { return std::size_t(offse
 
 }  // namespace
 
+Result<Tensor> relabelled(const Tensor& t, const Result<Ints>& dims) {
+  if (!dims) return refuse(dims.error());
+  return Tensor{*dims, t.cells, t.padding, t.limits};
+}
+
 Result<Tensor> mapped(const Tensor& t, const Result<maps::Map>& map) {
   if (!map) return refuse(map.error());
   Tensor result{map->dims, {}, 0.f, t.limits};

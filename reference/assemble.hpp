@@ -5,8 +5,11 @@
 #include <tensorlaws/reference/maps.hpp>
 #include <tensorlaws/reference/tensor.hpp>
 
-// From a map to a tensor. Each passes a refusal on, and gives a result whose padding is +0.0.
+// From a map to a tensor. Each passes a refusal on. One that moves cells gives a padding of +0.0.
 namespace tensorlaws::reference {
+
+/// The cells and the padding of `t`, under another shape.
+Result<Tensor> relabelled(const Tensor& t, const Result<Ints>& dims);
 
 /// Every cell is the one of `t` that `map` names.
 Result<Tensor> mapped(const Tensor& t, const Result<maps::Map>& map);

@@ -5,28 +5,19 @@
 #include "assemble.hpp"
 
 namespace tensorlaws::reference {
-namespace {
-
-/// The cells and the padding of `t`, under another shape.
-Result<Tensor> relabel(const Tensor& t, const Result<Ints>& dims) {
-  if (!dims) return refuse(dims.error());
-  return Tensor{*dims, t.cells, t.padding, t.limits};
-}
-
-}  // namespace
 
 Tensor clone(const Tensor& t) { return t; }
 
 Result<Tensor> reshape(const Tensor& t, const Ints& dims) {
-  return relabel(t, maps::reshape(t.dims, dims, t.limits));
+  return relabelled(t, maps::reshape(t.dims, dims, t.limits));
 }
 
 Result<Tensor> squeeze(const Tensor& t, Int axis) {
-  return relabel(t, maps::squeeze(t.dims, axis));
+  return relabelled(t, maps::squeeze(t.dims, axis));
 }
 
 Result<Tensor> unsqueeze(const Tensor& t, Int axis) {
-  return relabel(t, maps::unsqueeze(t.dims, axis, t.limits));
+  return relabelled(t, maps::unsqueeze(t.dims, axis, t.limits));
 }
 
 Result<Tensor> permute(const Tensor& t, const Ints& axes) {

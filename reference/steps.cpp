@@ -7,8 +7,8 @@
 
 #include <tensorlaws/reference/layout.hpp>
 #include <tensorlaws/reference/maps.hpp>
-
 #include <tensorlaws/reference/moves.hpp>
+
 #include "assemble.hpp"
 #include "positions.hpp"
 
@@ -19,87 +19,117 @@ namespace maps = reference::maps;
 
 namespace {
 
-Result<maps::Map> kept_piece(const op::Split& o, const Ints& input, const Limits& limits) {
-  return maps::split(input, o.axis, o.sizes, limits).map([&](const auto& pieces) {
-    return pieces.at(static_cast<std::size_t>(o.piece));
-  });
+/// The cells stay in their order, under this shape.
+struct InOrder {
+  Ints dims;
+};
+
+/// Each cell of the second input goes to the place in the first that `map` names.
+struct Placement {
+  Ints dims;
+  maps::Map map;
+};
+
+using AnyMap = std::variant<InOrder, maps::Map, maps::Mix, Placement>;
+
+/// The one place that ties each request to its map. A step with none keeps its input's shape.
+Result<AnyMap> map_of(const Op& op, std::span<const Ints> inputs, const Limits& limits) {
+  using Found = Result<AnyMap>;
+  const Ints no_input;
+  const Ints& input = inputs.empty() ? no_input : inputs[0];
+  const auto all = [&] { return std::vector(inputs.begin(), inputs.end()); };
+  const auto in_order = [](Result<Ints> dims) -> Found {
+    if (!dims) return refuse(dims.error());
+    return InOrder{std::move(*dims)};
+  };
+  const auto unless_refused = [&](const auto& position) -> Found {
+    if (!position) return refuse(position.error());
+    return InOrder{input};
+  };
+  const auto placing = [&](Result<maps::Map> map) -> Found {
+    if (!map) return refuse(map.error());
+    return Placement{input, std::move(*map)};
+  };
+  const Overloaded map{
+      [&](const op::Filled& o) { return in_order(ref::shape(o.dims, limits)); },
+      [&](const op::FromValues& o) -> Found {
+        Found dims = in_order(ref::shape(o.dims, limits));
+        if (!dims || ref::logical_numel(o.dims) == count_of(o.values)) return dims;
+        return refuse(Error::value_count_mismatch);
+      },
+      [&](const OneOf<op::Inspect, op::Observe, op::Clone, op::Pointwise> auto&) {
+        return InOrder{input};
+      },
+      [&](const OneOf<op::Read, op::Write> auto& o) {
+        return unless_refused(ref::wrap_coordinate(input, o.at));
+      },
+      [&](const OneOf<op::ReadFlat, op::WriteFlat> auto& o) {
+        return unless_refused(ref::wrap_flat(input, o.index));
+      },
+      [&](const op::Assign&) -> Found {
+        if (input != inputs[1]) return refuse(Error::shape_mismatch);
+        return InOrder{input};
+      },
+      [&](const op::Reshape& o) { return in_order(maps::reshape(input, o.dims, limits)); },
+      [&](const op::Squeeze& o) { return in_order(maps::squeeze(input, o.axis)); },
+      [&](const op::Unsqueeze& o) { return in_order(maps::unsqueeze(input, o.axis, limits)); },
+      [&](const op::Permute& o) { return maps::permute(input, o.axes); },
+      [&](const op::Transpose& o) { return maps::transpose(input, o.axes[0], o.axes[1]); },
+      [&](const op::BroadcastTo& o) { return maps::broadcast_to(input, o.dims, limits); },
+      [&](const op::Slice& o) { return maps::slice(input, o.axis, o.start, o.stop, o.step); },
+      [&](const op::Narrow& o) { return maps::narrow(input, o.axis, o.start, o.length, limits); },
+      [&](const op::Select& o) { return maps::select(input, o.axis, o.index); },
+      [&](const op::Flip& o) { return maps::flip(input, o.axis); },
+      [&](const op::IndexSelect& o) {
+        return maps::index_select(input, o.axis, o.indices, limits);
+      },
+      [&](const op::Gather& o) { return maps::gather(input, o.axis, o.dims, o.indices, limits); },
+      [&](const op::Scatter& o) {
+        return placing(maps::scatter(input, o.axis, o.indices, inputs[1]));
+      },
+      [&](const op::Subscript& o) { return maps::subscript(input, o.items, limits); },
+      [&](const op::Replace& o) {
+        return placing(maps::replace(input, o.items, inputs[1], limits));
+      },
+      [&](const op::Split& o) {
+        return maps::split(input, o.axis, o.sizes, limits).map([&](const auto& pieces) {
+          return pieces.at(static_cast<std::size_t>(o.piece));
+        });
+      },
+      [&](const op::Concat& o) { return maps::concat(all(), o.axis, limits); },
+      [&](const op::Stack& o) { return maps::stack(all(), o.axis, limits); },
+      [&](const op::Pad& o) { return maps::pad(input, o.before, o.after, o.mode, limits); },
+      [&](const op::Tile& o) { return maps::tile(input, o.counts, limits); },
+      [&](const op::Repeat& o) { return maps::repeat(input, o.axis, o.counts, limits); },
+      [&](const op::Roll& o) { return maps::roll(input, o.axis, o.shift); },
+      [&](const op::Where& o) { return maps::where(input, o.mask, inputs[1]); },
+  };
+  return std::visit([&](const auto& o) -> Found { return map(o); }, op);
+}
+
+Result<ref::Tensor> by_its_map(const Op& op, std::span<const ref::Tensor* const> inputs,
+                               const Limits& limits) {
+  auto found = map_of(op, ref::shapes_of(inputs), limits);
+  if (!found) return refuse(found.error());
+  const ref::Tensor& t = *inputs[0];
+  F32 constant;
+  for_each_field_of_type<F32>(op, [&](const Field&, F32 value) { constant = value; });
+  return std::visit(
+      Overloaded{
+          [&](InOrder& same) { return ref::relabelled(t, std::move(same.dims)); },
+          [&](maps::Map& map) { return ref::mapped(t, std::move(map)); },
+          [&](maps::Mix& mix) { return ref::mixed(inputs, std::move(mix), constant); },
+          [&](Placement& places) { return ref::placed(t, std::move(places.map), *inputs[1]); },
+      },
+      *found);
 }
 
 }  // namespace
 
 Result<Ints> dims_after(const Op& op, std::span<const Ints> inputs, const Limits& limits) {
-  using Dims = Result<Ints>;
-  const Ints no_input;
-  const Ints& input = inputs.empty() ? no_input : inputs[0];
-  const auto of = [](auto map) -> Dims {
-    if (!map) return refuse(map.error());
-    return std::move(map->dims);
-  };
-  const auto unless_refused = [&](const auto& position) -> Dims {
-    if (!position) return refuse(position.error());
-    return input;
-  };
-  return std::visit(
-      Overloaded{
-          [&](const op::Filled& o) { return ref::shape(o.dims, limits); },
-          [&](const op::FromValues& o) -> Dims {
-            auto dims = ref::shape(o.dims, limits);
-            if (!dims || ref::logical_numel(o.dims) == count_of(o.values)) return dims;
-            return refuse(Error::value_count_mismatch);
-          },
-          [&](const op::Inspect&) -> Dims { return input; },
-          [&](const op::Observe&) -> Dims { return input; },
-          [&](const op::Read& o) { return unless_refused(ref::wrap_coordinate(input, o.at)); },
-          [&](const op::Write& o) { return unless_refused(ref::wrap_coordinate(input, o.at)); },
-          [&](const op::ReadFlat& o) { return unless_refused(ref::wrap_flat(input, o.index)); },
-          [&](const op::WriteFlat& o) { return unless_refused(ref::wrap_flat(input, o.index)); },
-          [&](const op::Assign&) -> Dims {
-            if (input != inputs[1]) return refuse(Error::shape_mismatch);
-            return input;
-          },
-          [&](const op::Clone&) -> Dims { return input; },
-          [&](const op::Reshape& o) { return maps::reshape(input, o.dims, limits); },
-          [&](const op::Squeeze& o) { return maps::squeeze(input, o.axis); },
-          [&](const op::Unsqueeze& o) { return maps::unsqueeze(input, o.axis, limits); },
-          [&](const op::Permute& o) { return of(maps::permute(input, o.axes)); },
-          [&](const op::Transpose& o) { return of(maps::transpose(input, o.axes[0], o.axes[1])); },
-          [&](const op::BroadcastTo& o) { return of(maps::broadcast_to(input, o.dims, limits)); },
-          [&](const op::Slice& o) {
-            return of(maps::slice(input, o.axis, o.start, o.stop, o.step));
-          },
-          [&](const op::Narrow& o) {
-            return of(maps::narrow(input, o.axis, o.start, o.length, limits));
-          },
-          [&](const op::Select& o) { return of(maps::select(input, o.axis, o.index)); },
-          [&](const op::Flip& o) { return of(maps::flip(input, o.axis)); },
-          [&](const op::IndexSelect& o) {
-            return of(maps::index_select(input, o.axis, o.indices, limits));
-          },
-          [&](const op::Gather& o) {
-            return of(maps::gather(input, o.axis, o.dims, o.indices, limits));
-          },
-          [&](const op::Scatter& o) {
-            return unless_refused(maps::scatter(input, o.axis, o.indices, inputs[1]));
-          },
-          [&](const op::Subscript& o) { return of(maps::subscript(input, o.items, limits)); },
-          [&](const op::Replace& o) {
-            return unless_refused(maps::replace(input, o.items, inputs[1], limits));
-          },
-          [&](const op::Split& o) { return of(kept_piece(o, input, limits)); },
-          [&](const op::Concat& o) {
-            return of(maps::concat({inputs.begin(), inputs.end()}, o.axis, limits));
-          },
-          [&](const op::Stack& o) {
-            return of(maps::stack({inputs.begin(), inputs.end()}, o.axis, limits));
-          },
-          [&](const op::Pad& o) { return of(maps::pad(input, o.before, o.after, o.mode, limits)); },
-          [&](const op::Tile& o) { return of(maps::tile(input, o.counts, limits)); },
-          [&](const op::Repeat& o) { return of(maps::repeat(input, o.axis, o.counts, limits)); },
-          [&](const op::Roll& o) { return of(maps::roll(input, o.axis, o.shift)); },
-          [&](const op::Where& o) { return of(maps::where(input, o.mask, inputs[1])); },
-          [&](const op::Pointwise&) -> Dims { return input; },
-      },
-      op);
+  auto found = map_of(op, inputs, limits);
+  if (!found) return refuse(found.error());
+  return std::visit([](auto& map) { return std::move(map.dims); }, *found);
 }
 
 Result<Ints> dims_after(const Op& op, const Ints& input, const Limits& limits) {
@@ -108,56 +138,19 @@ Result<Ints> dims_after(const Op& op, const Ints& input, const Limits& limits) {
 
 Result<ref::Tensor> tensor_after(const Op& op, std::span<const ref::Tensor* const> inputs,
                                  const Limits& limits) {
-  using Made = Result<ref::Tensor>;
-  const ref::Tensor no_input;
-  const ref::Tensor& t = inputs.empty() ? no_input : *inputs[0];
-  return std::visit(
-      Overloaded{
-          [&](const op::Filled& o) { return ref::filled(o.dims, o.value, limits); },
-          [&](const op::FromValues& o) {
-            return ref::from_values(o.dims, expand(o.values), limits);
-          },
-          [&](const OneOf<op::Inspect, op::Read, op::ReadFlat, op::Observe> auto&) -> Made {
-            return t;
-          },
-          [&](const op::Write& o) { return ref::write(t, o.at, o.value); },
-          [&](const op::WriteFlat& o) { return ref::write_flat(t, o.index, o.value); },
-          // Without the target's cells, so that a refusal does not cost a copy of them.
-          [&](const op::Assign&) {
-            return ref::assign({t.dims, {}, t.padding, t.limits}, *inputs[1]);
-          },
-          [&](const op::Clone&) -> Made { return ref::clone(t); },
-          [&](const op::Reshape& o) { return ref::reshape(t, o.dims); },
-          [&](const op::Squeeze& o) { return ref::squeeze(t, o.axis); },
-          [&](const op::Unsqueeze& o) { return ref::unsqueeze(t, o.axis); },
-          [&](const op::Permute& o) { return ref::permute(t, o.axes); },
-          [&](const op::Transpose& o) { return ref::transpose(t, o.axes[0], o.axes[1]); },
-          [&](const op::BroadcastTo& o) { return ref::broadcast_to(t, o.dims); },
-          [&](const op::Slice& o) { return ref::slice(t, o.axis, o.start, o.stop, o.step); },
-          [&](const op::Narrow& o) { return ref::narrow(t, o.axis, o.start, o.length); },
-          [&](const op::Select& o) { return ref::select(t, o.axis, o.index); },
-          [&](const op::Flip& o) { return ref::flip(t, o.axis); },
-          [&](const op::IndexSelect& o) { return ref::index_select(t, o.axis, o.indices); },
-          [&](const op::Gather& o) { return ref::gather(t, o.axis, o.dims, o.indices); },
-          [&](const op::Scatter& o) { return ref::scatter(t, o.axis, o.indices, *inputs[1]); },
-          [&](const op::Subscript& o) { return ref::subscript(t, o.items); },
-          [&](const op::Replace& o) { return ref::replace(t, o.items, *inputs[1]); },
-          // These three go by their maps, so that no piece or input is copied for nothing.
-          [&](const op::Split& o) { return ref::mapped(t, kept_piece(o, t.dims, limits)); },
-          [&](const op::Concat& o) {
-            return ref::mixed(inputs, maps::concat(ref::shapes_of(inputs), o.axis, limits));
-          },
-          [&](const op::Stack& o) {
-            return ref::mixed(inputs, maps::stack(ref::shapes_of(inputs), o.axis, limits));
-          },
-          [&](const op::Pad& o) { return ref::pad(t, o.before, o.after, o.mode, o.value); },
-          [&](const op::Tile& o) { return ref::tile(t, o.counts); },
-          [&](const op::Repeat& o) { return ref::repeat(t, o.axis, o.counts); },
-          [&](const op::Roll& o) { return ref::roll(t, o.axis, o.shift); },
-          [&](const op::Where& o) { return ref::where(t, o.mask, *inputs[1]); },
-          [&](const op::Pointwise&) -> Made { return ref::pointwise(t); },
-      },
-      op);
+  if (const auto* o = std::get_if<op::Filled>(&op)) return ref::filled(o->dims, o->value, limits);
+  if (const auto* o = std::get_if<op::FromValues>(&op))
+    return ref::from_values(o->dims, expand(o->values), limits);
+  const ref::Tensor& t = *inputs[0];
+  if (const auto* o = std::get_if<op::Write>(&op)) return ref::write(t, o->at, o->value);
+  if (const auto* o = std::get_if<op::WriteFlat>(&op))
+    return ref::write_flat(t, o->index, o->value);
+  // Without the target's cells, so that a refusal does not cost a copy of them.
+  if (std::holds_alternative<op::Assign>(op))
+    return ref::assign({t.dims, {}, t.padding, t.limits}, *inputs[1]);
+  // Its cells stay in order, but it drops the padding.
+  if (std::holds_alternative<op::Pointwise>(op)) return ref::pointwise(t);
+  return by_its_map(op, inputs, limits);
 }
 
 Result<std::optional<F32>> cell_named(const Op& op, const ref::Tensor& input) {

@@ -1,8 +1,11 @@
-file(GLOB sources CONFIGURE_DEPENDS
-     support/*.cpp model/*.cpp cases/*.cpp isolation/*.cpp explain/*.cpp search/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp model/*.cpp cases/*.cpp isolation/*.cpp
+     protocol/*.cpp explain/*.cpp search/*.cpp shrink/*.cpp findings/*.cpp run/*.cpp)
 tensorlaws_library(runner ${sources})
-target_link_libraries(tensorlaws_runner PUBLIC tensorlaws::generators
+target_link_libraries(tensorlaws_runner PUBLIC tensorlaws::draw
                       PRIVATE ${tensorlaws_internals} Boost::headers)
+tensorlaws_cold(tensorlaws_runner)
+# It alone loops over cells.
+set_source_files_properties(model/oracle.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2>)
 
 if(tensorlaws_testing)
   tensorlaws_test(runner_test SOURCES tests/runner_test.cpp LINK tensorlaws::laws tensorlaws_internals)

@@ -7,7 +7,7 @@
 source "$(dirname "$0")/common.sh"
 
 library=${1:-}
-known=$root/adapters/libraries/known/$library
+known=$root/libraries/$library/known
 if [[ ! $library =~ ^[a-z0-9-]+$ || ! -d $known ]]; then
   echo "usage: scripts/hunt.sh LIBRARY [TIME | FLAG...], where LIBRARY is one of:" >&2
   ls "$root/adapters/libraries/known" >&2

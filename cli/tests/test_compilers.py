@@ -86,7 +86,7 @@ PIECES = """{"format": "tensorlaws/1", "steps": [
 class Compilers(ScratchTest):
     def subject(self, name):
         Path("a.py").write_text(
-            COMPILERS.format(numpy=str(ROOT / "adapters/libraries/numpy_adapter.py"))
+            COMPILERS.format(numpy=str(ROOT / "libraries/numpy/numpy_adapter.py"))
         )
         return "--python", name if ":" in name else f"a.py:{name}", "--interpreter", sys.executable
 
@@ -100,7 +100,7 @@ class Compilers(ScratchTest):
         return report, cases_in(file)[0]
 
     def test_a_sound_compiler_passes_with_writes_and_invalid_steps(self):
-        known = ("--known", ROOT / "adapters/libraries/known/numpy")
+        known = ("--known", ROOT / "libraries/numpy/known")
         report = self.tool(
             "check", *self.subject("Eager"), *known, "--cases", "30", "--max-cells", "1000"
         )

@@ -35,7 +35,7 @@ ALLOWED = {
     },
 }
 # Where a concrete subject meets the laws.
-BRIDGES = ("tests/", "properties/functions/", "adapters/libraries/")
+BRIDGES = ("tests/", "properties/rapidcheck/", "adapters/libraries/")
 # The rooms of a folder, lowest first. A room includes only those before it.
 ROOMS = {
     "runner": ["support", "model", "cases", "isolation", "explain", "search"],
@@ -68,7 +68,7 @@ class Layers(unittest.TestCase):
                     self.assertEqual(rooms_above(folder, room, path.read_text()), set(), path)
 
     def test_the_check_sees_an_include_that_points_upward(self):
-        source = '#include "runner/search/shrink.hpp"\n#include "runner/model/verdict.hpp"'
+        source = '#include "runner/shrink/shrink.hpp"\n#include "runner/model/verdict.hpp"'
         self.assertEqual(rooms_above("runner", "explain", source), {"search"})
 
     def test_no_folder_includes_what_it_may_not(self):

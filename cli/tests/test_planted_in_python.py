@@ -14,7 +14,7 @@ class Planted(ScratchTest):
         self.tool(
             *("check", "--python", f"{module.__file__}:{fault.__name__}"),
             *("--interpreter", sys.executable, "--fail-fast", "--json", "report.json"),
-            *("--known", ROOT / "adapters/libraries/known/numpy"),
+            *("--known", ROOT / "libraries/numpy/known"),
             status=1,
         )
         (failure,) = json.loads(Path("report.json").read_text())["failures"]

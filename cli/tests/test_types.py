@@ -128,7 +128,7 @@ class Files(ScratchTest):
 
 class Subjects(ScratchTest):
     def choose(self, name):
-        numpy = str(ROOT / "adapters/libraries/numpy_adapter.py")
+        numpy = str(ROOT / "libraries/numpy/numpy_adapter.py")
         Path("a.py").write_text(LIBRARIES.format(numpy=numpy))
         self.subject = ("--python", f"a.py:{name}", "--interpreter", sys.executable)
         return self.subject

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 Healthy = runpy.run_path(
-    str(Path(__file__).resolve().parents[2] / "adapters/libraries/numpy_adapter.py")
+    str(Path(__file__).resolve().parents[2] / "libraries/numpy/numpy_adapter.py")
 )["Adapter"]
 
 

@@ -183,7 +183,7 @@ class Change {
 
   void setup() {
     Setup other;
-    choose_setup(Dice(draw_.bits()), scope_.variety, other);
+    choose_setup(Dice(draw_.bits()), scope_.setups, other);
     // Elements that a file lists mean nothing in another type.
     if (draw_.one_in(2)) setup_.encoding = other.encoding;
     if (!other.options.empty() && draw_.one_in(2)) {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include <tensorlaws/core/operations.hpp>
+#include <tensorlaws/core/any_operation.hpp>
 
 // How a request follows its input when the shrinker changes that input's shape.
 namespace tensorlaws::detail {

@@ -321,18 +321,18 @@ class Moves {
 /// the place of each constant.
 std::vector<Program> plainer_setups(const Program& program, const Scope& scope) {
   std::vector<Program> programs;
-  const Variety& variety = scope.variety;
+  const Setups& setups = scope.setups;
   const auto unclaimed = [&]() -> Program& {
     Program& copy = programs.emplace_back(Program{.steps = program.steps, .setup = program.setup});
     for (Step& step : copy.steps) step.expect.reset();
     return copy;
   };
-  if (program.setup.dtype() != Dtype::f32 && std::ranges::count(variety.dtypes, Dtype::f32) > 0) {
+  if (program.setup.dtype() != Dtype::f32 && std::ranges::count(setups.dtypes, Dtype::f32) > 0) {
     unclaimed().setup.encoding = {};
     suit_values(programs.back(), scope.profile);
   }
-  for (std::size_t k = 0; k < variety.options.size(); ++k) {
-    for (const Choice& choice : variety.options[k].choices) {
+  for (std::size_t k = 0; k < setups.options.size(); ++k) {
+    for (const Choice& choice : setups.options[k].choices) {
       if (choice.value == program.setup.options.at(k).value) break;
       unclaimed().setup.options[k] = choice;
     }

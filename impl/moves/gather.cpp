@@ -47,8 +47,8 @@ void for_each_row(Axes indexed, const Axes& dense, const Ints& indices, CheckedI
     }
     const Int fetched = place + count < std::ssize(indices) ? indexed.extents[checked.axis] : 0;
     move(here,
-         kernel::IndexedRow{indices.data() + place, count, step, stride, checked.wrap,
-                            offset - here, fetched},
+         loops::IndexedRow{indices.data() + place, count, step, stride, checked.wrap, offset - here,
+                           fetched},
          place);
   }
 }
@@ -63,8 +63,8 @@ Result<Shape> write_gather(Output& output, const View& v, Int axis, const Ints& 
   if (!checked) return refuse(checked.error());
   return output.write(dims, v.limits(), [&](F32* out, const Axes& axes) {
     for_each_row(axes_of(v), axes, indices, *checked,
-                 [&](Int offset, kernel::IndexedRow row, Int place) {
-                   kernel::gather_row(as_cells(v.data()) + offset, row, as_cells(out) + place);
+                 [&](Int offset, loops::IndexedRow row, Int place) {
+                   loops::gather_row(as_cells(v.data()) + offset, row, as_cells(out) + place);
                  });
   });
 }
@@ -81,10 +81,9 @@ Result<Shape> write_scatter(Output& output, const View& v, Int axis, const Ints&
     // With no duplicate, as many cells as there are places leave none of the old ones.
     if (indices.size() < v.shape().numel()) put(v, out, axes.steps());
     const View cells = is_dense(source) ? source : clone(source).view();
-    for_each_row(axes, index, indices, *checked,
-                 [&](Int offset, kernel::IndexedRow row, Int place) {
-                   kernel::scatter_row(as_cells(cells.data()) + place, row, as_cells(out) + offset);
-                 });
+    for_each_row(axes, index, indices, *checked, [&](Int offset, loops::IndexedRow row, Int place) {
+      loops::scatter_row(as_cells(cells.data()) + place, row, as_cells(out) + offset);
+    });
   });
 }
 
@@ -95,7 +94,7 @@ Result<Shape> write_where(Output& output, const View& v, const Mask& mask, const
     const bool in_place = !is_dense(v);
     if (in_place) put(v, out, axes.steps());
     const View no = is_dense(other) ? other : clone(other).view();
-    kernel::blend(mask, as_cells(in_place ? out : v.data()), as_cells(no.data()), as_cells(out));
+    loops::blend(mask, as_cells(in_place ? out : v.data()), as_cells(no.data()), as_cells(out));
   });
 }
 

@@ -1,7 +1,7 @@
 // The operations that cut an axis into pieces, or put pieces end to end.
 #include <algorithm>
 
-#include "kernel/indexed.hpp"
+#include "loops/indexed.hpp"
 #include "moves/output.hpp"
 
 namespace tensorlaws::impl {
@@ -14,12 +14,12 @@ bool woven(const std::vector<View>& views, const Axes& axes, std::size_t k, F32*
   const auto is_strand = [&](const View& v) {
     return v.shape() == views[0].shape() && is_dense(v);
   };
-  if (views.size() < 2 || views.size() > kernel::most_strands || axes.strides[k] != 1 ||
+  if (views.size() < 2 || views.size() > loops::most_strands || axes.strides[k] != 1 ||
       axes.extents[k] != std::ssize(views) || !std::ranges::all_of(views, is_strand))
     return false;
-  std::array<const kernel::Cell*, kernel::most_strands> strands{};
+  std::array<const loops::Cell*, loops::most_strands> strands{};
   std::ranges::transform(views, strands.begin(), [](const View& v) { return as_cells(v.data()); });
-  kernel::weave(std::span(strands).first(views.size()), views[0].shape().numel(), as_cells(out));
+  loops::weave(std::span(strands).first(views.size()), views[0].shape().numel(), as_cells(out));
   return true;
 }
 

@@ -8,7 +8,7 @@
 #include <tensorlaws/impl/moves.hpp>
 
 #include "axes.hpp"
-#include "kernel/axes.hpp"
+#include "loops/axes.hpp"
 
 namespace tensorlaws::impl::detail {
 
@@ -74,9 +74,9 @@ inline bool equal_off_axis(const Shape& a, const Shape& b, std::size_t axis) {
   return a.rank() == b.rank();
 }
 
-inline const kernel::Cell* as_cells(const F32* cells) {
-  return reinterpret_cast<const kernel::Cell*>(cells);
+inline const loops::Cell* as_cells(const F32* cells) {
+  return reinterpret_cast<const loops::Cell*>(cells);
 }
-inline kernel::Cell* as_cells(F32* cells) { return reinterpret_cast<kernel::Cell*>(cells); }
+inline loops::Cell* as_cells(F32* cells) { return reinterpret_cast<loops::Cell*>(cells); }
 
 }  // namespace tensorlaws::impl::detail

@@ -49,13 +49,13 @@ class Stamps {
     const std::uint8_t stamp = fresh_stamp();
     std::uint8_t* const table = table_.data();
     const Int* entry = line.data();
-    for (Int left = std::ssize(line) / kernel::entries_in_a_line; left > 0; --left) {
+    for (Int left = std::ssize(line) / loops::entries_in_a_line; left > 0; --left) {
       __builtin_prefetch(entry + ahead);
 #pragma GCC unroll 8
-      for (Int k = 0; k < kernel::entries_in_a_line; ++k) table[*entry++] = stamp;
+      for (Int k = 0; k < loops::entries_in_a_line; ++k) table[*entry++] = stamp;
     }
     while (entry != line.data() + line.size()) table[*entry++] = stamp;
-    return kernel::count_of(table_, stamp);
+    return loops::count_of(table_, stamp);
   }
 
  private:
@@ -77,7 +77,7 @@ class Stamps {
 }  // namespace
 
 Result<Int> check_indices(std::span<const Int> indices, Int extent) {
-  const auto [least, greatest] = kernel::bounds_of(indices);
+  const auto [least, greatest] = loops::bounds_of(indices);
   if (!indices.empty() && (least < -extent || greatest >= extent))
     return refuse(Error::out_of_range);
   return least < 0 ? extent : 0;
@@ -90,7 +90,7 @@ Result<Int> check_distinct(std::span<const Int> indices, Int length, Int stride,
   bool twice = false;
   // Both checks take one part at a time, so that the second finds it in the cache.
   const Int block = length * stride;
-  const auto part_size = static_cast<std::size_t>(std::max<Int>(kernel::lead / block, 1) * block);
+  const auto part_size = static_cast<std::size_t>(std::max<Int>(loops::lead / block, 1) * block);
   while (!indices.empty()) {
     const auto part = indices.first(std::min(part_size, indices.size()));
     indices = indices.subspan(part.size());
@@ -118,11 +118,11 @@ PlaneCopier::PlaneCopier(const F32* in, const Axes& in_axes, F32* out, const Axe
   Axes plane = out_axes;
   plane.extents[axis] = 1;
   plane_ =
-      kernel::simplify(as_cells(in), in_axes.steps(), as_cells(out), plane.steps(), plane.dims());
+      loops::simplify(as_cells(in), in_axes.steps(), as_cells(out), plane.steps(), plane.dims());
 }
 
 void PlaneCopier::flush() {
-  if (count_ > 0) kernel::copy_planes(plane_, {in_.data(), out_.data(), static_cast<Int>(count_)});
+  if (count_ > 0) loops::copy_planes(plane_, {in_.data(), out_.data(), static_cast<Int>(count_)});
   count_ = 0;
 }
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "kernel/indexed.hpp"
+#include "loops/indexed.hpp"
 #include "moves/output.hpp"
 
 // What the operations that follow a list of positions share.
@@ -35,7 +35,7 @@ class PlaneCopier {
   static constexpr std::size_t batch = 1024;
   void flush();
 
-  kernel::Nest plane_;
+  loops::Nest plane_;
   Int in_stride_;
   Int out_stride_;
   std::array<Int, batch> in_, out_;

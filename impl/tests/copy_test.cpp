@@ -1,4 +1,4 @@
-// The copy kernel against a plain index loop, on every Highway target that this CPU has.
+// The copy loop against a plain index loop, on every Highway target that this CPU has.
 
 #include <gtest/gtest.h>
 #include <hwy/targets.h>

@@ -7,8 +7,8 @@
 #include <tensorlaws/reference/steps.hpp>
 
 #include "generators/draw/draw.hpp"
+#include "mutants/subjects.hpp"
 #include "properties/laws.hpp"
-#include "properties/mutants/subjects.hpp"
 #include "runner/model/reference_subject.hpp"
 #include "runner/search/replay.hpp"
 #include "runner/search/search.hpp"
@@ -141,14 +141,14 @@ TEST(profiles, the_claims_hold_under_any_conventions) {
   for (std::size_t k = 0; k < scopes.size(); ++k) {
     Harness harness({"restricted", std::make_shared<Restricted>(scopes[k])},
                     {.cases = 100, .max_cells = 2'000});
-    const Known none;
+    const KnownFindings none;
     Search search(harness, all_laws(), none);
     Int passed = 0;
     for (std::size_t law = 0; law < all_laws().size(); ++law) {
       const LawResult result = search.check(law);
       passed += result.passed;
       EXPECT_EQ(result.failed, 0) << "profile " << k << ", " << all_laws()[law].name << ": "
-                                  << result.sightings.all()[0].summary;
+                                  << result.plainest.all()[0].summary;
     }
     EXPECT_GT(passed, 1'000) << "profile " << k;
   }

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "adapters/libraries/impl_subject.hpp"
+#include "libraries/impl/impl_subject.hpp"
 #include "properties/laws.hpp"
 #include "runner/cases/case_file.hpp"
 #include "runner/support/settings.hpp"
@@ -22,7 +22,7 @@ void expect_every_operation(const OpSet& found, std::string_view place) {
 
 TEST(every_operation, is_in_the_adapter_of_impl) {
   expect_every_operation(impl_subject()->declaration().operations,
-                         "adapters/libraries/impl_subject.cpp");
+                         "libraries/impl/impl_subject.cpp");
 }
 
 TEST(every_operation, has_a_law_of_its_own) {

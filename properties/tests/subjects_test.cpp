@@ -4,10 +4,10 @@
 
 #include <tensorlaws/gtest.hpp>
 
-#include "adapters/libraries/impl_subject.hpp"
+#include "libraries/impl/impl_subject.hpp"
 #include "properties/laws.hpp"
 #include "runner/model/reference_subject.hpp"
-#include "runner/search/saved_report.hpp"
+#include "runner/shrink/saved_report.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -21,15 +21,14 @@ void expect_every_law_to_hold(const std::shared_ptr<Subject>& subject, Int share
   Settings settings = settings_from_environment();
   settings.cases = std::max<Int>(settings.cases / share_of_cases, 20);
   Harness harness({"in this process", subject}, settings);
-  const Known none;
+  const KnownFindings none;
   Search search(harness, all_laws(), none);
   for (std::size_t law = 0; law < all_laws().size(); ++law) {
     const LawResult result = search.check(law);
     EXPECT_EQ(result.passed, settings.cases) << all_laws()[law].name;
-    for (const Sighting& sighting : result.sightings.all()) {
-      ADD_FAILURE() << save_and_report(
-                           shrink(harness, none, unshrunk(harness, all_laws(), sighting)),
-                           all_laws()[law], harness)
+    for (const FailedCase& failed : result.plainest.all()) {
+      ADD_FAILURE() << save_and_report(shrink(harness, none, unshrunk(harness, all_laws(), failed)),
+                                       all_laws()[law], harness)
                            .text;
     }
   }

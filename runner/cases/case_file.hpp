@@ -22,7 +22,7 @@ inline constexpr std::size_t most_worked = 64;
 inline constexpr Int most_worked_cells = 1 << 14;
 
 /// How a case failed when it was saved.
-struct Finding {
+struct SavedFailure {
   /// Undefined behaviour shows differently from run to run, so there may be several.
   std::vector<FailureKind> kinds;
   std::string summary = {};
@@ -59,7 +59,7 @@ struct Case {
   std::string title = {};
   std::string law = {};
   std::string subject = {};
-  std::optional<Finding> failure = {};
+  std::optional<SavedFailure> failure = {};
   /// "file:line", safe to print. It is not saved.
   std::string place = {};
   /// In place of the program.

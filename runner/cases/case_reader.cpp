@@ -32,7 +32,8 @@ constexpr Int cells_per_step = 32;
 
 /// A budget of `cells` is for f32. A wider type gets the same bytes.
 Int budget_for(Dtype dtype, Int cells) {
-  return std::max(cells * 4 / std::max<Int>(width_of(dtype), 4), std::min(cells, widest_cells));
+  return std::max(cells * 4 / std::max<Int>(width_of(dtype), 4),
+                  std::min(cells, cells_of_any_type));
 }
 
 int to_refusal(const Json& json) {
@@ -232,8 +233,8 @@ std::set<std::string> to_texts(const Json& json) {
   return texts;
 }
 
-Finding to_finding(const Json& json) {
-  Finding finding;
+SavedFailure to_saved_failure(const Json& json) {
+  SavedFailure saved;
   Fields fields(json);
   fields.required("kinds", [&](const Json& kinds) {
     for (const Json& kind : to_array(kinds, longest_list)) {
@@ -242,19 +243,19 @@ Finding to_finding(const Json& json) {
         throw BadValue(
             fmt::format("{} is not one of {}", excerpt(kind), fmt::join(kind_names, ", ")));
       }
-      finding.kinds.push_back(static_cast<FailureKind>(name - kind_names.begin()));
+      saved.kinds.push_back(static_cast<FailureKind>(name - kind_names.begin()));
     }
   });
-  fields.optional("op", [&](const Json& j) { finding.op = blank_named(j).index(); });
-  fields.optional("traits", [&](const Json& j) { finding.traits = to_texts(j); });
-  fields.optional("gave", [&](const Json& j) { finding.gave = to_texts(j); });
-  fields.optional("breaks", [&](const Json& j) { finding.breaks = to_texts(j); });
+  fields.optional("op", [&](const Json& j) { saved.op = blank_named(j).index(); });
+  fields.optional("traits", [&](const Json& j) { saved.traits = to_texts(j); });
+  fields.optional("gave", [&](const Json& j) { saved.gave = to_texts(j); });
+  fields.optional("breaks", [&](const Json& j) { saved.breaks = to_texts(j); });
   fields.optional("repeats",
-                  [&](const Json& j) { finding.repeats = to_integer(j, 1, most_repeats); });
-  fields.optional("says", [&](const Json& j) { finding.says = to_text(j); });
-  fields.optional("summary", [&](const Json& j) { finding.summary = to_note(j); });
+                  [&](const Json& j) { saved.repeats = to_integer(j, 1, most_repeats); });
+  fields.optional("says", [&](const Json& j) { saved.says = to_text(j); });
+  fields.optional("summary", [&](const Json& j) { saved.summary = to_note(j); });
   fields.finish();
-  return finding;
+  return saved;
 }
 
 KernelDraw to_kernel_draw(const Json& json) {
@@ -307,7 +308,7 @@ Case to_heading(const Json& json) {
   fields.optional("law", [&](const Json& j) { one.law = to_note(j); });
   fields.optional("subject", [&](const Json& j) { one.subject = to_note(j); });
   fields.optional("device", [&](const Json& j) { one.device = to_note(j); });
-  fields.optional("failure", [&](const Json& j) { one.failure = to_finding(j); });
+  fields.optional("failure", [&](const Json& j) { one.failure = to_saved_failure(j); });
   fields.optional("profile", [&](const Json& j) { one.profile = profile_from_json(j); });
   read_setup(fields, one.program.setup);
   fields.optional("worked", [&](const Json& cases) {
@@ -323,13 +324,8 @@ Case to_heading(const Json& json) {
 
 JsonStream::Allowance allowance_for(Int max_cells) {
   const auto cells = static_cast<std::size_t>(std::max(max_cells, replayed_cells));
-  JsonStream::Allowance allowance{most_json_values * (cells / replayed_cells), 2 * cells, {}};
-  for (const Op& op : blank_ops()) {
-    for_each_field(op, [&](const Field& field, const auto&) {
-      if (is_long(field)) allowance.long_keys.emplace(field.name);
-    });
-  }
-  return allowance;
+  const std::size_t values = most_json_values * (cells / replayed_cells);
+  return {.integers = 2 * cells + values, .other_values = values};
 }
 
 Case to_case(const JsonStream::Document& document, const std::string& name, Int max_cells) {

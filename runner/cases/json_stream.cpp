@@ -103,7 +103,6 @@ class JsonStream::Builder : public Json::json_sax_t {
     }
     spend(name.size());
     key_ = name;
-    key_is_long_ = stream_.allowance_.long_keys.contains(name);
     return true;
   }
 
@@ -125,30 +124,23 @@ class JsonStream::Builder : public Json::json_sax_t {
   /// Counts one value against the limits. A long string counts as several.
   void spend(std::size_t bytes) {
     spent_ += 1 + bytes / bytes_per_value;
-    if (spent_ > stream_.allowance_.values) {
+    if (spent_ > stream_.allowance_.other_values) {
       throw BadValue(
           fmt::format("a case is past the limit of {} values, where an object or a long string "
                       "counts as several",
-                      stream_.allowance_.values));
-    }
-    stream_.bytes_left_ = longest_token;
-  }
-
-  void spend_entry() {
-    if (++entries_ > stream_.allowance_.entries) {
-      throw BadValue(
-          fmt::format("a case is past the limit of {} entries in its index lists and masks",
-                      stream_.allowance_.entries));
+                      stream_.allowance_.other_values));
     }
     stream_.bytes_left_ = longest_token;
   }
 
   Json& place(Json value) {
-    if (key_is_long_ && (value.is_number_integer() || value.is_boolean())) {
-      spend_entry();
-    } else {
+    if (!value.is_number_integer() && !value.is_boolean()) {
       spend(value.is_string() ? value.get_ref<const std::string&>().size() : 0);
+    } else if (++integers_ > stream_.allowance_.integers) {
+      throw BadValue(fmt::format("a case is past the limit of {} integers and flags",
+                                 stream_.allowance_.integers));
     }
+    stream_.bytes_left_ = longest_token;
     if (open_.empty()) return document_.json = std::move(value);
     if (open_.back()->is_array()) return open_.back()->emplace_back(std::move(value));
     return (*open_.back())[key_] = std::move(value);
@@ -177,8 +169,7 @@ class JsonStream::Builder : public Json::json_sax_t {
   Document& document_;
   std::vector<Json*> open_;
   std::string key_;
-  bool key_is_long_ = false;
-  std::size_t entries_ = 0;
+  std::size_t integers_ = 0;
   std::size_t spent_ = 0;
 };
 

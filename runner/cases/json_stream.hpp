@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <istream>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -19,15 +18,12 @@ class JsonStream {
  public:
   /// What one object may hold.
   struct Allowance {
-    /// Numbers and strings.
-    std::size_t values;
-    /// The integers and flags in lists with one of `long_keys`, which count apart.
-    std::size_t entries;
-    std::set<std::string, std::less<>> long_keys;
+    /// Integers and flags, of which an index list or a mask may have one for each cell.
+    std::size_t integers;
+    std::size_t other_values;
   };
 
-  JsonStream(std::istream& in, Allowance allowance)
-      : bytes_(*in.rdbuf()), allowance_(std::move(allowance)) {}
+  JsonStream(std::istream& in, Allowance allowance) : bytes_(*in.rdbuf()), allowance_(allowance) {}
 
   struct Document {
     Json json;

@@ -76,11 +76,11 @@ Limits limits_from_json(const Json& json) {
 }  // namespace
 
 Profile profile_from_json(const Json& json) {
-  Variety unused;
+  Setups unused;
   return profile_from_json(json, unused);
 }
 
-Profile profile_from_json(const Json& json, Variety& variety) {
+Profile profile_from_json(const Json& json, Setups& setups) {
   if (json.is_string()) {
     for (const auto& [name, profile] : named_profiles()) {
       if (json == name) return profile;
@@ -100,8 +100,8 @@ Profile profile_from_json(const Json& json, Variety& variety) {
   });
   fields.optional("limits", [&](const Json& j) { profile.limits = limits_from_json(j); });
   fields.optional("aliasing", [&](const Json& j) { profile.aliasing = aliasing_from_json(j); });
-  fields.optional("dtypes", [&](const Json& j) { variety.dtypes = to_dtypes(j); });
-  fields.optional("options", [&](const Json& j) { variety.options = to_option_lists(j); });
+  fields.optional("dtypes", [&](const Json& j) { setups.dtypes = to_dtypes(j); });
+  fields.optional("options", [&](const Json& j) { setups.options = to_option_lists(j); });
   fields.finish();
   if (profile.min_rank < 0 || profile.min_rank > profile.max_rank ||
       profile.max_rank > highest_rank) {
@@ -113,8 +113,8 @@ Profile profile_from_json(const Json& json, Variety& variety) {
   return profile;
 }
 
-Json profile_to_json(const Profile& profile, const Variety& variety) {
-  const bool varies = variety.dtypes != Variety().dtypes || !variety.options.empty();
+Json profile_to_json(const Profile& profile, const Setups& setups) {
+  const bool varies = setups.dtypes != Setups().dtypes || !setups.options.empty();
   for (const auto& [name, named] : named_profiles()) {
     if (profile == named && !varies) return name;
   }
@@ -134,9 +134,9 @@ Json profile_to_json(const Profile& profile, const Variety& variety) {
     }
   }
   if (!varies) return json;
-  for (const Dtype dtype : variety.dtypes) json["dtypes"].push_back(name_of(dtype));
-  for (const auto& [name, choices] : variety.options) {
-    for (const Choice& choice : choices) json["options"][name].push_back(Json::parse(choice.value));
+  for (const Dtype dtype : setups.dtypes) json["dtypes"].push_back(name_of(dtype));
+  for (const auto& [name, choices] : setups.options) {
+    for (const Choice& choice : choices) json["options"][name].push_back(parsed(choice.value));
   }
   return json;
 }

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "runner/support/settings.hpp"
 #include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
@@ -20,6 +21,15 @@ const Json& to_options(const Json& json) {
   if (json.size() > most_options)
     throw BadValue(fmt::format("{} options are past the limit of {}", json.size(), most_options));
   return json;  // NOLINT(bugprone-return-const-ref-from-parameter): it is part of a document
+}
+
+bool is_same_value(const Json& a, const Json& b) {
+  if (!a.is_structured() || a.type() != b.type() || a.size() != b.size()) return a == b;
+  if (a.is_array()) return std::equal(a.begin(), a.end(), b.begin(), is_same_value);
+  for (const auto& entry : a.items()) {
+    if (!b.contains(entry.key()) || !is_same_value(entry.value(), b[entry.key()])) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -64,14 +74,38 @@ std::vector<Choice> to_choices(const Json& json) {
   return choices;
 }
 
+Choices choices_of(const Setup& setup) {
+  Choices choices;
+  for (const Choice& choice : setup.options) {
+    const Json json = parsed(choice.value);
+    choices.values[choice.name] = json.is_string()    ? OptionValue(to_text(json))
+                                  : json.is_boolean() ? OptionValue(to_flag(json))
+                                                      : OptionValue(to_integer(json));
+  }
+  return choices;
+}
+
+Setups setups_of(Dtype dtype, const std::vector<Option>& options) {
+  Json lists = Json::object();
+  for (const auto& [name, values] : options) {
+    Json& list = lists[name] = Json::array();
+    for (const OptionValue& value : values)
+      std::visit([&](const auto& one) { list.push_back(one); }, value);
+  }
+  try {
+    return {{dtype}, to_option_lists(lists)};
+  } catch (const BadValue& error) {
+    throw UsageError(std::string("the adapter's options: ") + error.what());
+  }
+}
+
 bool is_same_json(const std::string& a, const std::string& b) {
-  return a == b ||
-         nlohmann::json::parse(a, nullptr, false) == nlohmann::json::parse(b, nullptr, false);
+  return a == b || is_same_value(parsed(a), parsed(b));
 }
 
 Json choices_to_json(const std::vector<Choice>& choices) {
   Json json = Json::object();
-  for (const Choice& choice : choices) json[choice.name] = Json::parse(choice.value);
+  for (const Choice& choice : choices) json[choice.name] = parsed(choice.value);
   return json;
 }
 

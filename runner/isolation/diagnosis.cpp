@@ -24,9 +24,8 @@ std::size_t step_behind(const Trial& trial, const Trial& closer, std::size_t k) 
   return found == steps.end() ? steps.size() - 1 : found - steps.begin();
 }
 
-/// All that a replay may send.
-Scope widest_scope(const Harness& harness, const Profile& profile) {
-  Scope all = scope_of(harness.declaration(), harness.settings().max_replayed_cells);
+Scope replay_scope_under(const Harness& harness, const Profile& profile) {
+  Scope all = harness.replay_scope();
   all.profile = profile;
   return all;
 }
@@ -58,7 +57,7 @@ class Examination {
   }
 
  private:
-  Scope scope() const { return widest_scope(harness_, profile_); }
+  Scope scope() const { return replay_scope_under(harness_, profile_); }
 
   /// A compiled write cannot be watched, so it is cleared only by doing without it.
   std::optional<Diagnosis> without_writes() {
@@ -152,7 +151,7 @@ bool fails_by_itself(Harness& harness, const Trial& trial, const Diagnosis& diag
     return k != diagnosis.step && trial.program.steps[k].op.index() == diagnosis.signature.op;
   };
   const Trial alone =
-      bypassing(trial, is_another_like_it, widest_scope(harness, profile)).value_or(trial);
+      bypassing(trial, is_another_like_it, replay_scope_under(harness, profile)).value_or(trial);
   const FailureKind kind = diagnosis.signature.kind;
   return static_cast<bool>(
       recurrence_of(harness, {&alone, 1}, profile, {.terms = terms_for(kind)}, of_kind(kind)));

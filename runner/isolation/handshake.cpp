@@ -34,7 +34,7 @@ OpSet operations_named(const Json& names) {
 
 std::string handshake_of(const Declaration& declaration) {
   return Json{{"wire", wire::version},
-              {"profile", profile_to_json(declaration.profile, declaration.variety)},
+              {"profile", profile_to_json(declaration.profile, declaration.setups)},
               {"operations", names_in(declaration.operations)},
               {"stand_ins", names_in(declaration.stand_ins)},
               {"compiles", declaration.compiles},
@@ -47,14 +47,15 @@ std::string handshake_of(const Declaration& declaration) {
 }
 
 Declaration read_handshake(const std::string& line) {
-  const Json handshake = Json::parse(line, nullptr, false);
+  const Json handshake = parsed(line);
   if (handshake.contains("error")) {
     throw UsageError("the subject would not start:\n" +
                      indented(handshake["error"].get<std::string>(), "  "));
   }
-  if (!handshake.contains("operations")) throw UsageError("the subject's worker sent no handshake");
+  if (!handshake.contains("operations"))
+    throw UsageError("the subject's process sent no handshake");
   if (handshake.value("wire", 0) != wire::version)
-    throw UsageError("the subject's worker is from another release of tensorlaws");
+    throw UsageError("the subject's process is from another release of tensorlaws");
   Declaration declaration{.slow_to_start = handshake.at("slow_to_start"),
                           .language = static_cast<Language>(
                               std::ranges::find(language_names, to_text(handshake.at("language"))) -
@@ -69,7 +70,7 @@ Declaration read_handshake(const std::string& line) {
       declaration.default_cases = to_integer(profile["default_cases"], 1, 1'000'000);
       profile.erase("default_cases");
     }
-    declaration.profile = profile_from_json(profile, declaration.variety);
+    declaration.profile = profile_from_json(profile, declaration.setups);
   } catch (const BadValue& error) {
     throw UsageError(std::string("the adapter's profile: ") + error.what());
   }

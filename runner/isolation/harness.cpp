@@ -12,7 +12,7 @@
 namespace tensorlaws::detail {
 namespace {
 
-using Cause = Worker::Death::Cause;
+using Cause = Child::Death::Cause;
 
 constexpr double full_deadlines = 2.5;
 constexpr double compiler_deadlines = 3;
@@ -25,7 +25,7 @@ std::size_t next_process() {
 
 Scope drawing_scope(const Declaration& declaration, const Settings& settings) {
   Scope scope = scope_of(declaration, settings.max_cells);
-  scope.variety = pinned(scope.variety, settings);
+  scope.setups = pinned(scope.setups, settings);
   scope.everyday = settings.everyday;
   if (!settings.everyday) return scope;
   // The draws follow the profile, so few of them are then wasted.
@@ -35,7 +35,7 @@ Scope drawing_scope(const Declaration& declaration, const Settings& settings) {
   return scope;
 }
 
-Verdict verdict_on_death(const Trial& trial, const Worker::Death& death, std::string last_words) {
+Verdict verdict_on_death(const Trial& trial, const Child::Death& death, std::string last_words) {
   if (death.cause == Cause::memory && trial.forecasts[death.step].oversized)
     return {.skipped = "a request past the cell budget used more than TENSORLAWS_MEMORY_MIB"};
   Failure failure = failure_at(trial, death.step,
@@ -59,26 +59,24 @@ void add_time(const Trial& trial, std::size_t step, Seconds time, TimeByOperatio
 
 }  // namespace
 
-Terms terms_for(FailureKind kind) {
-  return {kind == FailureKind::hang ? Patience::brief : Patience::full};
-}
+Terms terms_for(FailureKind kind) { return {.is_brief = kind == FailureKind::hang}; }
 
 Harness::Harness(Target target, Settings settings)
     : target_(std::move(target)), settings_(std::move(settings)), process_(next_process()) {
   if (target_.subject && !settings_.isolate) target_.command.reset();
   // One in this process goes through a handshake too, so that a bad profile is refused either way.
   declaration_ = target_.subject ? read_handshake(handshake_of(target_.subject->declaration()))
-                                 : worker().declaration();
+                                 : child().declaration();
   scope_ = drawing_scope(declaration_, settings_);
 }
 
-Worker& Harness::worker() {
-  if (worker_) return *worker_;
+Child& Harness::child() {
+  if (child_) return *child_;
   Command command = target_.command.value();
   if (!target_.item.empty())
     command.environment.push_back(std::string(wire::item_variable) + '=' + target_.item);
-  worker_ = std::make_unique<Worker>(command, settings_.memory_mib);
-  return *worker_;
+  child_ = std::make_unique<Child>(command, settings_.memory_mib);
+  return *child_;
 }
 
 void Harness::restart() {
@@ -89,16 +87,16 @@ void Harness::restart() {
 }
 
 bool Harness::enter(Target target) {
-  const bool moves = worker_ && target.item != target_.item;
+  const bool moves = child_ && target.item != target_.item;
   target_ = std::move(target);
-  if (moves) worker_->enter(target_.item);
-  return handshake_of(worker().declaration()) == handshake_of(declaration_);
+  if (moves) child_->enter(target_.item);
+  return handshake_of(child().declaration()) == handshake_of(declaration_);
 }
 
 void Harness::leave() {
   target_.item.clear();
   try {
-    if (worker_) worker_->enter("null");
+    if (child_) child_->enter("null");
   } catch (const UsageError&) {
     restart();
     dismiss();
@@ -111,7 +109,7 @@ std::string Harness::finish() {
   std::string failures = std::exchange(teardown_failures_, {});
   if (failures.empty()) return {};
   // One that fails with no case run only misses the rest of its test.
-  worker();
+  child();
   dismiss();
   return teardown_failures_.empty() ? failures : "";
 }
@@ -119,17 +117,17 @@ std::string Harness::finish() {
 void Harness::dismiss() {
   // One that a failure has spoilt may never end, and shrinking replaces many such.
   const std::string failures =
-      worker_ ? worker_->dismiss(settings_.deadline * (has_failed_ ? 0.1 : full_deadlines)) : "";
+      child_ ? child_->dismiss(settings_.deadline * (has_failed_ ? 0.1 : full_deadlines)) : "";
   if (teardown_failures_.empty()) teardown_failures_ = failures;
-  worker_.reset();
+  child_.reset();
 }
 
-Seconds Harness::deadline(const Trial& trial, Patience patience) const {
+Seconds Harness::deadline(const Trial& trial, bool is_brief) const {
   Seconds base = settings_.deadline * full_deadlines;
   // A whole program counts as one step, and a compiler's pace varies widely.
   if (declaration_.compiles) base = std::max(base * compiler_deadlines, 10 * slowest_step_);
   const bool knows_its_pace = !declaration_.compiles || slowest_step_ > Seconds();
-  if (patience == Patience::brief && knows_its_pace)
+  if (is_brief && knows_its_pace)
     base = std::min(base, std::max(briefest_deadline, 5 * slowest_step_));
   // A slow library is not a hung one, so a large case gets longer.
   return base * (1 + static_cast<double>(cells_touched(trial)) / generated_cells);
@@ -151,15 +149,15 @@ std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Pro
   }
 
   // The reference works while the subject does.
-  worker().send(trials, profile, terms.capped);
+  child().send(trials, profile, terms.capped);
   std::vector<Oracle> oracles;
   oracles.reserve(trials.size());
   for (const Trial& trial : trials) oracles.emplace_back(trial, profile);
   const auto within = [&](std::size_t k, std::size_t step) {
     return std::min(step, trials[k].forecasts.size() - 1);
   };
-  Worker::Reply reply =
-      worker().receive([&](std::size_t k) { return deadline(trials[k], terms.patience); }, stop);
+  Child::Reply reply =
+      child().receive([&](std::size_t k) { return deadline(trials[k], terms.is_brief); }, stop);
   slowest_step_ = std::max(slowest_step_, reply.slowest_step);
   for (const auto& [at, time] : reply.time_by_step)
     add_time(trials[at.first], within(at.first, at.second), time, times_);
@@ -181,7 +179,7 @@ std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Pro
   }
   if (done == trials.size() && !reply.is_full) return verdicts;
 
-  dying_words_ = worker().last_words();
+  dying_words_ = child().last_words();
   restart();
   if (auto& death = reply.death) {
     const Trial& fatal = trials[done];
@@ -200,7 +198,7 @@ std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Pro
 Verdict Harness::without_our_cap(const Trial& trial, const Profile& profile, Terms terms,
                                  Verdict crash) {
   try {
-    return recurrence_of(*this, {&trial, 1}, profile, {.terms = {terms.patience, false}}).verdict;
+    return recurrence_of(*this, {&trial, 1}, profile, {.terms = {terms.is_brief, false}}).verdict;
   } catch (const UsageError&) {
     // A subject that its death keeps from starting again has truly died.
     return crash;
@@ -246,7 +244,7 @@ Verdict Harness::run(const Trial& trial, const Profile& profile, Terms terms) {
 
 std::string Harness::last_words() {
   if (!target_.command) return progress_.note.data();
-  return worker_ ? worker_->last_words() : dying_words_;
+  return child_ ? child_->last_words() : dying_words_;
 }
 
 }  // namespace tensorlaws::detail

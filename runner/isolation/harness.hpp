@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "runner/isolation/worker.hpp"
+#include "runner/isolation/child.hpp"
 #include "runner/model/verdict.hpp"
 #include "runner/support/settings.hpp"
 
@@ -20,7 +20,7 @@ struct Target {
   std::string name;
   /// The subject in this process. A Python one has none.
   std::shared_ptr<Subject> subject = {};
-  /// Starts a worker for it. The reference needs none.
+  /// Starts a child for it. The reference needs none.
   std::optional<Command> command = {};
   /// In a replay it takes the profile that the case names, and any options and device.
   bool takes_any_profile = false;
@@ -36,17 +36,11 @@ struct Target {
   std::string shrink_before = {};
 };
 
-/// How long a step may take before it counts as hung.
-enum class Patience {
-  /// A few times as long as any step has taken: for a hang that is already established.
-  brief,
-  /// Well past the deadline. A step that ends by then was only slow.
-  full,
-};
-
 /// How trials are run.
 struct Terms {
-  Patience patience = Patience::full;
+  /// For a hang that is already established: a step gets a few times as long as any has taken.
+  /// Otherwise it gets well past the deadline, and one that ends by then was only slow.
+  bool is_brief = false;
   /// During a request past the cell budget, allocations past the memory limit fail.
   bool capped = true;
 };
@@ -75,6 +69,8 @@ class Harness {
   const Declaration& declaration() const { return declaration_; }
   /// What the laws may draw: the subject's own scope, as the settings narrow it.
   const Scope& scope() const { return scope_; }
+  /// All that a replay may send.
+  Scope replay_scope() const { return scope_of(declaration_, settings_.max_replayed_cells); }
 
   /// `stop` is asked every few milliseconds while the subject runs.
   void stop_when(std::function<Stop()> stop) { stop_ = std::move(stop); }
@@ -122,8 +118,8 @@ class Harness {
   void acquit_optimiser(const Trial& trial, const Profile& profile, Terms terms, Verdict& verdict);
   /// `crash` was met while we made allocations fail. If it needs that, it is no verdict.
   Verdict without_our_cap(const Trial& trial, const Profile& profile, Terms terms, Verdict crash);
-  Seconds deadline(const Trial& trial, Patience patience) const;
-  Worker& worker();
+  Seconds deadline(const Trial& trial, bool is_brief) const;
+  Child& child();
   /// Lets the subject's process end by itself, so that it cleans up.
   void dismiss();
 
@@ -132,7 +128,7 @@ class Harness {
   Declaration declaration_;
   Scope scope_;
   std::function<Stop()> stop_;
-  std::unique_ptr<Worker> worker_;
+  std::unique_ptr<Child> child_;
   std::size_t process_;
   bool has_run_ = false;
   bool has_failed_ = false;

@@ -43,7 +43,7 @@ void pin_option(const std::string& pin, std::vector<OptionList>& options) {
   }
   const std::string text = pin.substr(equals + 1);
   const auto choice = std::ranges::find_if(option->choices, [&](const Choice& one) {
-    return Json::parse(one.value) == text || is_same_json(one.value, text);
+    return parsed(one.value) == text || is_same_json(one.value, text);
   });
   if (choice == option->choices.end()) {
     throw UsageError(fmt::format("--option: {} is not a value of {}; its values are {}",
@@ -55,13 +55,13 @@ void pin_option(const std::string& pin, std::vector<OptionList>& options) {
 
 }  // namespace
 
-Variety pinned(Variety variety, const Settings& settings) {
+Setups pinned(Setups setups, const Settings& settings) {
   std::vector<Dtype> dtypes;
   for (const std::string& name : settings.dtypes)
-    dtypes.push_back(pinned_dtype(name, variety.dtypes));
-  if (!dtypes.empty()) variety.dtypes = dtypes;
-  for (const std::string& pin : settings.options) pin_option(pin, variety.options);
-  return variety;
+    dtypes.push_back(pinned_dtype(name, setups.dtypes));
+  if (!dtypes.empty()) setups.dtypes = dtypes;
+  for (const std::string& pin : settings.options) pin_option(pin, setups.options);
+  return setups;
 }
 
 }  // namespace tensorlaws::detail

@@ -6,7 +6,7 @@
 
 namespace tensorlaws::detail {
 
-/// `variety`, as --dtype and --option narrow it. Throws a `UsageError` for what it lacks.
-Variety pinned(Variety variety, const Settings& settings);
+/// `setups`, as --dtype and --option narrow it. Throws a `UsageError` for what it lacks.
+Setups pinned(Setups setups, const Settings& settings);
 
 }  // namespace tensorlaws::detail

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -18,7 +17,6 @@
 #include <fmt/format.h>
 
 #include "runner/isolation/wire.hpp"
-#include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -34,31 +32,6 @@ constexpr std::array<std::pair<const char*, const char*>, 4> subject_defaults{{
     {"XLA_PYTHON_CLIENT_PREALLOCATE", "false"},
 }};
 
-/// A copy of `fd` that is clear of the numbers which the child's descriptors take.
-Descriptor raised(int fd) { return Descriptor(checked(fcntl(fd, F_DUPFD_CLOEXEC, 10), "dup")); }
-
-struct Ends {
-  Descriptor reading, writing;
-};
-
-Ends owned(const std::array<int, 2>& fds) {
-  const Descriptor first(fds[0]);
-  const Descriptor second(fds[1]);
-  return {raised(fds[0]), raised(fds[1])};
-}
-
-Ends make_pipe() {
-  std::array<int, 2> fds{};
-  checked(pipe2(fds.data(), O_CLOEXEC), "pipe");
-  return owned(fds);
-}
-
-Ends make_socket() {
-  std::array<int, 2> fds{};
-  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, fds.data()), "socketpair");
-  return owned(fds);
-}
-
 std::string signal_name(int number) {
   static const std::map<int, std::string> names{
       {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},
@@ -66,15 +39,8 @@ std::string signal_name(int number) {
   return names.contains(number) ? names.at(number) : fmt::format("signal {}", number);
 }
 
-std::vector<char*> pointers(std::vector<std::string>& words) {
-  std::vector<char*> list;
-  list.reserve(words.size() + 1);
-  for (std::string& word : words) list.push_back(word.data());
-  list.push_back(nullptr);
-  return list;
-}
-
-std::vector<std::string> environment_with(std::vector<std::string> own) {
+Command with_subject_defaults(Command command) {
+  std::vector<std::string>& own = command.environment;
   // A sanitizer that goes on after its report would leave no trace in the verdict.
   for (const char* name : {"UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
     const char* theirs = std::getenv(name);
@@ -83,17 +49,7 @@ std::vector<std::string> environment_with(std::vector<std::string> own) {
   for (const auto& [name, value] : subject_defaults) {
     if (!std::getenv(name)) own.push_back(fmt::format("{}={}", name, value));
   }
-  std::vector<std::string> all = own;
-  for (char** entry = environ; *entry; ++entry) {
-    const std::string_view inherited = *entry;
-    const std::string_view name = inherited.substr(0, inherited.find('=') + 1);
-    // GoogleTest's variables would shard the worker's one test away, or overwrite our reports.
-    const bool steers_tests = name.starts_with("GTEST_") || name == "TEST_PREMATURE_EXIT_FILE=" ||
-                              name == "XML_OUTPUT_FILE=";
-    const auto replaces = [&](const std::string& ours) { return ours.starts_with(name); };
-    if (!steers_tests && std::ranges::none_of(own, replaces)) all.emplace_back(inherited);
-  }
-  return all;
+  return command;
 }
 
 }  // namespace
@@ -101,30 +57,14 @@ std::vector<std::string> environment_with(std::vector<std::string> own) {
 Process::Process(const Command& command, int shared_file) {
   Ends control = make_socket();
   Ends output = make_pipe();
-  const Descriptor shared = raised(shared_file);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, output.writing.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output.writing.get(), STDERR_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, control.writing.get(), wire::control_fd);
-  posix_spawn_file_actions_adddup2(&actions, shared.get(), wire::shared_fd);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-
-  std::vector<std::string> arguments = command.arguments;
-  std::vector<std::string> environment = environment_with(command.environment);
-  const int error = posix_spawnp(&pid_, command.program.c_str(), &actions, &attributes,
-                                 pointers(arguments).data(), pointers(environment).data());
-  posix_spawn_file_actions_destroy(&actions);
-  posix_spawnattr_destroy(&attributes);
-  if (error != 0) {
-    throw UsageError(
-        fmt::format("cannot run {}: {}", in_quotes(command.program), std::strerror(error)));
-  }
-
+  const Descriptor nothing(checked(open("/dev/null", O_RDONLY | O_CLOEXEC), "/dev/null"));
+  pid_ = spawn(with_subject_defaults(command),
+               {{STDIN_FILENO, nothing.get()},
+                {STDOUT_FILENO, output.writing.get()},
+                {STDERR_FILENO, output.writing.get()},
+                {wire::control_fd, control.writing.get()},
+                {wire::shared_fd, shared_file}},
+               true);
   family_.emplace(pid_);
   // Shrinking a crash would otherwise write a core file for each attempt. Only a limit of 1
   // also stops a dump that is piped to a program.

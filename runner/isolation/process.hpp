@@ -7,19 +7,10 @@
 #include <vector>
 
 #include "runner/isolation/family.hpp"
-#include "runner/support/descriptor.hpp"
+#include "runner/isolation/spawn.hpp"
 #include "runner/support/settings.hpp"
 
 namespace tensorlaws::detail {
-
-struct Command {
-  /// Looked up in PATH, unless it holds a slash.
-  std::string program;
-  /// The first is the name that the program sees as its own.
-  std::vector<std::string> arguments;
-  /// NAME=value, in place of any inherited.
-  std::vector<std::string> environment = {};
-};
 
 /// A child in a process group of its own. It dies with this object, and so does its family.
 /// What it prints is kept, and never reaches the terminal.

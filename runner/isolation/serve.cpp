@@ -11,13 +11,13 @@
 
 namespace tensorlaws::detail {
 
-const std::optional<std::string>& worker_brief() {
+const std::optional<std::string>& child_brief() {
   static const auto brief = []() -> std::optional<std::string> {
-    const char* text = std::getenv(wire::worker_variable);
+    const char* text = std::getenv(wire::child_variable);
     if (!text) return std::nullopt;
     std::string copy = text;
-    // A program that the subject starts is no worker.
-    unsetenv(wire::worker_variable);
+    // A program that the subject starts is no child.
+    unsetenv(wire::child_variable);
     return copy;
   }();
   return brief;

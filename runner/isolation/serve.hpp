@@ -7,10 +7,10 @@
 
 namespace tensorlaws::detail {
 
-/// Whether this process was started as a worker, and if so with what text from its parent.
-const std::optional<std::string>& worker_brief();
+/// Whether this process was started as a child, and if so with what text from its parent.
+const std::optional<std::string>& child_brief();
 
-/// The worker's side: runs what the parent sends on `subject`, and returns when it is let go.
+/// The child's side: runs what the parent sends on `subject`, and returns when it is let go.
 void serve(Subject& subject);
 
 }  // namespace tensorlaws::detail

@@ -80,6 +80,11 @@ std::vector<Item> take_list(Cursor& cursor, Int units = 1) {
   return items ? std::move(*items) : std::vector<Item>();
 }
 
+std::string take_text(Cursor& cursor) {
+  const auto letters = take_list<char>(cursor);
+  return {letters.begin(), letters.end()};
+}
+
 void put_bits(Words& words, Bits bits) {
   words.insert(words.end(), {static_cast<Int>(bits.low), static_cast<Int>(bits.high)});
 }
@@ -99,8 +104,8 @@ void put_setup(Words& words, const Setup& setup) {
 Setup take_setup(Cursor& cursor) {
   const auto dtype = static_cast<Dtype>(take(cursor));
   Setup setup{Encoding(dtype, take_list<Bits>(cursor))};
-  if (const auto options = take_list<char>(cursor); !options.empty())
-    setup.options = to_choices(Json::parse(options));
+  if (const auto options = take_text(cursor); !options.empty())
+    setup.options = to_choices(parsed(options));
   setup.calls = static_cast<int>(take(cursor));
   setup.is_unoptimised = take(cursor) != 0;
   take_list<char>(cursor);  // Only Python has attachments.
@@ -209,10 +214,7 @@ void take_arguments(Cursor& cursor, Op& op) {
         [&](Piece& kept) { kept = static_cast<Piece>(take(cursor)); },
         [&](Slots& slots) { slots = take_list<Slot>(cursor); },
         [&](Mask& entries) { entries = take_list<std::uint8_t>(cursor); },
-        [&](PadMode& mode) {
-          const auto name = take_list<char>(cursor);
-          mode = pad_mode_named({name.data(), name.size()}).value();
-        },
+        [&](PadMode& mode) { mode = pad_mode_named(take_text(cursor)).value(); },
         [&](Subscript& subscript) {
           subscript.resize(take(cursor));
           for (SubscriptItem& one : subscript) one = take_item(cursor);
@@ -224,7 +226,7 @@ void take_arguments(Cursor& cursor, Op& op) {
 void transfer(auto call, int fd, std::size_t offset, auto bytes) {
   while (!bytes.empty()) {
     const ssize_t count = call(fd, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (count <= 0) throw std::system_error(errno, std::generic_category(), "the worker's file");
+    if (count <= 0) throw std::system_error(errno, std::generic_category(), "the file of cases");
     offset += count;
     bytes = bytes.subspan(count);
   }
@@ -236,9 +238,7 @@ void put(Words& words, const Profile& profile) {
   put_list<char>(words, profile_to_json(profile).dump());
 }
 
-Profile take_profile(Cursor& cursor) {
-  return profile_from_json(Json::parse(take_list<char>(cursor)));
-}
+Profile take_profile(Cursor& cursor) { return profile_from_json(parsed(take_text(cursor))); }
 
 void put(Words& words, const Trial& trial, Language reader, Int allowance) {
   const Encoding as_cells;
@@ -305,10 +305,8 @@ Trace take_trace(Cursor& cursor) {
     if (take(cursor) != 0) seen.value = take_bits(cursor);
     seen.dims = take_optional<Int>(cursor);
     seen.cells = take_optional<std::uint8_t>(cursor);
-    const auto message = take_list<char>(cursor);
-    seen.message.assign(message.begin(), message.end());
-    const auto dtype = take_list<char>(cursor);
-    seen.dtype.assign(dtype.begin(), dtype.end());
+    seen.message = take_text(cursor);
+    seen.dtype = take_text(cursor);
   }
   return trace;
 }

@@ -10,13 +10,13 @@
 
 #include "runner/model/forecaster.hpp"
 
-// How the runner talks to a worker process. It is private, and adapters/python/tensorlaws/_wire.py
+// How the runner talks to a child process. It is private, and sdk/python/tensorlaws/_wire.py
 // speaks it too.
 //
-// The worker writes one line of JSON to the control socket: its declaration, or an error. Then, for
+// The child writes one line of JSON to the control socket: its declaration, or an error. Then, for
 // each batch, the runner writes a profile and trials to the shared file, and sends their length.
-// The worker appends each trace as soon as it has it, so that a crash loses none, and sends one
-// byte at the end. A negative length is that of a pytest item's description: the worker moves on to
+// The child appends each trace as soon as it has it, so that a crash loses none, and sends one
+// byte at the end. A negative length is that of a pytest item's description: the child moves on to
 // that item, and declares itself again. A length of 0 ends it.
 namespace tensorlaws::detail::wire {
 
@@ -26,13 +26,13 @@ inline constexpr int version = 7;
 inline constexpr int control_fd = 3;
 inline constexpr int shared_fd = 4;
 
-/// Its presence makes a process a worker.
-inline constexpr const char* worker_variable = "TENSORLAWS_WORKER";
+/// Its presence makes a process a child.
+inline constexpr const char* child_variable = "TENSORLAWS_CHILD";
 
-/// Under pytest, it describes the item that a worker starts in.
+/// Under pytest, it describes the item that a child starts in.
 inline constexpr const char* item_variable = "TENSORLAWS_ITEM";
 
-/// What a worker prints as it ends, before each failure of its test's teardown.
+/// What a child prints as it ends, before each failure of its test's teardown.
 inline constexpr std::string_view teardown_mark = "A teardown failed where the cases ran: ";
 
 /// The start of the shared file, which both processes map.

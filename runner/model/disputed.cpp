@@ -121,7 +121,7 @@ const char* dispute_over_refusal(const Op& op, const std::vector<Ints>& inputs, 
 
 }  // namespace
 
-bool is_wide(const op::Pad& pad, const Ints& input) {
+bool is_wide_pad(const op::Pad& pad, const Ints& input) {
   if (pad.mode != PadMode::reflect && pad.mode != PadMode::wrap) return false;
   for (std::size_t k = 0; k < input.size(); ++k) {
     const Int most = std::max<Int>(input[k] - (pad.mode == PadMode::reflect ? 1 : 0), 0);
@@ -137,7 +137,7 @@ const char* dispute_over(const Op& op, const std::vector<Ints>& inputs, const Fo
     return "libraries differ on an integer item that stands apart from a list or a mask";
   if (forecast.refusal) return dispute_over_refusal(op, inputs, *forecast.refusal);
   const auto* pad = std::get_if<op::Pad>(&op);
-  return pad && profile.wide_pads == false && is_wide(*pad, inputs.front())
+  return pad && profile.wide_pads == false && is_wide_pad(*pad, inputs.front())
              ? "the profile has no wide pads"
              : nullptr;
 }

@@ -7,7 +7,7 @@
 namespace tensorlaws::detail {
 
 /// Whether a valid `pad` reflects or wraps more cells than its axis has.
-bool is_wide(const op::Pad& pad, const Ints& input);
+bool is_wide_pad(const op::Pad& pad, const Ints& input);
 
 /// Good libraries give a meaning of their own to some requests, most of which the spec refuses.
 /// For such a request this says which kind it is. Only a subject with error codes is sent one.

@@ -93,7 +93,7 @@ Int cells_asked_for(const Op& op, const Ints& input) {
 
 std::optional<std::string> objection_to_values(const Program& program, const Scope& scope) {
   const Dtype dtype = program.setup.dtype();
-  if (std::ranges::count(scope.variety.dtypes, dtype) == 0)
+  if (std::ranges::count(scope.setups.dtypes, dtype) == 0)
     return "the subject has no type " + std::string(name_of(dtype));
   if (ruled_out_by(scope.profile) == 0) return std::nullopt;
   Specials held = 0;
@@ -131,7 +131,7 @@ Forecast Forecaster::forecast(const Step& step) const {
     forecast.oversized = forecast.may_refuse && !scalar_transpose;
     const auto* pad = std::get_if<op::Pad>(&step.op);
     forecast.may_refuse |= pad && !scope_.profile.wide_pads.has_value() &&
-                           !scope_.profile.error_codes && is_wide(*pad, input);
+                           !scope_.profile.error_codes && is_wide_pad(*pad, input);
     return forecast;
   }
   forecast.refusal = dims.error();
@@ -152,7 +152,8 @@ std::optional<std::string> Forecaster::objection(const Step& step, const Forecas
     return reason;
   if (!scope_.empty_mask_items && has_empty_mask_item(step.op))
     return "Python cannot tell a mask with no entries from a list";
-  if (scope_.everyday && demand_of(step, forecast, shapes_.inputs(step)) != Demand::everyday)
+  if (scope_.everyday &&
+      request_kind_of(step, forecast, shapes_.inputs(step)) != RequestKind::everyday)
     return "only everyday requests are sent";
   if (role_of(step.op) != Role::change) return std::nullopt;
 
@@ -205,7 +206,7 @@ Scope scope_of(const Declaration& declaration, Int max_cells) {
           .operations = declaration.operations,
           .max_cells = max_cells,
           .empty_mask_items = declaration.language != Language::python,
-          .variety = declaration.variety,
+          .setups = declaration.setups,
           .compiles = declaration.compiles,
           .stand_ins = declaration.stand_ins};
 }

@@ -103,7 +103,7 @@ void add_surroundings(const Trial& trial, std::size_t step, Traits& traits) {
     }
     if (k == step || role_of(one.op) != Role::layout) continue;
     traits.insert({"after a step", fmt::format("after {}", name_of(one.op))});
-    if (demand_of(one, trial.forecasts[k], {}) == Demand::extreme)
+    if (request_kind_of(one, trial.forecasts[k], {}) == RequestKind::extreme)
       traits.insert("after an extreme argument");
   }
 }

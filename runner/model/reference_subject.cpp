@@ -55,7 +55,7 @@ class ReferenceSubject final : public Subject {
   }
 
   Declaration declaration() const override {
-    return {.profile = Profile::spec(), .variety = {all_dtypes()}};
+    return {.profile = Profile::spec(), .setups = {all_dtypes()}};
   }
 
  private:

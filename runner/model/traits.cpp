@@ -162,29 +162,30 @@ bool has_all(const Traits& held, const Traits& wanted) {
   });
 }
 
-Demand demand_of(const Step& step, const Forecast& forecast, const std::vector<Ints>& inputs) {
+RequestKind request_kind_of(const Step& step, const Forecast& forecast,
+                            const std::vector<Ints>& inputs) {
   const std::vector<Ints> shapes = shapes_of(forecast, inputs);
   const auto any_shape = [&](auto holds) { return std::ranges::any_of(shapes, holds); };
   if (has_extreme_argument(step.op, shapes) || any_shape([](const Ints& dims) {
         return cell_count(dims) == 0 && nonzero_product(dims) > Int{1} << 31;
       }))
-    return Demand::extreme;
-  if (forecast.refusal) return Demand::invalid;
+    return RequestKind::extreme;
+  if (forecast.refusal) return RequestKind::invalid;
   if (any_shape([](const Ints& dims) { return dims.empty() || cell_count(dims) == 0; }))
-    return Demand::edge;
-  return stray_positions(step.op, inputs).empty() ? Demand::everyday : Demand::edge;
+    return RequestKind::edge;
+  return stray_positions(step.op, inputs).empty() ? RequestKind::everyday : RequestKind::edge;
 }
 
-Demand demand_of(const Trial& trial, std::size_t step) {
-  return demand_of(trial.program.steps[step], trial.forecasts[step], inputs_of(trial, step));
+RequestKind request_kind_of(const Trial& trial, std::size_t step) {
+  return request_kind_of(trial.program.steps[step], trial.forecasts[step], inputs_of(trial, step));
 }
 
-Demand demand_of(const Trial& trial) {
-  Demand greatest = Demand::everyday;
+RequestKind request_kind_of(const Trial& trial) {
+  RequestKind greatest = RequestKind::everyday;
   ShapeWalker shapes(no_limits);
   for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
     const Step& step = trial.program.steps[k];
-    greatest = std::max(greatest, demand_of(step, trial.forecasts[k], shapes.inputs(step)));
+    greatest = std::max(greatest, request_kind_of(step, trial.forecasts[k], shapes.inputs(step)));
     if (!trial.forecasts[k].refusal) shapes.add(step, trial.forecasts[k].dims);
   }
   return greatest;
@@ -202,7 +203,7 @@ Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile) {
   traits.merge(traits_of(trial.program.setup));
   if (trial.program.setup.calls > 0) add_compilation(trial, step, traits);
   if (const auto* pad = std::get_if<op::Pad>(&one.op);
-      pad && !forecast.refusal && is_wide(*pad, inputs.front()))
+      pad && !forecast.refusal && is_wide_pad(*pad, inputs.front()))
     traits.insert("wide pad");
   if (inputs.size() > 2) traits.insert("more than 2 inputs");
   if (has_extreme_argument(one.op, shapes)) traits.insert("extreme argument");

@@ -11,21 +11,22 @@
 namespace tensorlaws::detail {
 
 /// How far a request is from what people send every day. A failure on a lesser one matters more.
-enum class Demand {
+enum class RequestKind {
   everyday,
   edge,  ///< an empty tensor, a scalar, or a bound that is clamped
   invalid,
   extreme,  ///< a number far past any that the tensors call for
 };
 
-inline constexpr std::array<std::string_view, 4> demand_names{"everyday", "edge", "invalid",
-                                                              "extreme"};
+inline constexpr std::array<std::string_view, 4> request_kind_names{"everyday", "edge", "invalid",
+                                                                    "extreme"};
 
-Demand demand_of(const Step& step, const Forecast& forecast, const std::vector<Ints>& inputs);
-Demand demand_of(const Trial& trial, std::size_t step);
+RequestKind request_kind_of(const Step& step, const Forecast& forecast,
+                            const std::vector<Ints>& inputs);
+RequestKind request_kind_of(const Trial& trial, std::size_t step);
 
 /// The greatest of its steps'.
-Demand demand_of(const Trial& trial);
+RequestKind request_kind_of(const Trial& trial);
 
 /// The shapes of the tensors that `step` takes.
 std::vector<Ints> inputs_of(const Trial& trial, std::size_t step);

@@ -186,7 +186,7 @@ Diagnosis diagnosis_of(const Trial& trial, const Profile& profile, const Failure
   const FailureKind kind = failure.signature.kind;
   return {failure.signature,
           traits_of(trial, failure.culprit, profile),
-          demand_of(trial, failure.culprit),
+          request_kind_of(trial, failure.culprit),
           failure.seen.message,
           failure.culprit,
           all_traits_of(trial, failure.culprit, profile),

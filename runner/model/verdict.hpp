@@ -56,7 +56,7 @@ struct Failure {
 struct Diagnosis {
   Signature signature;
   Traits traits = {};
-  Demand demand = Demand::everyday;
+  RequestKind request_kind = RequestKind::everyday;
   /// What the subject said, if it refused.
   std::string message = {};
   /// The step at fault.

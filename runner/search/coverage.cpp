@@ -10,16 +10,16 @@ namespace tensorlaws::detail {
 
 Traits setup_classes(const Setup& setup, const Scope& scope) {
   Traits classes;
-  if (scope.variety.dtypes != std::vector{Dtype::f32}) classes.insert(trait_of(setup.dtype()));
+  if (scope.setups.dtypes != std::vector{Dtype::f32}) classes.insert(trait_of(setup.dtype()));
   for (const Choice& choice : setup.options) classes.insert(trait_of(choice));
   return classes;
 }
 
 Traits setup_classes(const Scope& scope) {
   Traits classes;
-  for (const Dtype dtype : scope.variety.dtypes)
+  for (const Dtype dtype : scope.setups.dtypes)
     classes.merge(setup_classes({Encoding(dtype)}, scope));
-  for (const OptionList& option : scope.variety.options) {
+  for (const OptionList& option : scope.setups.options) {
     for (const Choice& choice : option.choices) classes.insert(trait_of(choice));
   }
   return classes;

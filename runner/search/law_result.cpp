@@ -17,23 +17,25 @@ Int total(const std::map<std::string, Int>& counts) {
 
 bool is_fair(const Share& share) { return 4 * share.run >= share.sent; }
 
-auto alike_in(auto& sightings, const Diagnosis& diagnosis) {
+auto alike_in(auto& plainest, const Diagnosis& diagnosis) {
   return std::ranges::find_if(
-      sightings, [&](const Sighting& one) { return is_same_symptom(one.diagnosis, diagnosis); });
+      plainest, [&](const FailedCase& one) { return is_same_symptom(one.diagnosis, diagnosis); });
 }
 
 }  // namespace
 
-bool Sightings::is_news(const Diagnosis& diagnosis) const {
+bool PlainestFailures::is_news(const Diagnosis& diagnosis) const {
   const auto same = alike_in(all_, diagnosis);
-  const auto oddity = [](const Diagnosis& one) { return std::pair(one.demand, one.traits.size()); };
+  const auto oddity = [](const Diagnosis& one) {
+    return std::pair(one.request_kind, one.traits.size());
+  };
   return same == all_.end() || oddity(diagnosis) < oddity(same->diagnosis);
 }
 
-void Sightings::add(const Sighting& sighting) {
-  if (!is_news(sighting.diagnosis)) return;
-  const auto same = alike_in(all_, sighting.diagnosis);
-  (same == all_.end() ? all_.emplace_back() : *same) = sighting;
+void PlainestFailures::add(const FailedCase& failed) {
+  if (!is_news(failed.diagnosis)) return;
+  const auto same = alike_in(all_, failed.diagnosis);
+  (same == all_.end() ? all_.emplace_back() : *same) = failed;
 }
 
 void LawResult::count_skip(const std::string& reason) {

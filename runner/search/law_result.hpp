@@ -23,36 +23,31 @@ struct CaseId {
 };
 
 /// A case that failed, before it is shrunk.
-struct Sighting {
+struct FailedCase {
   Diagnosis diagnosis;
   CaseId id;
   /// Where it showed, and how.
   std::size_t step = 0;
-  std::string summary;
+  std::string summary = {};
   /// What the subject printed, if it died.
-  std::string last_words;
+  std::string last_words = {};
   /// What its process had run before it.
-  std::vector<CaseId> history;
+  std::vector<CaseId> history = {};
   /// It failed again, as the first case of a fresh process.
   bool fails_alone = false;
 };
 
-struct FailedCase {
-  CaseId id;
-  Diagnosis diagnosis;
-};
-
 /// For each symptom, the first failure on the plainest request: the least demanding, and then the
 /// one with the fewest traits. What a defect does not need is then seldom saved with it.
-class Sightings {
+class PlainestFailures {
  public:
-  /// Whether `add` would keep a sighting with that diagnosis.
+  /// Whether `add` would keep a failure with that diagnosis.
   bool is_news(const Diagnosis& diagnosis) const;
-  void add(const Sighting& sighting);
-  const std::vector<Sighting>& all() const { return all_; }
+  void add(const FailedCase& failed);
+  const std::vector<FailedCase>& all() const { return all_; }
 
  private:
-  std::vector<Sighting> all_;
+  std::vector<FailedCase> all_;
 };
 
 /// What the subject made of the cases of some class that it was sent.
@@ -89,7 +84,7 @@ struct LawResult {
   Traits declined;
   /// By `Op::index()`.
   std::array<OperationTally, op_count> operations{};
-  Sightings sightings;
+  PlainestFailures plainest;
   /// Those that no finding excuses.
   std::vector<FailedCase> failures;
   /// What the failures so far have cost. A law ends once that is enough.

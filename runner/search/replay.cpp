@@ -22,7 +22,7 @@ tl::expected<Trial, std::string> admit_case(const Case& one, const Scope& scope)
     return tl::unexpected("it is for the kernel check in the test " + one.kernel->test);
   Program program = one.program;
   const std::vector<Choice> saved = std::exchange(program.setup.options, {});
-  for (const auto& [name, choices] : scope.variety.options) {
+  for (const auto& [name, choices] : scope.setups.options) {
     const auto wanted = std::ranges::find(saved, name, &Choice::name);
     const auto choice = std::ranges::find_if(choices, [&](const Choice& listed) {
       return wanted == saved.end() || is_same_json(listed.value, wanted->value);
@@ -39,7 +39,7 @@ tl::expected<Trial, std::string> admit_case(const Case& one, const Scope& scope)
 
 bool holds_under_its_own_profile(const Case& one, Int max_cells) {
   const auto trial =
-      admit_case(one, {.profile = one.profile, .max_cells = max_cells, .variety = {all_dtypes()}});
+      admit_case(one, {.profile = one.profile, .max_cells = max_cells, .setups = {all_dtypes()}});
   if (!trial) return false;
   Progress progress;
   const Trace trace =
@@ -56,7 +56,7 @@ std::optional<std::string> missing_for(const Case& one, const Harness& harness) 
   };
   if (!one.device.empty() && kind_of(one.device) != kind_of(harness.target().device))
     return fmt::format("it failed on the device {}, which is not given", in_quotes(one.device));
-  const std::vector<OptionList>& offered = harness.declaration().variety.options;
+  const std::vector<OptionList>& offered = harness.declaration().setups.options;
   const auto& traits = one.failure->traits;
   for (const Choice& saved : one.program.setup.options) {
     const auto names_it = [&](const std::string& trait) {
@@ -72,13 +72,12 @@ std::optional<std::string> missing_for(const Case& one, const Harness& harness) 
 }  // namespace
 
 std::optional<Trial> trial_to_replay(const Harness& harness, const Program& program) {
-  auto trial =
-      admit_case({program}, scope_of(harness.declaration(), harness.settings().max_replayed_cells));
+  auto trial = admit_case({program}, harness.replay_scope());
   return trial ? std::optional(std::move(*trial)) : std::nullopt;
 }
 
 Replayed replay(Harness& harness, const Case& one, Terms terms) {
-  Scope scope = scope_of(harness.declaration(), harness.settings().max_replayed_cells);
+  Scope scope = harness.replay_scope();
   if (harness.target().takes_any_profile) scope.profile = one.profile;
   auto trial = admit_case(one, scope);
   if (!trial) return {{}, scope.profile, {.skipped = trial.error()}};

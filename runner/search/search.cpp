@@ -79,11 +79,11 @@ void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
       try {
         Program program = case_of(laws_[law], programs, harness_.settings().seed, first).value();
         Trial trial = admit(std::move(program), scope).value();
-        if (const Defect* defect = known_.avoids(trial, scope.profile)) {
-          if (defect->needs_earlier_requests() && can_spare_a_process()) {
+        if (const KnownFinding* finding = known_.avoids(trial, scope.profile)) {
+          if (finding->needs_earlier_requests() && can_spare_a_process()) {
             run_alone(trial, {law, first}, result);
           } else {
-            result.count_avoided(trial, defect->title());
+            result.count_avoided(trial, finding->title());
           }
           continue;
         }
@@ -154,35 +154,35 @@ Search::Sequel Search::record(const Trial& trial, CaseId id, const Verdict& verd
   }
   const Failure& failure = *verdict.failure;
   Diagnosis diagnosis = diagnose(harness_, trial, scope.profile, failure);
-  const Defect* excuse = known_.excuse(harness_, trial, failure, diagnosis);
+  const KnownFinding* excuse = known_.excuse(harness_, trial, failure, diagnosis);
   if (excuse && excuse->needs_earlier_requests() && fails_by_itself(harness_, trial, diagnosis)) {
     diagnosis.fails_by_itself = true;
     excuse = known_.excuse(diagnosis);
   }
-  // Every sighting is examined first, so that what a run reports is no other failure's doing.
+  // Every new failure is examined first, so that what a run reports is no other failure's doing.
   const bool is_new = !excuse && memory_.examined.is_news(diagnosis);
 
-  if (!excuse && (is_new || result.sightings.is_news(diagnosis))) {
-    Sighting sighting{diagnosis,          id,
+  if (!excuse && (is_new || result.plainest.is_news(diagnosis))) {
+    FailedCase failed{diagnosis,          id,
                       failure.step,       summary_of(trial.program, failure),
                       failure.last_words, memory_.history};
     // A slow subject is spared the restarts for a fault that it has shown before.
     if (is_new || !harness_.declaration().slow_to_start) {
-      if (!is_its_own(trial, failure, sighting)) return Sequel::send_again;
-      sighting.diagnosis.fails_by_itself = diagnosis.fails_by_itself;
-      diagnosis = sighting.diagnosis;
+      if (!is_its_own(trial, failure, failed)) return Sequel::send_again;
+      failed.diagnosis.fails_by_itself = diagnosis.fails_by_itself;
+      diagnosis = failed.diagnosis;
       excuse = known_.excuse(diagnosis);
     }
     if (!excuse) {
-      memory_.examined.add(sighting);
-      result.sightings.add(sighting);
-      events_.sighted(sighting);
+      memory_.examined.add(failed);
+      result.plainest.add(failed);
+      events_.met(failed);
     }
   }
 
   result.count_case(trial, scope, verdict);
   ++(excuse ? result.known[excuse->title()] : result.failed);
-  if (!excuse) result.failures.push_back({id, diagnosis});
+  if (!excuse) result.failures.push_back({diagnosis, id});
   const bool spoils = memory_.spoilers.contains(diagnosis.signature);
   result.trouble += excuse ? 0 : cost_of(diagnosis.signature.kind, spoils);
   memory_.failed_here[diagnosis.signature] = id;
@@ -190,7 +190,7 @@ Search::Sequel Search::record(const Trial& trial, CaseId id, const Verdict& verd
   return is_new || is_cheap_to_replace || spoils ? Sequel::replace_process : Sequel::go_on;
 }
 
-bool Search::is_its_own(const Trial& trial, const Failure& failure, Sighting& sighting) {
+bool Search::is_its_own(const Trial& trial, const Failure& failure, FailedCase& failed) {
   const Profile& profile = harness_.scope().profile;
   const FailureKind kind = failure.signature.kind;
   const auto recurrence = [&](std::span<const Trial> trials) {
@@ -198,10 +198,9 @@ bool Search::is_its_own(const Trial& trial, const Failure& failure, Sighting& si
   };
   try {
     if (const Recurrence alone = recurrence({&trial, 1})) {
-      sighting.fails_alone = true;
+      failed.fails_alone = true;
       const Failure& again = alone.verdict.failure.value();
-      if (again.step == failure.step)
-        sighting.diagnosis = diagnose(harness_, trial, profile, again);
+      if (again.step == failure.step) failed.diagnosis = diagnose(harness_, trial, profile, again);
       return true;
     }
     for (const auto& [signature, earlier] : memory_.failed_here) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "runner/isolation/harness.hpp"
-#include "runner/search/known.hpp"
+#include "runner/search/known_findings.hpp"
 #include "runner/search/law.hpp"
 #include "runner/search/law_result.hpp"
 
@@ -15,7 +15,7 @@ namespace tensorlaws::detail {
 
 /// What a search tells as it goes, on its own thread.
 struct SearchEvents {
-  std::function<void(const Sighting&)> sighted = [](const Sighting&) {};
+  std::function<void(const FailedCase&)> met = [](const FailedCase&) {};
   std::function<void(Int cases)> advanced = [](Int) {};
 };
 
@@ -27,7 +27,7 @@ struct SearchMemory {
   std::map<Signature, CaseId> failed_here;
   /// The failures that have been seen to make a sound case fail after them.
   std::set<Signature> spoilers;
-  Sightings examined;
+  PlainestFailures examined;
   /// How many avoided cases could have run in a process of their own, and how many did.
   Int processes_wanted = 0;
   Int processes_spared = 0;
@@ -36,7 +36,7 @@ struct SearchMemory {
 /// The check loop: generates the cases of a law, runs them in batches, and sorts the verdicts.
 class Search {
  public:
-  Search(Harness& harness, const Laws& laws, const Known& known, SearchEvents events = {},
+  Search(Harness& harness, const Laws& laws, const KnownFindings& known, SearchEvents events = {},
          SearchMemory* memory = nullptr)
       : harness_(harness),
         laws_(laws),
@@ -75,11 +75,11 @@ class Search {
                        LawResult& result);
   Sequel record(const Trial& trial, CaseId id, const Verdict& verdict, LawResult& result);
   /// Tries a new failure in fresh processes. Gives false if an earlier failure is its cause.
-  bool is_its_own(const Trial& trial, const Failure& failure, Sighting& sighting);
+  bool is_its_own(const Trial& trial, const Failure& failure, FailedCase& failed);
 
   Harness& harness_;
   const Laws& laws_;
-  const Known& known_;
+  const KnownFindings& known_;
   SearchEvents events_;
   SearchMemory own_memory_;
   SearchMemory& memory_;

@@ -9,6 +9,8 @@
 
 namespace tensorlaws::detail {
 
+Json parsed(std::string_view text) { return Json::parse(text, nullptr, false); }
+
 std::string excerpt(const Json& json) {
   if (json.is_array()) return "a list";
   if (json.is_object()) return "an object";

@@ -18,6 +18,9 @@ struct BadValue : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// For text that we wrote, or that is small. It is discarded if it is not JSON.
+Json parsed(std::string_view text);
+
 /// `json` in a few words, for a message.
 std::string excerpt(const Json& json);
 

@@ -38,7 +38,8 @@ void redraw_random_seed() { random_seed() = std::random_device()(); }
 
 void set_max_cells(Settings& settings, Int cells) {
   settings.max_cells = cells;
-  settings.max_replayed_cells = std::max(cells * (replayed_cells / widest_cells), replayed_cells);
+  settings.max_replayed_cells =
+      std::max(cells * (replayed_cells / cells_of_any_type), replayed_cells);
 }
 
 std::uint64_t parse_seed(std::string_view text, std::string_view origin) {
@@ -72,7 +73,7 @@ Seconds parse_duration(std::string_view text, std::string_view origin) {
 std::string variables_for_replay(const Settings& settings) {
   const Settings usual;
   std::string text;
-  if (settings.max_cells > widest_cells)
+  if (settings.max_cells > cells_of_any_type)
     text += fmt::format("TENSORLAWS_MAX_CELLS={} ", settings.max_cells);
   if (settings.deadline != usual.deadline)
     text += fmt::format("TENSORLAWS_DEADLINE={:g}s ", settings.deadline.count());

@@ -24,7 +24,7 @@ struct UsageError : std::runtime_error {
 inline constexpr Int generated_cells = 1 << 20;
 inline constexpr Int replayed_cells = 1 << 24;
 /// As many of the widest type have the bytes of `replayed_cells` of f32.
-inline constexpr Int widest_cells = replayed_cells / 4;
+inline constexpr Int cells_of_any_type = replayed_cells / 4;
 
 struct Settings {
   std::uint64_t seed = 0;

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "adapters/protocol/protocol_subject.hpp"
 #include "runner/explain/report.hpp"
+#include "runner/protocol/protocol_subject.hpp"
 #include "runner/search/replay.hpp"
 
 namespace tensorlaws::detail {

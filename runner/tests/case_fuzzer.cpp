@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "adapters/libraries/impl_subject.hpp"
+#include "libraries/impl/impl_subject.hpp"
 #include "runner/explain/report.hpp"
 #include "runner/model/expectations.hpp"
 #include "runner/model/reference_subject.hpp"

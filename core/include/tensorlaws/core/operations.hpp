@@ -1,18 +1,15 @@
 #pragma once
 
-#include <array>
-#include <bitset>
-#include <cstddef>
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <type_traits>
 #include <variant>
 
+#include <tensorlaws/core/arguments.hpp>
 #include <tensorlaws/core/f32.hpp>
 #include <tensorlaws/core/fields.hpp>
 #include <tensorlaws/core/limits.hpp>
-#include <tensorlaws/core/moves.hpp>
 #include <tensorlaws/core/profile.hpp>
 #include <tensorlaws/core/values.hpp>
 
@@ -213,10 +210,181 @@ struct Flip {
   static void fields(auto& op, auto&& field) { field(Field{"axis", FieldRole::axis}, op.axis); }
 };
 
+struct IndexSelect {
+  static constexpr std::string_view name = "index_select";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {}; }
+  Int axis = 0;
+  Ints indices = {};
+  static void fields(auto& op, auto&& field) {
+    field(Field{"axis", FieldRole::axis}, op.axis);
+    field(Field{"indices", FieldRole::indices}, op.indices);
+  }
+};
+
+struct Gather {
+  static constexpr std::string_view name = "gather";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {}; }
+  Int axis = 0;
+  Ints dims = {};
+  Ints indices = {};
+  static void fields(auto& op, auto&& field) {
+    field(Field{"axis", FieldRole::axis}, op.axis);
+    field(Field{"dims", FieldRole::extents}, op.dims);
+    field(Field{"indices", FieldRole::indices}, op.indices);
+  }
+};
+
+struct Scatter {
+  static constexpr std::string_view name = "scatter";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {}; }
+  Int axis = 0;
+  Ints indices = {};
+  Slot from{};
+  static void fields(auto& op, auto&& field) {
+    field(Field{"axis", FieldRole::axis}, op.axis);
+    field(Field{"indices", FieldRole::indices}, op.indices);
+    field(Field{"from", FieldRole::other_input}, op.from);
+  }
+};
+
+struct Subscript {
+  static constexpr std::string_view name = "subscript";
+  static constexpr Role role = Role::layout;
+  Sharing sharing() const {
+    if (std::ranges::any_of(items, picks_positions)) return {};
+    return {&Aliasing::subscript, Arrangement::strided};
+  }
+  tensorlaws::Subscript items = {};
+  static void fields(auto& op, auto&& field) { field(Field{"items", FieldRole::items}, op.items); }
+};
+
+struct Replace {
+  static constexpr std::string_view name = "replace";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {}; }
+  tensorlaws::Subscript items = {};
+  Slot from{};
+  static void fields(auto& op, auto&& field) {
+    field(Field{"items", FieldRole::items}, op.items);
+    field(Field{"from", FieldRole::other_input}, op.from);
+  }
+};
+
+struct Split {
+  static constexpr std::string_view name = "split";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {&Aliasing::split, Arrangement::strided}; }
+  Int axis = 0;
+  Ints sizes = {};
+  Piece piece{};
+  static void fields(auto& op, auto&& field) {
+    field(Field{"axis", FieldRole::axis}, op.axis);
+    field(Field{"sizes", FieldRole::counts}, op.sizes);
+    field(Field{"piece", FieldRole::piece}, op.piece);
+  }
+};
+
+struct Concat {
+  static constexpr std::string_view name = "concat";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {}; }
+  Slots with = {};
+  Int axis = 0;
+  static void fields(auto& op, auto&& field) {
+    field(Field{"with", FieldRole::other_input}, op.with);
+    field(Field{"axis", FieldRole::axis}, op.axis);
+  }
+};
+
+struct Stack {
+  static constexpr std::string_view name = "stack";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {}; }
+  Slots with = {};
+  Int axis = 0;
+  static void fields(auto& op, auto&& field) {
+    field(Field{"with", FieldRole::other_input}, op.with);
+    field(Field{"axis", FieldRole::new_axis}, op.axis);
+  }
+};
+
+struct Pad {
+  static constexpr std::string_view name = "pad";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {}; }
+  Ints before = {};
+  Ints after = {};
+  PadMode mode = PadMode::constant;
+  F32 value = {};
+  static void fields(auto& op, auto&& field) {
+    field(Field{"before", FieldRole::axis_counts}, op.before);
+    field(Field{"after", FieldRole::axis_counts}, op.after);
+    field(Field{"mode", FieldRole::mode}, op.mode);
+    field(Field{"value", FieldRole::value, true}, op.value);
+  }
+};
+
+struct Tile {
+  static constexpr std::string_view name = "tile";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {}; }
+  Ints counts = {};
+  static void fields(auto& op, auto&& field) {
+    field(Field{"counts", FieldRole::axis_counts}, op.counts);
+  }
+};
+
+struct Repeat {
+  static constexpr std::string_view name = "repeat";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {}; }
+  Int axis = 0;
+  Ints counts = {};
+  static void fields(auto& op, auto&& field) {
+    field(Field{"axis", FieldRole::axis}, op.axis);
+    field(Field{"counts", FieldRole::counts}, op.counts);
+  }
+};
+
+struct Roll {
+  static constexpr std::string_view name = "roll";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {}; }
+  Int axis = 0;
+  Int shift = 0;
+  static void fields(auto& op, auto&& field) {
+    field(Field{"axis", FieldRole::axis}, op.axis);
+    field(Field{"shift", FieldRole::shift}, op.shift);
+  }
+};
+
+struct Where {
+  static constexpr std::string_view name = "where";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {}; }
+  Mask mask = {};
+  Slot from{};
+  static void fields(auto& op, auto&& field) {
+    field(Field{"mask", FieldRole::mask}, op.mask);
+    field(Field{"from", FieldRole::other_input}, op.from);
+  }
+};
+
+/// A copy that a library makes with an elementwise kernel.
+struct Pointwise {
+  static constexpr std::string_view name = "pointwise";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {}; }
+  static void fields(auto& /*op*/, auto&& /*field*/) {}
+};
+
 }  // namespace op
 
-/// A new operation goes last.
-using Op =
+/// The order decides which cases a seed draws.
+using OpVariant =
     std::variant<op::Filled, op::FromValues, op::Inspect, op::Read, op::ReadFlat, op::Observe,
                  op::Write, op::WriteFlat, op::Assign, op::Clone, op::Reshape, op::Permute,
                  op::Transpose, op::BroadcastTo, op::Slice, op::Narrow, op::Select, op::Squeeze,
@@ -224,115 +392,15 @@ using Op =
                  op::Replace, op::Split, op::Concat, op::Stack, op::Pad, op::Tile, op::Repeat,
                  op::Roll, op::Where, op::Pointwise>;
 
-inline constexpr std::size_t op_count = std::variant_size_v<Op>;
-
-/// The `Op::index()` of `One`.
-template <class One>
-inline constexpr std::size_t op_index = []<class... All>(std::variant<All...>*) {
-  std::size_t index = 0;
-  static_cast<void>(((std::is_same_v<One, All> || (++index, false)) || ...));
-  return index;
-}(static_cast<Op*>(nullptr));
-
-/// A set of operations, by `Op::index()`.
-using OpSet = std::bitset<op_count>;
-
-/// The set that holds just `Ops`.
-template <class... Ops>
-OpSet ops() {
-  OpSet set;
-  (set.set(op_index<Ops>), ...);
-  return set;
-}
-
-/// The operations that pick cells by a list, or join, cut, pad or repeat tensors.
-inline OpSet move_operations() {
-  return ops<op::IndexSelect, op::Gather, op::Scatter, op::Subscript, op::Replace, op::Split,
-             op::Concat, op::Stack, op::Pad, op::Tile, op::Repeat, op::Roll, op::Where,
-             op::Pointwise>();
-}
-
-/// For one overload that serves several operations, and names each.
-template <class One, class... Ops>
-concept OneOf = (std::is_same_v<One, Ops> || ...);
-
-/// One of each operation, with blank arguments, in the order of `Op::index()`.
-const std::array<Op, op_count>& blank_ops();
-
-std::string_view name_of(const Op& op);
-Role role_of(const Op& op);
-bool makes_tensor(const Op& op);
-/// Whether `op` reads or writes one cell, and so costs the same on a tensor of any size.
-bool names_one_cell(const Op& op);
-/// Whether `op` gives one value, where every other shows a tensor.
-bool gives_value(const Op& op);
-
-/// Only a layout operation has any.
-Sharing sharing_of(const Op& op);
-/// Whether the result of `op` shares cells with its first input.
-Alias alias_of(const Op& op, const Aliasing& aliasing);
-/// Whether any of `operations` may give a result that shares cells.
-bool any_view(const OpSet& operations, const Aliasing& aliasing);
-
-/// The subscript of `op`, or null.
-const Subscript* items_of(const Op& op);
-Subscript* items_of(Op& op);
-
-/// The extents that `op` asks for, or null if it names none.
-const Ints* requested_dims(const Op& op);
-Ints* requested_dims(Op& op);
-
-/// Calls `use(field, argument)` for each argument of `op`, which may be const.
-void for_each_field(auto& op, auto&& use) {
-  std::visit([&](auto& one) { std::remove_cvref_t<decltype(one)>::fields(one, use); }, op);
-}
-
-/// Calls `use(field, argument)` for each argument of type `T`.
-template <class T>
-void for_each_field_of_type(auto& op, auto&& use) {
-  for_each_field(op, [&](const Field& field, auto& argument) {
-    if constexpr (std::is_same_v<std::remove_cvref_t<decltype(argument)>, T>) use(field, argument);
-  });
-}
-
-/// Calls `use(field, integer)` for each `Int` in one item of a subscript, which may be const.
-void for_each_integer_in_item(auto& one, auto&& use) {
-  if (auto* index = std::get_if<Int>(&one)) {
-    use(Field{"index", FieldRole::position}, *index);
-  } else if (auto* slice = std::get_if<item::Slice>(&one)) {
-    if (slice->start) use(Field{"start", FieldRole::bound}, *slice->start);
-    if (slice->stop) use(Field{"stop", FieldRole::bound}, *slice->stop);
-    use(Field{"step", FieldRole::step}, slice->step);
-  } else if (auto* list = std::get_if<item::List>(&one)) {
-    for (auto& entry : list->indices) use(Field{"indices", FieldRole::indices}, entry);
-  }
-}
-
-/// Calls `use(field, integer)` for each `Int` in the arguments of `op`, lists included.
-void for_each_integer(auto& op, auto&& use) {
-  for_each_field(op, [&](const Field& field, auto& argument) {
-    using Argument = std::remove_cvref_t<decltype(argument)>;
-    if constexpr (OneOf<Argument, Int>) {
-      use(field, argument);
-    } else if constexpr (OneOf<Argument, std::optional<Int>>) {
-      if (argument) use(field, *argument);
-    } else if constexpr (OneOf<Argument, Ints, AxisPair>) {
-      for (auto& integer : argument) use(field, integer);
-    } else if constexpr (OneOf<Argument, Subscript>) {
-      for (auto& one : argument) for_each_integer_in_item(one, use);
-    } else {
-      static_assert(OneOf<Argument, std::uint32_t, F32, Values, Slot, Slots, Mask, PadMode, Piece>,
-                    "say here which integers this type of argument holds");
-    }
-  });
-}
-
-/// Lambdas as one overload set, for `std::visit`.
-template <class... Cases>
-struct Overloaded : Cases... {
-  using Cases::operator()...;
+/// A request. To copy so large a variant takes much code, which is compiled once this way.
+struct Op : OpVariant {
+  using OpVariant::OpVariant;
+  Op();
+  Op(const Op& other);
+  Op(Op&& other) noexcept;
+  Op& operator=(const Op& other);
+  Op& operator=(Op&& other) noexcept;
+  ~Op();
 };
-template <class... Cases>
-Overloaded(Cases...) -> Overloaded<Cases...>;
 
 }  // namespace tensorlaws::detail

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <tensorlaws/core/operations.hpp>
+#include <tensorlaws/core/any_operation.hpp>
 #include <tensorlaws/core/setup.hpp>
 
 namespace tensorlaws::detail {

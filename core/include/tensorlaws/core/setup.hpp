@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <tensorlaws/core/encoding.hpp>
+#include <tensorlaws/core/options.hpp>
 
 // What holds for all the steps of a program. An option's value is any JSON, held as its text.
 
@@ -36,9 +37,14 @@ struct OptionList {
 };
 
 /// The setups that a subject takes.
-struct Variety {
+struct Setups {
   std::vector<Dtype> dtypes = {Dtype::f32};
   std::vector<OptionList> options = {};
 };
+
+/// Between a C++ adapter's options and their JSON. The runner defines both, since it has the
+/// parser.
+Choices choices_of(const Setup& setup);
+Setups setups_of(Dtype dtype, const std::vector<Option>& options);
 
 }  // namespace tensorlaws::detail

@@ -23,7 +23,7 @@ struct Scope {
   bool everyday = false;
   /// In Python a mask item with no entries looks like an empty list.
   bool empty_mask_items = true;
-  Variety variety = {};
+  Setups setups = {};
   /// It takes whole programs, and shows only their outputs.
   bool compiles = false;
   /// See `Declaration`.
@@ -42,7 +42,7 @@ struct Forecast {
   bool oversized = false;
   /// The step may alias, and a later write could show whether it did.
   bool undecided = false;
-  /// In a worker, the bytes that an oversized step may map before its allocations fail. 0 is any.
+  /// In a child, the bytes that an oversized step may map before its allocations fail. 0 is any.
   Int allowance = 0;
 };
 
@@ -75,6 +75,13 @@ struct Observation {
   std::string dtype = {};
 };
 
+/// Whether a step went as forecast, so that the next can safely run.
+inline bool can_go_on(const Observation& seen, const Forecast& forecast) {
+  if (forecast.refusal)
+    return seen.outcome == Outcome::refused || seen.outcome == Outcome::out_of_memory;
+  return seen.outcome == Outcome::done && (!seen.dims || *seen.dims == forecast.dims);
+}
+
 /// An observation for each step, up to the one where the subject was stopped.
 using Trace = std::vector<Observation>;
 
@@ -97,7 +104,7 @@ struct Declaration {
   Language language = Language::cpp;
   /// What its author should know, such as that a function is passed over.
   std::vector<std::string> notes = {};
-  Variety variety = {};
+  Setups setups = {};
   bool compiles = false;
   /// The operations that the library lacks, and that its adapter builds from others. They serve as
   /// steps in other laws, and never count as checked.

@@ -7,7 +7,7 @@
 
 namespace tensorlaws::impl {
 
-/// The one copy kernel. For every coordinate c of `dims`, `out[c . out_strides]` takes the bits of
+/// The one copy loop. For every coordinate c of `dims`, `out[c . out_strides]` takes the bits of
 /// `in[c . in_strides]`. Strides count cells and may be negative; those of `in` may be 0.
 ///
 /// The three lists have one length, at most 8. No cell of `out` is addressed twice, or is a cell

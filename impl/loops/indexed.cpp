@@ -1,0 +1,199 @@
+#include "loops/indexed.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "loops/indexed.cpp"
+#include <hwy/foreach_target.h>  // Includes this file again for each target.
+
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+#include "loops/runs-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensorlaws::impl::loops::HWY_NAMESPACE {
+
+Index count_bytes(const std::uint8_t* bytes, Index count, std::uint8_t wanted) {
+  const hn::ScalableTag<std::uint8_t> d;
+  const auto width = static_cast<Index>(hn::Lanes(d));
+  Index found = 0, i = 0;
+  for (; i + width <= count; i += width)
+    found +=
+        static_cast<Index>(hn::CountTrue(d, hn::Eq(hn::LoadU(d, bytes + i), hn::Set(d, wanted))));
+  return found + std::count(bytes + i, bytes + count, wanted);
+}
+
+Bounds find_bounds(const Index* entries, Index count) {
+  const hn::ScalableTag<Index> d;
+  const auto width = static_cast<Index>(hn::Lanes(d));
+  auto least = hn::Zero(d), greatest = least;
+  Index i = 0;
+  for (; i + 4 * width <= count; i += 4 * width) {
+    if (i + lead + 4 * width <= count) {
+      for (Index k = 0; k < 4 * width; k += entries_in_a_line)
+        hwy::Prefetch(entries + i + lead + k);
+    }
+    const auto a = hn::LoadU(d, entries + i), b = hn::LoadU(d, entries + i + width);
+    const auto c = hn::LoadU(d, entries + i + 2 * width), e = hn::LoadU(d, entries + i + 3 * width);
+    least = hn::Min(least, hn::Min(hn::Min(a, b), hn::Min(c, e)));
+    greatest = hn::Max(greatest, hn::Max(hn::Max(a, b), hn::Max(c, e)));
+  }
+  Bounds bounds{hn::GetLane(hn::MinOfLanes(d, least)), hn::GetLane(hn::MaxOfLanes(d, greatest))};
+  for (; i < count; ++i)
+    bounds = {std::min(bounds.least, entries[i]), std::max(bounds.greatest, entries[i])};
+  return bounds;
+}
+
+HWY_INLINE void prefetch(const Cell* first, Index cells) {
+  for (Index k = 0; k < cells; k += line) hwy::Prefetch(first + k);
+}
+
+/// Runs that lie anywhere, so that the CPU cannot guess the next.
+void copy_far_runs(const Plan& plan, const Block& block, const Block&) {
+  constexpr Index ahead = 2;
+  const Axis run = plan.run;
+  const Stretch down = block.down;
+  for (Index i = 0; i < down.count; ++i) {
+    const Index next = std::min(i + ahead, down.count - 1);
+    const Cell *const in = block.in + down.in[i], *const next_in = block.in + down.in[next];
+    Cell *const out = block.out + down.out[i], *const next_out = block.out + down.out[next];
+    Index k = 0;
+    for (; k + line <= run.extent; k += line) {
+      hwy::Prefetch(next_in + k);
+      hwy::Prefetch(next_out + k);
+      copy_line(in + k, out + k);
+    }
+    if (k < run.extent) copy_line(in + run.extent - line, out + run.extent - line);
+  }
+}
+
+void move_planes(Nest plane, const Stretch& offsets) {
+  Plan plan;
+  Axis* first = plane.axes.begin();
+  if (plane.axes.count() > 0 && first->in == 1 && first->out == 1)
+    plan.run = plane.axes.take(first);
+  const auto out_of_line = [](Index a, Index b) { return b != a + 1; };
+  const Index* const end = offsets.out + offsets.count;
+  const bool packed =
+      plan.run.extent == 1 && std::adjacent_find(offsets.out, end, out_of_line) == end;
+  const bool far = plan.run.extent >= line && plan.run.extent < long_run;
+  const Mover move = packed ? gather : far ? copy_far_runs : run_mover(plan.run);
+
+  // Where most lines of a row are read, but out of order, the next row is fetched in order.
+  const auto [nearest, farthest] = std::minmax_element(offsets.in, offsets.in + offsets.count);
+  const Index spread = *farthest - *nearest;
+  const Index fetched = packed && spread < line * offsets.count ? spread : 0;
+  const Index zero = 0;
+  Block waiting{nullptr, nullptr, offsets, {&zero, &zero, 1}};
+  for_each_position(plane, [&](const Cell* in, Cell* out) HWY_ATTR {
+    prefetch(in + *nearest, fetched);
+    if (waiting.in != nullptr) move(plan, waiting, waiting);
+    waiting.in = in;
+    waiting.out = out;
+  });
+  move(plan, waiting, waiting);
+}
+
+void blend_cells(const std::uint8_t* mask, Index count, const Cell* yes, const Cell* no,
+                 Cell* out) {
+  const hn::ScalableTag<Cell> d;
+  const hn::Rebind<std::uint8_t, decltype(d)> bytes;
+  const auto width = static_cast<Index>(hn::Lanes(d));
+  Index i = 0;
+  for (; i + width <= count; i += width) {
+    const auto is_false = hn::Eq(hn::PromoteTo(d, hn::LoadU(bytes, mask + i)), hn::Zero(d));
+    hn::StoreU(hn::IfThenElse(is_false, hn::LoadU(d, no + i), hn::LoadU(d, yes + i)), d, out + i);
+  }
+  for (; i < count; ++i) out[i] = mask[i] != 0 ? yes[i] : no[i];
+}
+
+void weave_cells(const Cell* const* strands, Index ways, Index count, Cell* out) {
+  const Full d;
+  const Cell *a = strands[0], *b = strands[1], *c = strands[ways - 2], *e = strands[ways - 1];
+  Index i = 0;
+  for (; i + lanes <= count; i += lanes) {
+    const auto first = hn::LoadU(d, a + i), last = hn::LoadU(d, e + i);
+    if (ways == 2) {
+      hn::StoreInterleaved2(first, last, d, out + 2 * i);
+    } else if (ways == 3) {
+      hn::StoreInterleaved3(first, hn::LoadU(d, b + i), last, d, out + 3 * i);
+    } else {
+      hn::StoreInterleaved4(first, hn::LoadU(d, b + i), hn::LoadU(d, c + i), last, d, out + 4 * i);
+    }
+  }
+  for (; i < count; ++i) {
+    for (Index way = 0; way < ways; ++way) out[i * ways + way] = strands[way][i];
+  }
+}
+
+}  // namespace tensorlaws::impl::loops::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tensorlaws::impl::loops {
+
+HWY_EXPORT(count_bytes);
+HWY_EXPORT(find_bounds);
+HWY_EXPORT(move_planes);
+HWY_EXPORT(blend_cells);
+HWY_EXPORT(weave_cells);
+
+namespace {
+
+/// Calls `move(j, offset)` for each cell of `row`. Scalar loads beat a vector gather on many CPUs.
+void for_each_entry(const Cell* indexed, IndexedRow row, auto move) {
+  if (row.step == 0 && row.stride == 1 && row.wrap == 0) {
+    constexpr Index stretch = 2 * entries_in_a_line;
+    Index j = 0;
+    for (; j + stretch <= row.count; j += stretch) {
+      if (j < row.fetched) {
+        hwy::Prefetch(indexed + row.next + j);
+        hwy::Prefetch(row.entries + row.count + j);
+        hwy::Prefetch(row.entries + row.count + j + entries_in_a_line);
+      }
+#pragma GCC unroll 16
+      for (Index k = j; k < j + stretch; ++k) move(k, row.entries[k]);
+    }
+    for (; j < row.count; ++j) move(j, row.entries[j]);
+    return;
+  }
+  for (Index j = 0; j < row.count; ++j) {
+    const Index entry = row.entries[j];
+    move(j, j * row.step + (entry < 0 ? entry + row.wrap : entry) * row.stride);
+  }
+}
+
+}  // namespace
+
+Bounds bounds_of(std::span<const Index> entries) {
+  return HWY_DYNAMIC_DISPATCH(find_bounds)(entries.data(), std::ssize(entries));
+}
+
+Index count_of(std::span<const std::uint8_t> bytes, std::uint8_t wanted) {
+  return HWY_DYNAMIC_DISPATCH(count_bytes)(bytes.data(), std::ssize(bytes), wanted);
+}
+
+void copy_planes(Nest plane, const Stretch& offsets) {
+  HWY_DYNAMIC_DISPATCH(move_planes)(plane, offsets);
+}
+
+void gather_row(const Cell* in, IndexedRow row, Cell* out) {
+  for_each_entry(in, row, [=](Index j, Index offset) { out[j] = in[offset]; });
+}
+
+void scatter_row(const Cell* in, IndexedRow row, Cell* out) {
+  for_each_entry(out, row, [=](Index j, Index offset) { out[offset] = in[j]; });
+}
+
+void blend(std::span<const std::uint8_t> mask, const Cell* yes, const Cell* no, Cell* out) {
+  HWY_DYNAMIC_DISPATCH(blend_cells)(mask.data(), std::ssize(mask), yes, no, out);
+}
+
+void weave(std::span<const Cell* const> strands, Index count, Cell* out) {
+  HWY_DYNAMIC_DISPATCH(weave_cells)(strands.data(), std::ssize(strands), count, out);
+}
+
+}  // namespace tensorlaws::impl::loops
+#endif

@@ -1,9 +1,0 @@
-// Two correct libraries that declare no profile: a failure on either is a false alarm.
-
-#include <tensorlaws/gtest.hpp>
-
-#include "properties/mutants/library.hpp"
-#include "properties/tests/dense_library.hpp"
-
-TENSORLAWS_SUITE(dense, DenseLibrary);
-TENSORLAWS_SUITE(strided, tensorlaws::detail::mutants::Library);
