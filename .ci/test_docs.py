@@ -78,6 +78,14 @@ class Docs(ScratchTest):
                         TENSORLAWS_MAX_CELLS="2000",
                     )
 
+    def test_the_python_commands_of_the_readme_work_with_debians_python(self):
+        (block,) = [block for block in blocks("sh") if "array-api:numpy --law concat" in block]
+        Path("scripts").mkdir()
+        Path("scripts/wheel.sh").write_text(f'#!/bin/sh\nexec "{ROOT}/scripts/wheel.sh"')
+        Path("scripts/wheel.sh").chmod(0o755)
+        stock = "/usr/sbin:/usr/bin:/sbin:/bin"
+        self.succeed("bash", "-ec", block, PATH=stock, TENSORLAWS_CASES="50")
+
     def test_the_failure_in_the_readme_is_a_real_one(self):
         (shown,) = [block for block in blocks("text") if block.startswith("FAILED")]
         law, library = re.match(r"FAILED (\S+) on (\S+)", shown).groups()

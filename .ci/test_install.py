@@ -45,7 +45,8 @@ class Install(Downstream):
             self.assertNotIn(str(ROOT), file.read_text(), file)
         self.check_tool(prefix / "bin/tensorlaws")
         shutil.copytree(ROOT / "examples", "examples")
-        for example in ("oracle", "adapter", "kernel", "public_api"):
+        shutil.copytree(ROOT / "sdk/cpp/tests/installed", "examples/installed")
+        for example in ("oracle", "adapter", "kernel", "installed"):
             with self.subTest(example):
                 self.build(f"examples/{example}", f"-DCMAKE_PREFIX_PATH={prefix}")
                 self.succeed(
@@ -77,6 +78,17 @@ class Install(Downstream):
         self.assertIn(
             "libhwy-dev", self.run_command("cmake", "-S", "more", "-B", "more/out", *options).stderr
         )
+
+    def test_googletest_is_imported_only_when_it_is_asked_for(self):
+        self.succeed("cmake", "--install", BUILD, "--prefix", "prefix")
+        for component, is_imported in [("reference", 0), ("generators", 0), ("gtest", 1)]:
+            body = f"find_package(tensorlaws REQUIRED COMPONENTS {component})\n"
+            self.project(
+                component, body + "if(TARGET GTest::gtest)\nmessage(STATUS has-it)\nendif()"
+            )
+            prefix = f"-DCMAKE_PREFIX_PATH={Path('prefix').resolve()}"
+            output = self.succeed("cmake", "-S", component, "-B", f"{component}/out", prefix)
+            self.assertEqual(output.count("has-it"), is_imported, component)
 
     def test_the_debian_package_runs_and_names_what_it_needs(self):
         self.succeed("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", Path.cwd())

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 from xml.etree import ElementTree
 
+import tomllib
 from support import ROOT, TOOL, ScratchTest
 
 PACKAGE = str(Path(TOOL).parents[1] / "share/tensorlaws/python")
@@ -251,8 +252,19 @@ test_laws = tensorlaws.suite(
         self.assertIn("2 passed", self.pytest(tests))
 
 
+class Extras(ScratchTest):
+    def test_each_built_in_adapter_has_one_with_what_its_folder_pins(self):
+        project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+        extras = project["optional-dependencies"]
+        names = {path.parent.name for path in ROOT.glob("libraries/*/*_adapter.py")}
+        self.assertEqual(set(extras), names - {"ggml"})
+        for name, packages in extras.items():
+            if (pins := ROOT / "libraries" / name / "requirements.txt").exists():
+                self.assertEqual(packages, re.findall(r"^(\S+)==", pins.read_text(), re.MULTILINE))
+
+
 class Pip(ScratchTest):
-    """Each builds the tool again, so only the full tier runs them."""
+    """Most build the tool again, so only the full tier runs them."""
 
     def succeed(self, *command):
         result = self.run_command(
@@ -261,9 +273,9 @@ class Pip(ScratchTest):
         self.assertEqual(result.returncode, 0, result.stdout[-3000:] + result.stderr[-3000:])
         return result.stdout
 
-    def check_install_of(self, requirement):
+    def check_install_of(self, *requirement):
         self.succeed(sys.executable, "-m", "venv", "env")
-        self.succeed("env/bin/pip", "install", requirement)
+        self.succeed("env/bin/pip", "install", *requirement)
         self.assertIn(" 0 failed", self.succeed("env/bin/tensorlaws", "check", "--cases", "20"))
         self.succeed("env/bin/python", "-c", "import tensorlaws; tensorlaws.ArrayApi")
         self.succeed("env/bin/pip", "install", "numpy", "pytest")
@@ -280,6 +292,11 @@ class Pip(ScratchTest):
             if "=>" in line and os.getcwd() not in line
         }
         self.assertLessEqual(outside, {"libc", "libm", "libstdc++", "libgcc_s"})
+        (notices,) = Path("env").glob("lib/*/site-packages/tensorlaws-*/licenses/**/BUNDLED*")
+        self.assertIn("Highway", notices.read_text())
+
+    def test_an_editable_install(self):
+        self.check_install_of("--editable", ROOT)
 
     def test_a_git_url(self):
         self.check_install_of(f"git+{ROOT.as_uri()}")

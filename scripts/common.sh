@@ -53,6 +53,14 @@ need_program() {
 }
 export CARGO_TARGET_DIR=$root/build/rust
 
+# build_typescript FOLDER: installs and compiles the SDK, and with its compiler the worker there.
+build_typescript() {
+  need_program npm nodejs
+  PATH=$root/sdk/typescript/node_modules/.bin:$PATH
+  local package
+  for package in "$root/sdk/typescript" "$1"; do (cd "$package" && npm ci --silent && tsc); done
+}
+
 # build PRESET [TARGET...]. Further CMake options go in the array `cmake_options`.
 cmake_options=()
 build() {

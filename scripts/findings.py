@@ -51,7 +51,7 @@ def row(script: Path, heading: dict[str, str]) -> str:
 
 
 def main() -> None:
-    files = sorted((ROOT / "adapters/libraries/known").glob("*/*"))
+    files = sorted(ROOT.glob("libraries/*/known/*"))
     headings = {
         file: heading_of(file) for file in files if file.suffix in (".py", ".rs", ".cjs", ".cpp")
     }

@@ -12,7 +12,7 @@ mkdir -p corpus answers
 cp "$root/runner/tests/answers.txt" answers
 split --lines=1 --suffix-length=3 <(cat "$root"/properties/regressions/{.,types}/*.jsonl) corpus/case-
 # Seeds from different folders share names.
-cp --backup=numbered "$root"/properties/regressions/{.,types}/*.json "$root"/adapters/libraries/known/*/*.json corpus
+cp --backup=numbered "$root"/properties/regressions/{.,types}/*.json "$root"/libraries/*/known/*.json corpus
 grep -ohE '"[a-z_]+":?' "$root"/properties/regressions/{.,types}/*.json answers/answers.txt | sort -u |
   sed 's/"/\\"/g; s/.*/"&"/' >words
 printf '"%s"\n' -1 2147483648 4294967295 4294967296 9223372036854775807 -9223372036854775808 >>words

@@ -7,16 +7,16 @@
 source "$(dirname "$0")/common.sh"
 
 library=${1:-}
-known=$root/libraries/$library/known
+folder=$root/libraries/$library
+known=$folder/known
 if [[ ! $library =~ ^[a-z0-9-]+$ || ! -d $known ]]; then
   echo "usage: scripts/hunt.sh LIBRARY [TIME | FLAG...], where LIBRARY is one of:" >&2
-  ls "$root/adapters/libraries/known" >&2
+  dirname "$root"/libraries/*/known | xargs -d '\n' basename -a >&2
   exit 2
 fi
 shift
 time=
 [[ ${1:-} == --* ]] || time=${1:-5m}
-workers=$root/adapters/workers
 work=$root/build/hunts/$library
 mkdir -p "$work"
 need_packages "${build_packages[@]}"
@@ -25,33 +25,29 @@ need_packages "${build_packages[@]}"
 prepare_python() {
   local packages=(python=3.13) prefix
   # A conda.txt names its Python too, since a pinned build may exist for only one.
-  [[ ! -e $known/conda.txt ]] || mapfile -t packages <"$known/conda.txt"
+  [[ ! -e $folder/conda.txt ]] || mapfile -t packages <"$folder/conda.txt"
   prefix=$("$root/scripts/conda-env.sh" "hunt-$library" pip "${packages[@]}")
   export PATH=$prefix/bin:$PATH
-  [[ ! -e $known/requirements.txt ]] || pip install --quiet -r "$known/requirements.txt" >&2
+  [[ ! -e $folder/requirements.txt ]] || pip install --quiet -r "$folder/requirements.txt" >&2
   subject=(--python "$library" --interpreter "$prefix/bin/python")
   script() { printf 'python %q' "$1"; }
 }
 
 prepare_rust() {
   need_program cargo rust
-  cargo=(cargo build --quiet --locked --release --manifest-path "$workers/rust/Cargo.toml")
-  [[ $library == ndarray ]] || cargo+=(--features "$library")
-  "${cargo[@]}" --bin "$library" --examples
+  cargo build --quiet --locked --release --manifest-path "$folder/Cargo.toml" --bins --examples
   subject=(--worker "$(printf %q "$CARGO_TARGET_DIR/release/$library")")
   script() { printf %q "$CARGO_TARGET_DIR/release/examples/$(basename "$1" .rs)"; }
 }
 
 prepare_typescript() {
-  need_program npm nodejs
-  (cd "$workers/typescript" && npm ci --silent && npm run --silent build) >&2
-  export NODE_PATH=$workers/typescript/node_modules
-  subject=(--worker "node $(printf %q "$workers/typescript/dist/$library.js")")
+  build_typescript "$folder" >&2
+  subject=(--worker "node $(printf %q "$folder/dist/${library}_worker.js")")
   script() { printf 'node %q' "$1"; }
 }
 
 prepare_cpp() {
-  prefix=$("$root/scripts/conda-env.sh" "hunt-$library" --file "$known/conda.txt")
+  prefix=$("$root/scripts/conda-env.sh" "hunt-$library" --file "$folder/conda.txt")
   need_packages "${test_packages[@]}"
   cmake_options=(--fresh "-DCMAKE_PREFIX_PATH=$prefix")
   build hunt "${library}_test"
@@ -61,12 +57,15 @@ prepare_cpp() {
   }
 }
 
-case $library in
-  ndarray | candle) prepare_rust ;;
-  tfjs) prepare_typescript ;;
-  xtensor | eigen) prepare_cpp ;;
-  *) prepare_python ;;
-esac
+if [[ -e $folder/Cargo.toml ]]; then
+  prepare_rust
+elif [[ -e $folder/package.json ]]; then
+  prepare_typescript
+elif [[ -e $folder/${library}_test.cpp ]]; then
+  prepare_cpp
+else
+  prepare_python
+fi
 
 shopt -s nullglob
 for file in "$known"/*.{py,rs,cjs,cpp}; do
@@ -92,7 +91,7 @@ if ((${#subject[@]})); then
 fi
 
 # A test program runs a count of cases, so it is started again until the time is up.
-suite=("$root/build/hunt/adapters/libraries/${library}_test" --gtest_brief=1)
+suite=("$root/build/hunt/libraries/${library}_test" --gtest_brief=1)
 [[ $time ]] || exec "${suite[@]}" "$@"
 sleep "$time" &
 timer=$!

@@ -9,7 +9,19 @@ permissions:
   contents: read
 
 jobs:
-  full:
+  ci:
+    # Each has a runner of its own, since one disk cannot hold all the libraries.
+    strategy:
+      fail-fast: false
+      matrix:
+        command:
+          - run
+          - full faults seeds debian
+          - full packages
+          - full clang sanitizers fuzz arm
+          - full conda
+          - full candle mlx ggml
+          - full jax jax-false-alarms dask blosc2 zarr opencv-dnn
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 180
@@ -23,7 +35,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/ccache
-          key: ccache-${{ github.sha }}
-          restore-keys: ccache-
+          key: ccache-${{ strategy.job-index }}-${{ github.sha }}
+          restore-keys: ccache-${{ strategy.job-index }}-
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: .ci/run --full
+      - run: .ci/${{ matrix.command }}

@@ -244,7 +244,7 @@ class Shrink(FindingTest):
         self.assertEqual({name: Path(name).read_text() for name in files}, files)
 
     def test_every_shipped_finding_is_recorded(self):
-        files = list((ROOT / "adapters/libraries/known").glob("*/*.json"))
+        files = list(ROOT.glob("libraries/*/known/*.json"))
         self.assertTrue(files)
         self.assertEqual([file for file in files if "worked" not in cases_in(file)[-1]], [])
 

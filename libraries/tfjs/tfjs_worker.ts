@@ -3,8 +3,8 @@
 import "@tensorflow/tfjs-backend-cpu";
 import * as tf from "@tensorflow/tfjs-core";
 
-import { serve, Unsupported } from "./serve.js";
-import type { Bytes, Item, Operations, Range, Selection } from "./serve.js";
+import { serve, Unsupported } from "tensorlaws-worker";
+import type { Bytes, Item, Operations, Range, Selection } from "tensorlaws-worker";
 
 const elementTypes = {
   f32: { dtype: "float32", Cells: Float32Array },

@@ -13,6 +13,8 @@ target_compile_definitions(rapidcheck_laws PRIVATE ${build_dir} DEFAULT_CASES=50
 
 tensorlaws_test(tensor_laws SOURCES subjects_test.cpp
   LINK tensorlaws::gtest tensorlaws_impl_subject hwy::hwy PROPERTIES LABELS laws)
+tensorlaws_test(public_functions_test SOURCES public_functions_test.cpp LINK tensorlaws::gtest
+  PROPERTIES ENVIRONMENT TENSORLAWS_CASES=250)
 
 foreach(subject reference impl impl-views)
   # The files in types/ have element types that only the reference takes.

@@ -11,8 +11,8 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 from . import _pytest as suites
-from ._pytest_server import name_of, parameters_of
 from ._child import Child, send_problem
+from ._pytest_server import name_of, parameters_of
 
 
 class Plugin:
