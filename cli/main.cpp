@@ -1,6 +1,5 @@
 #include <malloc.h>
 
-#include <algorithm>
 #include <csignal>
 #include <iostream>
 #include <limits>

@@ -10,8 +10,6 @@
 #include <sstream>
 #include <thread>
 
-#include <fmt/format.h>
-
 #include "cli/commands.hpp"
 #include "properties/laws.hpp"
 #include "runner/run/law_test.hpp"

@@ -1,7 +1,6 @@
 #include <tensorlaws/impl/tensor.hpp>
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include "axes.hpp"

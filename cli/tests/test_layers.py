@@ -1,47 +1,42 @@
-"""Each folder includes only what it may. docs/architecture.md has the reasons."""
+"""Each folder includes only what docs/architecture.md says that it may."""
 
 import re
 import unittest
 
 from support import ROOT
 
+PAGE = (ROOT / "docs/architecture.md").read_text()
+# The folder or the library behind each header that does not start with its name.
 OWNERS = {
-    "tensorlaws/adapter": "adapters",
-    "tensorlaws/gtest": "properties",
+    "tensorlaws/adapter": "sdk",
+    "tensorlaws/gtest": "sdk",
     "tensorlaws/core": "core",
     "tensorlaws/reference": "reference",
     "tensorlaws/impl": "impl",
     "tensorlaws/generators": "generators",
-    "kernel/": "impl",
+    "loops/": "impl",
     "moves/": "impl",
     "rapidcheck": "rapidcheck",
 }
+RUNNER = {"core", "reference", "generators", "runner", "rapidcheck", "fmt"}
+# Lowest first.
 ALLOWED = {
     "core": {"tl"},
     "reference": {"core", "boost"},
     "impl": {"core", "hwy"},
     "generators": {"core", "reference", "rapidcheck"},
-    "runner": {"core", "reference", "generators", "rapidcheck", "nlohmann", "fmt", "boost"},
-    "adapters": {"core", "reference", "runner", "fmt"},
-    "properties": {
-        "core",
-        "reference",
-        "generators",
-        "runner",
-        "adapters",
-        "rapidcheck",
-        "gtest",
-        "fmt",
-    },
+    "runner": RUNNER | {"nlohmann", "boost"},
+    "properties": RUNNER,
+    "sdk": RUNNER | {"properties", "gtest"},
+    "libraries": {"core", "reference", "impl", "sdk"}
+    | {"gtest", "xtensor", "Eigen", "unsupported", "opencv2"},
+    "mutants": {"core", "reference", "runner", "sdk"},
+    "cli": RUNNER | {"properties", "libraries", "mutants", "CLI"},
 }
-# Where a concrete subject meets the laws.
-BRIDGES = ("tests/", "properties/rapidcheck/", "adapters/libraries/")
-# The rooms of a folder, lowest first. A room includes only those before it.
-ROOMS = {
-    "runner": ["support", "model", "cases", "isolation", "explain", "search"],
-    "generators": ["draw", "shrink"],
-    "adapters": ["cpp", "kernel", "protocol", "libraries"],
-}
+LEAVES = {"docs", "examples", "bench", "scripts", "cmake"}
+# Tests and other people's defects may include anything.
+FREE = ("/tests/", "properties/rapidcheck/", "/known/", "/node_modules/")
+ROOMED = ("generators", "runner", "sdk/cpp")
 
 
 def violations(folder, source):
@@ -53,29 +48,43 @@ def violations(folder, source):
     return used - ALLOWED[folder] - {folder, "sys"}
 
 
-def rooms_above(folder, room, source):
+def rooms_of(folder):
+    return re.findall(rf"^\| `{folder}/(\w+)/` \|", PAGE, re.MULTILINE)
+
+
+def later_rooms(folder, room, source):
     used = re.findall(rf'#\s*include\s*"{folder}/(\w+)/', source)
-    return set(used) - set(ROOMS[folder][: ROOMS[folder].index(room) + 1])
+    rooms = rooms_of(folder)
+    return set(used) - set(rooms[: rooms.index(room) + 1])
 
 
 class Layers(unittest.TestCase):
+    def test_the_page_has_every_folder_in_an_order_that_holds(self):
+        listed = re.findall(r"^\| `(\w+)/` \|", PAGE, re.MULTILINE)
+        self.assertEqual([name for name in listed if name not in LEAVES], list(ALLOWED))
+        parts = {path.parent.name for path in ROOT.glob("*/CMakeLists.txt")}
+        self.assertLessEqual(parts, set(listed))
+        self.assertEqual([name for name in listed if not (ROOT / name).is_dir()], [])
+        for place, folder in enumerate(ALLOWED):
+            self.assertEqual(ALLOWED[folder] & set(list(ALLOWED)[place + 1 :]), set(), folder)
+
     def test_each_room_has_its_place_in_the_order(self):
-        for folder, rooms in ROOMS.items():
+        for folder in ROOMED:
             found = {path.parent.name for path in (ROOT / folder).glob("*/*.[ch]pp")}
-            self.assertEqual(found - {"tests"}, set(rooms))
-            for room in rooms:
+            self.assertEqual(found - {"tests"}, set(rooms_of(folder)))
+            for room in rooms_of(folder):
                 for path in (ROOT / folder / room).glob("*.[ch]pp"):
-                    self.assertEqual(rooms_above(folder, room, path.read_text()), set(), path)
+                    self.assertEqual(later_rooms(folder, room, path.read_text()), set(), path)
 
     def test_the_check_sees_an_include_that_points_upward(self):
         source = '#include "runner/shrink/shrink.hpp"\n#include "runner/model/verdict.hpp"'
-        self.assertEqual(rooms_above("runner", "explain", source), {"search"})
+        self.assertEqual(later_rooms("runner", "explain", source), {"shrink"})
 
     def test_no_folder_includes_what_it_may_not(self):
         for folder in ALLOWED:
             for path in (ROOT / folder).rglob("*.[ch]pp"):
                 name = str(path.relative_to(ROOT))
-                if not any(bridge in name for bridge in BRIDGES):
+                if not any(part in name for part in FREE):
                     self.assertEqual(violations(folder, path.read_text()), set(), name)
 
     def test_the_check_sees_each_way_in(self):

@@ -2,7 +2,6 @@
 // most have a pattern, and many just miss it.
 
 #include <algorithm>
-#include <numeric>
 
 #include <tensorlaws/reference/steps.hpp>
 

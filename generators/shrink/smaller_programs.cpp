@@ -1,7 +1,6 @@
 #include "generators/shrink/smaller_programs.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <utility>
 

@@ -1,7 +1,6 @@
 #include "loops/indexed.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "loops/indexed.cpp"

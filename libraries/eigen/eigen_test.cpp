@@ -2,7 +2,6 @@
 
 #include <unsupported/Eigen/CXX11/Tensor>
 
-#include <array>
 #include <variant>
 
 #include <tensorlaws/gtest.hpp>

@@ -71,7 +71,7 @@ def four(dims: list[int], rest: int = 1) -> list[int]:
     return [*dims[::-1], *[rest] * (4 - len(dims))]
 
 
-def wide(numbers: list[int]) -> list[c_int64]:
+def c_int64s(numbers: list[int]) -> list[c_int64]:
     return [c_int64(number) for number in numbers]
 
 
@@ -136,7 +136,7 @@ class Adapter:
         return t if t.nb[0] == TYPES[self.dtype][1] else self.clone(t)
 
     def _new(self, dtype: str, dims: list[int], cells: bytes) -> Tensor:
-        t = Tensor(self._node("new_tensor_4d", TYPES[dtype][0], *wide(four(dims))), len(dims))
+        t = Tensor(self._node("new_tensor_4d", TYPES[dtype][0], *c_int64s(four(dims))), len(dims))
         if cells:
             ctypes.memmove(self._call(c_void_p, "get_data", t), cells, len(cells))
         return t
@@ -212,7 +212,7 @@ class Adapter:
 
     def reshape(self, t: Tensor, dims: list[int]) -> Tensor:
         name = "reshape_4d" if self._call(c_bool, "is_contiguous", t) else "cont_4d"
-        return self._run(len(dims), name, t, *wide(four(dims)))
+        return self._run(len(dims), name, t, *c_int64s(four(dims)))
 
     def permute(self, t: Tensor, axes: list[int]) -> Tensor:
         return self._moved(t, t.rank, [*map(t.dim, axes[::-1]), *range(t.rank, 4)])
@@ -245,7 +245,7 @@ class Adapter:
         ne, nb = t.ne, t.nb
         offset = kept.start * nb[dim]
         ne[dim], nb[dim] = len(kept), nb[dim] * (step if len(kept) > 1 else 1)
-        return self._run(t.rank, "view_4d", t, *wide([*ne, *nb[1:], offset]))
+        return self._run(t.rank, "view_4d", t, *c_int64s([*ne, *nb[1:], offset]))
 
     def narrow(self, t: Tensor, axis: int, start: int, length: int) -> Tensor:
         first = start + t.shape[axis] if start < 0 else start
@@ -262,7 +262,7 @@ class Adapter:
 
     def broadcast_to(self, t: Tensor, dims: list[int]) -> Tensor:
         self._only("repeat", f"{FLOATS} i16 i32")
-        return self._run(len(dims), "repeat_4d", self._dense_rows(t), *wide(four(dims)))
+        return self._run(len(dims), "repeat_4d", self._dense_rows(t), *c_int64s(four(dims)))
 
     def tile(self, t: Tensor, counts: list[int]) -> Tensor:
         return self.broadcast_to(t, [n * k for n, k in zip(t.shape, counts, strict=True)])
@@ -275,7 +275,7 @@ class Adapter:
             raise Unsupported("an upscale has one factor")
         ne = t.ne
         ne[t.dim(axis)] *= counts[0]
-        return self._run(t.rank, "interpolate", t, *wide(ne), 0)
+        return self._run(t.rank, "interpolate", t, *c_int64s(ne), 0)
 
     def _rows(self, t: Tensor, index: Tensor) -> Tensor:
         self._only("get_rows", f"{FLOATS} i32")

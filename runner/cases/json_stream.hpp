@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <istream>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "runner/support/json.hpp"

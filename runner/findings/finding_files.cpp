@@ -1,7 +1,6 @@
 #include "runner/findings/finding_files.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include <fmt/format.h>
 

@@ -1,6 +1,5 @@
 #include "runner/search/coverage.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include <tensorlaws/core/special_values.hpp>

@@ -5,7 +5,6 @@
 #include <iostream>
 #include <mutex>
 #include <optional>
-#include <utility>
 
 #include <fmt/format.h>
 #include <gtest/gtest-spi.h>

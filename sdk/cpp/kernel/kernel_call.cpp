@@ -1,9 +1,7 @@
 #include "sdk/cpp/kernel/kernel_call.hpp"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
-#include <string>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -18,7 +16,7 @@
 namespace tensorlaws::detail {
 namespace {
 
-/// Puts a share of a cell's 32 bits into an element. A wide element's other bytes are a hash of
+/// Puts a share of a cell's 32 bits into an element. A large element's other bytes are a hash of
 /// them, so that one which is copied in part shows.
 class Codec {
  public:
@@ -98,7 +96,7 @@ void note_call(const Kernel& kernel, const Strided& in, const Strided& out,
        .out = '\0';
 }
 
-/// The codec keeps cells apart, but gives a wide type few of its hard values, such as 0 or -0.0.
+/// The codec keeps cells apart, but gives a large type few of its hard values, such as 0 or -0.0.
 void require_hard_values_kept(const Kernel& kernel, Side& source, Side& target,
                               const std::vector<F32>& expected) {
   const Element& element = kernel.element;

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdlib>
-#include <numeric>
 
 #include <tensorlaws/gtest.hpp>
 
@@ -110,7 +109,7 @@ TEST(faulty_kernel, an_overrun_is_caught_at_either_end) {
               HasSubstr("out[-1], before the first"));
 }
 
-TEST(faulty_kernel, wide_elements_get_their_hard_values) {
+TEST(faulty_kernel, large_elements_get_their_hard_values) {
   const auto skips_zeros = [](const auto* in, auto* out, List dims) {
     for (Int i = 0; i < dims[0]; ++i) {
       if (in[i] != 0) out[i] = in[i];
