@@ -18,7 +18,7 @@
 #include "properties/laws.hpp"
 #include "runner/explain/report.hpp"
 #include "runner/findings/new_findings.hpp"
-#include "runner/search/sufficiency.hpp"
+#include "runner/search/enough_checked.hpp"
 #include "runner/support/save.hpp"
 #include "runner/support/text.hpp"
 

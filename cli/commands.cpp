@@ -11,7 +11,7 @@
 #include "runner/cases/json_stream.hpp"
 #include "runner/cases/profile_json.hpp"
 #include "runner/findings/shrink_files.hpp"
-#include "runner/isolation/pins.hpp"
+#include "runner/isolation/pinned_setups.hpp"
 #include "runner/model/expectations.hpp"
 #include "runner/model/reference_subject.hpp"
 #include "runner/search/replay.hpp"

@@ -10,7 +10,7 @@
 #include "cli/json_report.hpp"
 #include "cli/terminal.hpp"
 #include "runner/run/summary.hpp"
-#include "runner/search/sufficiency.hpp"
+#include "runner/search/enough_checked.hpp"
 #include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {

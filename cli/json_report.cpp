@@ -4,7 +4,7 @@
 
 #include "runner/cases/profile_json.hpp"
 #include "runner/explain/report.hpp"
-#include "runner/search/sufficiency.hpp"
+#include "runner/search/enough_checked.hpp"
 #include "runner/support/save.hpp"
 #include "runner/support/text.hpp"
 

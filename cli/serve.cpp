@@ -12,7 +12,7 @@
 
 #include "cli/commands.hpp"
 #include "properties/laws.hpp"
-#include "runner/run/law_test.hpp"
+#include "runner/run/test_bodies.hpp"
 #include "runner/support/json.hpp"
 #include "runner/support/text.hpp"
 

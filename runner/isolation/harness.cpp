@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "runner/isolation/handshake.hpp"
-#include "runner/isolation/pins.hpp"
+#include "runner/isolation/pinned_setups.hpp"
 #include "runner/isolation/recurrence.hpp"
 #include "runner/model/blame.hpp"
 #include "runner/support/text.hpp"

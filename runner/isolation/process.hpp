@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/isolation/family.hpp"
+#include "runner/isolation/process_family.hpp"
 #include "runner/isolation/spawn.hpp"
 #include "runner/support/settings.hpp"
 

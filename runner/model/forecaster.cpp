@@ -6,7 +6,7 @@
 #include <tensorlaws/core/special_values.hpp>
 #include <tensorlaws/reference/steps.hpp>
 #include "runner/model/compiled.hpp"
-#include "runner/model/disputed.hpp"
+#include "runner/model/disputed_requests.hpp"
 #include "runner/model/traits.hpp"
 
 namespace tensorlaws::detail {

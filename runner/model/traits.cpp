@@ -4,7 +4,7 @@
 
 #include <tensorlaws/core/special_values.hpp>
 
-#include "runner/model/disputed.hpp"
+#include "runner/model/disputed_requests.hpp"
 
 namespace tensorlaws::detail {
 namespace {

@@ -10,7 +10,7 @@
 #include <fmt/ranges.h>
 
 #include "runner/run/counts.hpp"
-#include "runner/search/sufficiency.hpp"
+#include "runner/search/enough_checked.hpp"
 #include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {

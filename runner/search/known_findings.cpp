@@ -5,7 +5,7 @@
 #include "runner/isolation/diagnosis.hpp"
 #include "runner/isolation/recurrence.hpp"
 #include "runner/model/cause.hpp"
-#include "runner/model/respelling.hpp"
+#include "runner/model/plainer_operations.hpp"
 #include "runner/support/save.hpp"
 
 namespace tensorlaws::detail {

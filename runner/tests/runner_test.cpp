@@ -9,7 +9,7 @@
 #include "runner/isolation/capacity.hpp"
 #include "runner/isolation/wire.hpp"
 #include "runner/model/expectations.hpp"
-#include "runner/model/respelling.hpp"
+#include "runner/model/plainer_operations.hpp"
 #include "runner/support/save.hpp"
 #include "runner/support/settings.hpp"
 #include "runner/support/text.hpp"

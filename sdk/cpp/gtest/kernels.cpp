@@ -3,9 +3,9 @@
 #include <functional>
 #include <utility>
 
+#include "sdk/cpp/gtest/child_side.hpp"
+#include "sdk/cpp/gtest/parent_side.hpp"
 #include "sdk/cpp/gtest/replay_ledger.hpp"
-#include "sdk/cpp/gtest/test_child.hpp"
-#include "sdk/cpp/gtest/test_run.hpp"
 #include "sdk/cpp/kernel/body_check.hpp"
 #include "sdk/cpp/kernel/body_subject.hpp"
 #include "sdk/cpp/kernel/kernel_laws.hpp"

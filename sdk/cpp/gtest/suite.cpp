@@ -7,8 +7,8 @@
 
 #include "properties/laws.hpp"
 #include "runner/run/summary.hpp"
-#include "sdk/cpp/gtest/test_child.hpp"
-#include "sdk/cpp/gtest/test_run.hpp"
+#include "sdk/cpp/gtest/child_side.hpp"
+#include "sdk/cpp/gtest/parent_side.hpp"
 
 namespace tensorlaws::detail {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/run/law_test.hpp"
+#include "runner/run/test_bodies.hpp"
 
 namespace tensorlaws::detail {
 

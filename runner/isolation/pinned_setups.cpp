@@ -1,4 +1,4 @@
-#include "runner/isolation/pins.hpp"
+#include "runner/isolation/pinned_setups.hpp"
 
 #include <algorithm>
 #include <functional>

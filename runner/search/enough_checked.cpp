@@ -1,4 +1,4 @@
-#include "runner/search/sufficiency.hpp"
+#include "runner/search/enough_checked.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "runner/run/law_test.hpp"
+#include "runner/run/test_bodies.hpp"
 
 // What a suite and a kernel check share: running a law, or a replay, from inside a test.
 namespace tensorlaws::detail {

@@ -1,4 +1,4 @@
-#include "runner/model/respelling.hpp"
+#include "runner/model/plainer_operations.hpp"
 
 #include <numeric>
 

@@ -1,4 +1,4 @@
-#include "runner/model/disputed.hpp"
+#include "runner/model/disputed_requests.hpp"
 
 #include <algorithm>
 

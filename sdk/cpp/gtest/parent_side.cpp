@@ -1,4 +1,4 @@
-#include "sdk/cpp/gtest/test_run.hpp"
+#include "sdk/cpp/gtest/parent_side.hpp"
 
 #include <cstdlib>
 #include <functional>
@@ -10,8 +10,8 @@
 #include "runner/isolation/serve.hpp"
 #include "runner/isolation/wire.hpp"
 #include "runner/support/text.hpp"
+#include "sdk/cpp/gtest/child_side.hpp"
 #include "sdk/cpp/gtest/replay_ledger.hpp"
-#include "sdk/cpp/gtest/test_child.hpp"
 
 namespace tensorlaws::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "sdk/cpp/gtest/test_child.hpp"
+#include "sdk/cpp/gtest/child_side.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-#include "runner/run/law_test.hpp"
+#include "runner/run/test_bodies.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -15,7 +15,7 @@
 #include "runner/explain/report.hpp"
 #include "runner/findings/shrink_files.hpp"
 #include "runner/run/counts.hpp"
-#include "runner/search/sufficiency.hpp"
+#include "runner/search/enough_checked.hpp"
 #include "runner/shrink/saved_report.hpp"
 #include "runner/support/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "runner/isolation/family.hpp"
+#include "runner/isolation/process_family.hpp"
 
 #include <fcntl.h>
 
