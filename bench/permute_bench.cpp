@@ -1,4 +1,4 @@
-// Times the copy kernel beside memcpy and its peers.
+// Times the copy loop beside memcpy and its peers.
 // Usage: permute_bench [Google Benchmark's flags] [NumPy|PyTorch INTERPRETER]...
 
 #include <benchmark/benchmark.h>

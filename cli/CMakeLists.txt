@@ -3,7 +3,10 @@ add_executable(tensorlaws_tool check.cpp commands.cpp conclusion.cpp json_report
                mutants.cpp relay.cpp serve.cpp targets.cpp terminal.cpp)
 add_executable(tensorlaws::tool ALIAS tensorlaws_tool)
 tensorlaws_configure(tensorlaws_tool)
-tensorlaws_cold(tensorlaws_tool)
+tensorlaws_optimise(tensorlaws_tool -Og)
+# The linker keeps the first copy of each template, so the optimised ones come first.
+target_sources(tensorlaws_tool PRIVATE $<TARGET_OBJECTS:tensorlaws_reference>
+               $<TARGET_OBJECTS:tensorlaws_core> $<TARGET_OBJECTS:tensorlaws_runner>)
 target_link_libraries(tensorlaws_tool
   PRIVATE tensorlaws::laws tensorlaws_mutants tensorlaws_impl_subject CLI11::CLI11 Threads::Threads)
 

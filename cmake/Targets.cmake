@@ -30,9 +30,10 @@ function(tensorlaws_configure target)
   endif()
 endfunction()
 
-# For code with no loop over cells. Full optimisation would double its build, and gain little.
-function(tensorlaws_cold target)
-  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+# A level for one target, outside a Debug build. Where a check spends little of its time, -O2 would
+# only lengthen the build.
+function(tensorlaws_optimise target level)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:${level}>)
 endfunction()
 
 # tensorlaws::<name>. It sees its own include/ and those of what it links, and no other folder's.

@@ -2,6 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS draw/*.cpp shrink/*.cpp)
 tensorlaws_library(draw ${sources})
 target_link_libraries(tensorlaws_draw PUBLIC tensorlaws::reference rapidcheck)
+tensorlaws_optimise(tensorlaws_draw -O1)
 target_include_directories(tensorlaws_draw PRIVATE "${PROJECT_SOURCE_DIR}")
 
 tensorlaws_library(generators generators.cpp move_generators.cpp)

@@ -1,7 +1,7 @@
 file(GLOB families CONFIGURE_DEPENDS laws/*.cpp)
 tensorlaws_library(laws clause.cpp for_compilers.cpp laws.cpp ${families})
 target_link_libraries(tensorlaws_laws PUBLIC tensorlaws::runner PRIVATE ${tensorlaws_internals})
-tensorlaws_cold(tensorlaws_laws)
+tensorlaws_optimise(tensorlaws_laws -O1)
 
 if(tensorlaws_testing)
   add_subdirectory(tests)

@@ -3,8 +3,8 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp model/*.cpp cases/*.cpp isolat
 tensorlaws_library(runner ${sources})
 target_link_libraries(tensorlaws_runner PUBLIC tensorlaws::draw
                       PRIVATE ${tensorlaws_internals} Boost::headers)
-tensorlaws_cold(tensorlaws_runner)
-# It alone loops over cells.
+tensorlaws_optimise(tensorlaws_runner -O1)
+# Every cell of every case goes through it.
 set_source_files_properties(model/oracle.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2>)
 
 if(tensorlaws_testing)

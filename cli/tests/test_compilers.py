@@ -153,7 +153,11 @@ class Compilers(ScratchTest):
 
     def test_a_built_in_subject_says_what_to_install(self):
         Path("jax.py").write_text("raise ModuleNotFoundError(name='jax')")
-        errors = self.tool(
-            "check", "--python", "jax", "--interpreter", sys.executable, status=2, PYTHONPATH="."
-        )
-        self.assertIn("pip install jax", errors)
+        Path("mine.py").write_text("import tensorlaws; tensorlaws.libraries.jax")
+        for subject, words in [
+            ("jax", "pip install jax jaxlib"),
+            ("mine.py:Mine", "pip install jax jaxlib"),
+            ("array-api:jax", "pip install jax"),
+        ]:
+            flags = ("--python", subject, "--interpreter", sys.executable)
+            self.assertIn(words, self.tool("check", *flags, status=2, PYTHONPATH="."))

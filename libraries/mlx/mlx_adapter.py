@@ -89,7 +89,7 @@ class Adapter(ArrayApi):
         if OVERRUNS and any(isinstance(item, list) for item in items):
             along = [item for item in spelt_out(items, t.ndim) if item is not None]
             if any(map(leaves_its_axis, along, t.shape)):
-                raise Unsupported("it would write outside its buffer: see known/mlx")
+                raise Unsupported("it would write outside its buffer: see libraries/mlx/known")
         result = mx.array(t)
         if not has_mask(items):
             result[with_arrays(items, mx.array)] = source

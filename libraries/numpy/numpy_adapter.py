@@ -49,7 +49,7 @@ def index(indices: list[int], dims: Any) -> Tensor:
 
 
 def not_vast(t: Tensor, counts: Sequence[int] = ()) -> Tensor:
-    """Avoids a defect that would cost a deadline each time: see known/numpy."""
+    """Avoids a defect that would cost a deadline each time: see libraries/numpy/known."""
     factors = [*t.shape, *counts]
     if 0 in factors and math.prod(factor for factor in factors if factor > 0) > 1 << 24:
         raise Unsupported("the work on an empty array grows with its other extents")

@@ -121,7 +121,7 @@ class Adapter(ArrayApi):
         return t[self._items(items)]
 
     def replace(self, t: Array, items: tuple[Any, ...], source: Array) -> Array:
-        # A clone of what is still on the host shares its cells: see known/tinygrad.
+        # A clone of what is still on the host shares its cells: see libraries/tinygrad/known.
         is_realised = self.options["target"] == "realised" and t.numel() > 0
         result = t.realize().clone().realize() if is_realised else t.clone()
         result[self._items(items)] = source

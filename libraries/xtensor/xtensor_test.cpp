@@ -196,10 +196,10 @@ class Xtensor {
   Tensor pointwise(Tensor& t) { return t * 1.f; }
 
  private:
-  /// A longer loop would cost a deadline each time: see known/xtensor.
+  /// A longer loop would cost a deadline each time: see libraries/xtensor/known.
   static constexpr Int most_turns = 1 << 20;
 
-  /// `pad` and `tile` rest on this: see known/xtensor/assign-to-a-strided-view.cpp.
+  /// `pad` and `tile` rest on this: see libraries/xtensor/known/assign-to-a-strided-view.cpp.
   static constexpr bool assigns_to_views = XTENSOR_VERSION_MINOR != 24;
 
   static void not_vast(const Tensor& t, List counts = {}) {
@@ -210,7 +210,7 @@ class Xtensor {
       throw Unsupported{"the work on an empty array grows with its other extents"};
   }
 
-  /// Such a write would spoil the other tensors of the case: see known/xtensor.
+  /// Such a write would spoil the other tensors of the case: see libraries/xtensor/known.
   static void stays_in_its_buffer(bool holds) {
     if (!holds) throw Unsupported{"a known defect would write outside the buffer"};
   }

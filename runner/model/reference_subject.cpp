@@ -11,7 +11,7 @@ namespace {
 
 namespace ref = reference;
 
-/// One step as the call that a user of the oracle would make. A write replaces its tensor.
+/// One step on whole tensors, with no numbering. A write replaces its tensor.
 Result<Observation> perform(const Step& step, std::vector<ref::Tensor>& tensors,
                             const Limits& limits, const Encoding& encoding) {
   ref::Tensor& shown = tensors[index_of(shown_by(step))];

@@ -11,6 +11,7 @@ import os
 import re
 import shlex
 import sys
+import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
@@ -33,13 +34,24 @@ def has(adapter: Any, method: str) -> bool:
 
 
 def advice_on(error: Exception, where: str) -> str:
-    """What to install, if a built-in adapter lacks a module."""
-    package, _, name = where.rpartition(".")
-    if package != libraries.__name__ or not isinstance(error, ModuleNotFoundError):
+    """What to install, if a built-in adapter or a library of the array API is missing."""
+    if not isinstance(error, ModuleNotFoundError):
         return ""
-    pins = folder_of_library(name) / "requirements.txt"
-    wanted = re.findall(r"^(\S+)==", pins.read_text(), re.MULTILINE) if pins.exists() else []
-    command = [sys.executable, "-m", "pip", "install", *(wanted or [str(error.name)])]
+    frames = traceback.walk_tb(error.__traceback__)
+    modules = [frame.f_globals.get("__name__", "").rpartition(".") for frame, _ in frames]
+    built_in = [name for package, _, name in modules if package == libraries.__name__]
+    if not built_in and where != "array-api":
+        return ""
+    pins = [folder_of_library(name) / "requirements.txt" for name in built_in[-1:]]
+    text = "".join(file.read_text() for file in pins if file.exists())
+    wanted = re.findall(r"^(\S+)==", text, re.MULTILINE)
+    command = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        *(wanted or [str(error.name).partition(".")[0]]),
+    ]
     return f"Install it, as with: {shlex.join(command)}"
 
 
