@@ -130,10 +130,12 @@ struct Plainer {
   void integer(Int& integer) const {
     Ints choices = numbers(integer);
     std::ranges::copy(rounder_numbers(integer), std::back_inserter(choices));
-    if (integer < 0) {
-      choices.insert(choices.begin(), integer + std::ssize(line.input_was));
-      for (const Int extent : line.input_was) choices.insert(choices.begin(), integer + extent);
-    }
+    // The same place, counted from the start. A huge number has none, and would only creep.
+    const auto from_the_start = [&](Int extent) {
+      if (integer < 0 && integer + extent >= -1) choices.insert(choices.begin(), integer + extent);
+    };
+    from_the_start(std::ssize(line.input_was));
+    for (const Int extent : line.input_was) from_the_start(extent);
     each(integer, choices);
   }
 };

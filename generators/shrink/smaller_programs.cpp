@@ -91,8 +91,10 @@ class Moves {
   }
 
  private:
+  /// Pages start small, since the first candidate that still fails makes the rest needless.
   std::size_t page_size() const {
-    return std::max<std::size_t>((1 << 19) / (weight_.integers + 1), 1);
+    return std::max<std::size_t>(std::min((1 << 19) / (weight_.integers + 1), 16 + page_start_ / 4),
+                                 1);
   }
 
   void each_move() {

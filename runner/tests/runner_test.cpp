@@ -1,9 +1,11 @@
 #include <gtest/gtest.h>
+#include <rapidcheck/seq/Transform.h>
 
 #include <bit>
 #include <fstream>
 #include <sstream>
 
+#include "generators/shrink/smaller_programs.hpp"
 #include "properties/laws.hpp"
 #include "runner/cases/case_file.hpp"
 #include "runner/isolation/capacity.hpp"
@@ -127,6 +129,19 @@ TEST(Respelling, OneStepCanBeRespeltAlone) {
   };
   EXPECT_EQ(first_two(std::nullopt), "slice slice");
   EXPECT_EQ(first_two(2), "flip slice");
+}
+
+TEST(Shrinking, AHugeBackwardStepFallsInFewMoves) {
+  const Case one = parsed(R"({"format": "tensorlaws/1", "profile": {}, "steps": [
+      {"op": "from_values", "out": "a", "dims": [2, 2], "values": [1, 2, 3, 4]},
+      {"op": "slice", "in": "a", "out": "b", "axis": 1, "step": -40482}]})");
+  const Scope scope{one.profile};
+  const auto is_shorter = [](const Program& program) {
+    const auto* slice = std::get_if<op::Slice>(&program.steps.back().op);
+    return slice && slice->step < 0 && slice->step > -40482;
+  };
+  auto candidates = rc::seq::filter(smaller_programs(one.program, scope), is_shorter);
+  EXPECT_EQ(std::get<op::Slice>(candidates.next()->steps.back().op).step, -1);
 }
 
 TEST(Capacity, AQuotaOrTheMemoryBoundsTheJobs) {
