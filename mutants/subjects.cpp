@@ -49,7 +49,7 @@ class Pair : public Subject {
 void add_fault(Fault fault) {
   const auto key = [](const Fault& one) { return std::tie(one.about.kind, one.about.name); };
   const auto place = std::ranges::upper_bound(registry(), key(fault), {}, key);
-  registry().insert(place, std::move(fault));
+  registry().insert(place, fault);
 }
 
 const std::vector<Fault>& all_faults() { return registry(); }

@@ -16,12 +16,13 @@ std::string to_base64(std::span<const std::uint8_t> bytes) {
 }
 
 std::optional<std::vector<std::uint8_t>> from_base64(std::string_view text) {
-  using Bytes = iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>;
+  using Sextets = iterators::binary_from_base64<std::string_view::iterator>;
+  using Bytes = iterators::transform_width<Sextets, 8, 6>;
   text = text.substr(0, text.find_last_not_of('=') + 1);
   if (text.size() % 4 == 1 || text.find('=') != text.npos) return std::nullopt;
   std::vector<std::uint8_t> bytes(text.size() * 3 / 4);
   try {
-    Bytes next(text.data());
+    Bytes next(text.begin());
     for (std::uint8_t& byte : bytes) {
       byte = static_cast<std::uint8_t>(*next);
       ++next;

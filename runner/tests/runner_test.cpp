@@ -141,7 +141,8 @@ TEST(Shrinking, AHugeBackwardStepFallsInFewMoves) {
     return slice && slice->step < 0 && slice->step > -40482;
   };
   auto candidates = rc::seq::filter(smaller_programs(one.program, scope), is_shorter);
-  EXPECT_EQ(std::get<op::Slice>(candidates.next()->steps.back().op).step, -1);
+  // A step of -1 would give a larger result.
+  EXPECT_EQ(std::get<op::Slice>(candidates.next()->steps.back().op).step, -2);
 }
 
 TEST(Capacity, AQuotaOrTheMemoryBoundsTheJobs) {

@@ -10,9 +10,6 @@ use candle_core::{Device::Cpu, Result, Tensor};
 fn main() -> Result<()> {
     let vector = Tensor::new(&[1f32, 2.], &Cpu)?;
     assert!(Tensor::cat(&[&vector, &vector], 5).is_err());
-    assert!(
-        Tensor::cat(&[&vector], 5).is_err(),
-        "a vector has no axis 5"
-    );
+    assert!(Tensor::cat(&[&vector], 5).is_err(), "a vector has no axis 5");
     Ok(())
 }

@@ -12,9 +12,6 @@ fn main() -> Result<()> {
     let one_cell = Tensor::new(&[1f32], &Cpu)?;
     // The extents multiply to 2^64 + 1. A panic is a refusal too, and is what a debug build gives.
     let reshape = AssertUnwindSafe(|| one_cell.reshape((274177, 67280421310721)).is_ok());
-    assert!(
-        !catch_unwind(reshape).unwrap_or(false),
-        "one cell took a shape of 2^64 + 1"
-    );
+    assert!(!catch_unwind(reshape).unwrap_or(false), "one cell took a shape of 2^64 + 1");
     Ok(())
 }

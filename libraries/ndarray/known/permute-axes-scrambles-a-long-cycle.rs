@@ -9,10 +9,7 @@ use ndarray::Array4;
 
 fn main() {
     let mut array = Array4::<f32>::zeros((2, 3, 4, 5));
-    assert_eq!(
-        array.view().permuted_axes([3, 0, 1, 2]).shape(),
-        [5, 2, 3, 4]
-    );
+    assert_eq!(array.view().permuted_axes([3, 0, 1, 2]).shape(), [5, 2, 3, 4]);
     array.permute_axes([3, 0, 1, 2]);
     assert_eq!(array.shape(), [5, 2, 3, 4]);
 }
