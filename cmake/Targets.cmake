@@ -22,8 +22,11 @@ function(tensorlaws_configure target)
     target_compile_options(${target} PRIVATE
                            $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   endif()
-  # With CMAKE_UNITY_BUILD, a target compiles as one unit. Most of a file's time goes on the headers
-  # and templates that its neighbours also need.
+  # A target compiles as one unit. Most of a file's time goes on the headers and templates that its
+  # neighbours also need.
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+  endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
   if(NOT TENSORLAWS_INSTALL AND NOT PROJECT_IS_TOP_LEVEL)
     set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -2,6 +2,7 @@
 // most have a pattern, and many just miss it.
 
 #include <algorithm>
+#include <numeric>
 
 #include <tensorlaws/reference/steps.hpp>
 
