@@ -39,7 +39,7 @@ struct PublicFunctions {
   void write(Tensor& t, List at, float value) { t = get(ref::write(t, ints(at), value)); }
   void write_flat(Tensor& t, Int index, float value) { t = get(ref::write_flat(t, index, value)); }
   void assign(Tensor& target, Tensor& source) { target = get(ref::assign(target, source)); }
-  Tensor clone(Tensor& t) { return t; }
+  Tensor clone(Tensor& t) { return ref::clone(t); }
   Tensor reshape(Tensor& t, List dims) { return get(ref::reshape(t, ints(dims))); }
   Tensor permute(Tensor& t, List axes) { return get(ref::permute(t, ints(axes))); }
   Tensor transpose(Tensor& t, Int a, Int b) { return get(ref::transpose(t, a, b)); }

@@ -23,6 +23,7 @@ const Json& to_options(const Json& json) {
   return json;  // NOLINT(bugprone-return-const-ref-from-parameter): it is part of a document
 }
 
+/// `Json` compares keys in order, and a second, unordered type would lengthen the build.
 bool is_same_value(const Json& a, const Json& b) {
   if (!a.is_structured() || a.type() != b.type() || a.size() != b.size()) return a == b;
   if (a.is_array()) return std::equal(a.begin(), a.end(), b.begin(), is_same_value);

@@ -48,11 +48,15 @@ struct Program {
 };
 
 /// Calls `use(slot)` for each field of `op` that names a tensor.
-void for_each_other_input(auto& op, auto&& use) {
-  for_each_field_of_type<Slot>(op, [&](const Field&, auto& slot) { use(slot); });
-  for_each_field_of_type<Slots>(op, [&](const Field&, auto& slots) {
-    for (auto& slot : slots) use(slot);
-  });
+template <class AnyOp>
+void for_each_other_input(AnyOp& op, auto&& use) {
+  using Input = PartOf<AnyOp, Slot>;
+  for (const auto& [field, address] : Arguments(op)) {
+    if (auto* one = std::get_if<Slot*>(&address)) use(static_cast<Input&>(**one));
+    if (auto* list = std::get_if<Slots*>(&address)) {
+      for (Input& slot : **list) use(slot);
+    }
+  }
 }
 
 /// Calls `use(slot)` for each tensor that `step` takes, in order. One may come twice.
