@@ -8,7 +8,9 @@ tensorlaws_optimise(tensorlaws_tool -Og)
 target_sources(tensorlaws_tool PRIVATE $<TARGET_OBJECTS:tensorlaws_reference>
                $<TARGET_OBJECTS:tensorlaws_core> $<TARGET_OBJECTS:tensorlaws_runner>)
 target_link_libraries(tensorlaws_tool
-  PRIVATE tensorlaws::laws tensorlaws_mutants tensorlaws_impl_subject CLI11::CLI11 Threads::Threads)
+  PRIVATE tensorlaws::laws tensorlaws::kernel tensorlaws_mutants tensorlaws_impl_subject CLI11::CLI11
+          Threads::Threads)
+add_dependencies(tensorlaws_tool tensorlaws_bridge)
 
 # The build tree has an install's layout, so the tool finds its Python side in either.
 set_target_properties(tensorlaws_tool PROPERTIES OUTPUT_NAME tensorlaws EXPORT_NAME tool

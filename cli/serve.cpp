@@ -12,6 +12,7 @@
 
 #include "cli/commands.hpp"
 #include "properties/laws.hpp"
+#include "runner/kernel/check.hpp"
 #include "runner/run/test_bodies.hpp"
 #include "runner/support/json.hpp"
 #include "runner/support/text.hpp"
@@ -32,8 +33,10 @@ class ItemServer {
     try {
       outcome = request.contains("law")       ? check(request, output)
                 : request.contains("finding") ? finding(request, output)
+                : request.contains("kernel")  ? kernel(request, output)
                                               : regression(request, output);
-      harness_.value().leave();
+      // A kernel check is the only item of its run.
+      if (!request.contains("kernel")) harness_.value().leave();
     } catch (const UsageError& error) {
       outcome.failures += "tensorlaws: " + indented(error.what(), "");
     }
@@ -53,6 +56,7 @@ class ItemServer {
   /// Puts the subject inside the fixtures of the request's item.
   void enter(const Json& request) {
     Target target = target_of(options_.choice);
+    if (request.contains("kernel")) target.name = to_text(request.at("kernel"));
     target.item = request.at("item").dump();
     target.replay_before = to_text(request.at("replay_before"));
     target.shrink_before = "TENSORLAWS_SHRINK=1 " + target.replay_before;
@@ -84,6 +88,29 @@ class ItemServer {
       time = {left / (2 * request.at("items_left").get<double>() - 1), left};
     }
     return check_in_test(harness, laws_, law - laws_.begin(), memory_.value(), out, time);
+  }
+
+  /// No one item sees what the others make of a replay, so the request names them.
+  TestOutcome kernel(const Json& request, std::ostream& out) {
+    const auto is_among = [&](const char* list, const std::string& name) {
+      return std::ranges::count(request.at(list), Json(name)) > 0;
+    };
+    std::string failures;
+    bool is_claimed = request.at("has_suites");
+    const auto watcher = [&](const Case& one, const std::optional<std::string>& skipped) {
+      const std::string owner = one.kernel ? one.kernel->test : "";
+      const bool is_run = is_among("kernel_tests", owner);
+      is_claimed = is_claimed || is_run;
+      if (skipped && owner == harness_->target().name)
+        failures += unjudged_failure(one.place, *skipped) + '\n';
+      if (!is_run && is_among("whole_files", owner.substr(0, owner.find("::"))))
+        failures += unjudged_failure(one.place, "there is no test " + owner) + '\n';
+    };
+    TestOutcome outcome = check_body(harness_.value(), {.time = options_.time, .watcher = watcher}, out);
+    if (options_.settings.replay && !is_claimed && failures.empty())
+      failures = "tensorlaws: no saved case is for a test of this run, so nothing was replayed\n";
+    outcome.failures += failures;
+    return outcome;
   }
 
   TestOutcome finding(const Json& request, std::ostream& out) {

@@ -39,6 +39,15 @@ function(tensorlaws_optimise target level)
   target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:${level}>)
 endfunction()
 
+# For the targets whose parts go into the library that Python loads.
+function(tensorlaws_loadable)
+  foreach(target IN LISTS ARGN)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections
+                           -fno-semantic-interposition)
+  endforeach()
+endfunction()
+
 # tensorlaws::<name>. It sees its own include/ and those of what it links, and no other folder's.
 function(tensorlaws_library name)
   add_library(tensorlaws_${name} STATIC ${ARGN})

@@ -7,6 +7,12 @@ tensorlaws_optimise(tensorlaws_runner -O1)
 # Every cell of every case goes through it.
 set_source_files_properties(model/oracle.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2>)
 
+file(GLOB sources CONFIGURE_DEPENDS kernel/*.cpp)
+tensorlaws_library(kernel ${sources})
+target_link_libraries(tensorlaws_kernel PUBLIC tensorlaws::runner PRIVATE ${tensorlaws_internals})
+tensorlaws_optimise(tensorlaws_kernel -O1)
+tensorlaws_loadable(tensorlaws_draw tensorlaws_runner tensorlaws_kernel)
+
 if(tensorlaws_testing)
   tensorlaws_test(runner_test SOURCES tests/runner_test.cpp LINK tensorlaws::laws tensorlaws_internals)
 endif()

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "runner/cases/kernel_draw.hpp"
 #include "runner/model/verdict.hpp"
 
 namespace tensorlaws::detail {
@@ -41,16 +42,8 @@ struct SavedFailure {
   std::optional<std::vector<Program>> worked = {};
   /// The digests of cases that worked for earlier findings, and that this defect has broken.
   std::set<std::string> breaks = {};
-};
-
-/// One call of the body of a `check_kernel`.
-struct KernelDraw {
-  /// "Suite.Test", and which of its checks, from 1.
-  std::string test;
-  Int check = 1;
-  /// For the values, and for any integer that is not named here.
-  std::uint32_t seed = 0;
-  std::vector<std::pair<std::string, Int>> integers = {};
+  /// As `worked`, for a kernel check.
+  std::optional<std::vector<KernelDraw>> worked_draws = {};
 };
 
 struct Case {

@@ -12,6 +12,7 @@
 #include "runner/cases/argument_reader.hpp"
 #include "runner/cases/case_file.hpp"
 #include "runner/cases/json_stream.hpp"
+#include "runner/cases/kernel_json.hpp"
 #include "runner/cases/profile_json.hpp"
 #include "runner/cases/setup_json.hpp"
 #include "runner/support/settings.hpp"
@@ -258,22 +259,6 @@ SavedFailure to_saved_failure(const Json& json) {
   return saved;
 }
 
-KernelDraw to_kernel_draw(const Json& json) {
-  KernelDraw draw;
-  Fields fields(json);
-  fields.required("test", [&](const Json& j) { draw.test = to_text(j); });
-  fields.optional("check", [&](const Json& j) { draw.check = to_integer(j, 1); });
-  fields.optional("seed", [&](const Json& j) {
-    draw.seed = static_cast<std::uint32_t>(to_integer(j, 0, u32_max));
-  });
-  fields.required("integers", [&](const Json& j) {
-    for (const Choice& named : to_choices(j))
-      draw.integers.emplace_back(named.name, to_integer(j[named.name]));
-  });
-  fields.finish();
-  return draw;
-}
-
 void read_setup(Fields& fields, Setup& setup) {
   fields.optional("dtype", [&](const Json& j) { setup.encoding = Encoding(to_dtype(j)); });
   fields.optional("options", [&](const Json& j) { setup.options = to_choices(j); });
@@ -313,6 +298,11 @@ Case to_heading(const Json& json) {
   read_setup(fields, one.program.setup);
   fields.optional("worked", [&](const Json& cases) {
     if (!one.failure) throw BadValue("only a case with a \"failure\" has that");
+    if (json.contains("kernel")) {
+      std::ranges::transform(to_array(cases, most_worked),
+                             std::back_inserter(one.failure->worked_draws.emplace()), to_kernel_draw);
+      return;
+    }
     std::vector<Program>& worked = one.failure->worked.emplace();
     for (const Json& j : to_array(cases, most_worked)) worked.push_back(to_worked(j, one.profile));
   });

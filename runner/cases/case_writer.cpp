@@ -6,6 +6,7 @@
 #include <tensorlaws/core/special_values.hpp>
 
 #include "runner/cases/case_file.hpp"
+#include "runner/cases/kernel_json.hpp"
 #include "runner/cases/profile_json.hpp"
 #include "runner/cases/setup_json.hpp"
 #include "runner/support/base64.hpp"
@@ -203,11 +204,13 @@ std::string to_json(const Case& one, JsonStyle style) {
     object.add_json("failure", dumped(finding), line);
   }
   if (const auto& draw = one.kernel) {
-    Json integers = Json::object();
-    for (const auto& [name, integer] : draw->integers) integers[name] = integer;
-    const Json kernel{
-        {"test", draw->test}, {"check", draw->check}, {"seed", draw->seed}, {"integers", integers}};
-    object.add_json("kernel", dumped(kernel), line);
+    object.add_json("kernel", dumped(kernel_to_json(*draw)), line);
+    if (one.failure && one.failure->worked_draws) {
+      object.add_list(
+          "worked", *one.failure->worked_draws,
+          [&](const KernelDraw& other) { return (line.empty() ? "" : "\n  ") + dumped(kernel_to_json(other)); },
+          line);
+    }
     return object.text() + '\n';
   }
   object.add_json("profile", dumped(profile_to_json(one.profile)), line);

@@ -44,7 +44,7 @@ class FindingReplay {
   /// Gives the finding, if it holds.
   std::optional<KnownFinding> try_its_case() {
     const Case& own = cases_.back();
-    if (own.kernel) return dismiss(State::skipped, "is of a kernel check, which takes none");
+    if (own.kernel) return dismiss(State::skipped, "is of a kernel check");
     if (!own.failure || !own.failure->worked || !own.failure->traits) {
       dismiss(State::unrecorded, "records too little");
       file_.note += " To record it: " + command_to_shrink(harness_, file_.path);

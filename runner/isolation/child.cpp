@@ -96,12 +96,22 @@ void Child::send(std::span<const Trial> trials, const Profile& profile, bool cap
   wire::put(words_, profile);
   for (const Trial& trial : trials)
     wire::put(words_, trial, declaration_.language, capped ? memory_bytes_ : 0);
+  start_batch(trials.size());
+}
+
+void Child::send(std::string_view lines) {
+  has_sent_lines_ = true;
+  wire::put_lines(words_, lines);
+  start_batch(std::ranges::count(lines, '\n'));
+}
+
+void Child::start_batch(std::size_t cases) {
   require_file_size(wire::batch_offset + std::span(words_).size_bytes());
-  wire::write_at(file_.get(), wire::batch_offset, words_);
+  wire::write_at(file_.get(), wire::batch_offset, std::as_bytes(std::span(words_)));
   header_->cases_done = 0;
   header_->trace_bytes = 0;
   header_->progress.step = 0;
-  sent_ = trials.size();
+  sent_ = cases;
   is_busy_ = true;
   resident_before_case_ = process_.family().resident_bytes();
   process_.tell(static_cast<Int>(std::span(words_).size_bytes()));
@@ -161,7 +171,8 @@ Child::Reply Child::receive(const Deadline& deadline, const std::function<Stop()
     wire::read_at(file_.get(), traces_at, std::min<std::size_t>(header_->trace_bytes, size),
                   words_);
     wire::Cursor cursor = words_;
-    while (reply.traces.size() < done) reply.traces.push_back(wire::take_trace(cursor));
+    if (has_sent_lines_) reply.lines = wire::text_of(words_);
+    while (!has_sent_lines_ && reply.traces.size() < done) reply.traces.push_back(wire::take_trace(cursor));
   } catch (const std::exception&) {
     reply.death = {Death::Cause::crash, 0, "it corrupted its own results"};
   }

@@ -36,6 +36,9 @@ class Child {
   /// refuse.
   void send(std::span<const Trial> trials, const Profile& profile, bool capped);
 
+  /// Starts a batch of a kernel check, with a line for each case.
+  void send(std::string_view lines);
+
   struct Death {
     enum class Cause { crash, hang, memory };
     Cause cause = Cause::crash;
@@ -47,6 +50,8 @@ class Child {
     /// Fewer than were asked for after a death or a stop, and perhaps if it is full. The child is
     /// then of no more use.
     std::vector<Trace> traces;
+    /// In their place, for a batch of lines. It has what was written of a case that died.
+    std::string lines;
     std::optional<Death> death;
     /// The longest that a step took to end.
     Seconds slowest_step{};
@@ -67,6 +72,7 @@ class Child {
 
  private:
   void await_declaration();
+  void start_batch(std::size_t cases);
 
   Descriptor file_;
   std::shared_ptr<wire::Header> header_;
@@ -74,6 +80,7 @@ class Child {
   Declaration declaration_;
   wire::Words words_;
   std::size_t sent_ = 0;
+  bool has_sent_lines_ = false;
   bool is_busy_ = false;
   Int memory_bytes_;
   Int resident_at_start_ = 0;

@@ -63,7 +63,8 @@ Terms terms_for(FailureKind kind) { return {.is_brief = kind == FailureKind::han
 
 Harness::Harness(Target target, Settings settings)
     : target_(std::move(target)), settings_(std::move(settings)), process_(next_process()) {
-  if (target_.subject && !settings_.isolate) target_.command.reset();
+  if ((target_.subject || target_.body) && !settings_.isolate) target_.command.reset();
+  if (target_.body) return;
   // One in this process goes through a handshake too, so that a bad profile is refused either way.
   declaration_ = target_.subject ? read_handshake(handshake_of(target_.subject->declaration()))
                                  : child().declaration();
@@ -122,15 +123,15 @@ void Harness::dismiss() {
   child_.reset();
 }
 
-Seconds Harness::deadline(const Trial& trial, bool is_brief) const {
+Seconds Harness::deadline(Int cells, bool compiles, bool is_brief) const {
   Seconds base = settings_.deadline * full_deadlines;
   // A whole program counts as one step, and a compiler's pace varies widely.
-  if (declaration_.compiles) base = std::max(base * compiler_deadlines, 10 * slowest_step_);
-  const bool knows_its_pace = !declaration_.compiles || slowest_step_ > Seconds();
+  if (compiles) base = std::max(base * compiler_deadlines, 10 * slowest_step_);
+  const bool knows_its_pace = !compiles || slowest_step_ > Seconds();
   if (is_brief && knows_its_pace)
     base = std::min(base, std::max(briefest_deadline, 5 * slowest_step_));
   // A slow library is not a hung one, so a large case gets longer.
-  return base * (1 + static_cast<double>(cells_touched(trial)) / generated_cells);
+  return base * (1 + static_cast<double>(cells) / generated_cells);
 }
 
 std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Profile& profile,
@@ -157,7 +158,7 @@ std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Pro
     return std::min(step, trials[k].forecasts.size() - 1);
   };
   Child::Reply reply =
-      child().receive([&](std::size_t k) { return deadline(trials[k], terms.is_brief); }, stop);
+      child().receive([&](std::size_t k) { return deadline(cells_touched(trials[k]), declaration_.compiles, terms.is_brief); }, stop);
   slowest_step_ = std::max(slowest_step_, reply.slowest_step);
   for (const auto& [at, time] : reply.time_by_step)
     add_time(trials[at.first], within(at.first, at.second), time, times_);
@@ -193,6 +194,26 @@ std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Pro
                       std::back_inserter(verdicts));
   }
   return verdicts;
+}
+
+Child::Reply Harness::run_lines(std::string_view lines, Terms terms) {
+  has_run_ = true;
+  if (!target_.command) {
+    Child::Reply reply;
+    reply.lines = target_.body(lines);
+    return reply;
+  }
+  child().send(lines);
+  // A device's kernels are compiled as they are first called.
+  const Int beyond_the_usual = std::max<Int>(settings_.max_cells - generated_cells, 0);
+  const Seconds allowed = deadline(beyond_the_usual, !target_.device.empty(), terms.is_brief);
+  Child::Reply reply = child().receive([&](std::size_t) { return allowed; }, [] { return Stop::no; });
+  slowest_step_ = std::max(slowest_step_, reply.slowest_step);
+  if (reply.death || reply.is_full) {
+    dying_words_ = child().last_words();
+    restart();
+  }
+  return reply;
 }
 
 Verdict Harness::without_our_cap(const Trial& trial, const Profile& profile, Terms terms,

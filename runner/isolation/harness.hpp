@@ -34,6 +34,8 @@ struct Target {
   std::string item = {};
   /// In the place of `replay_before`, it makes the command that shrinks the file.
   std::string shrink_before = {};
+  /// In place of `subject`, the body of a kernel check in this process: it answers a batch.
+  std::function<std::string(std::string_view)> body = {};
 };
 
 /// How trials are run.
@@ -86,6 +88,9 @@ class Harness {
                                               Terms terms = {});
   Verdict run(const Trial& trial, const Profile& profile, Terms terms = {});
 
+  /// Runs a batch of a kernel check, with a line for each case. After a death, see `last_words`.
+  Child::Reply run_lines(std::string_view lines, Terms terms = {});
+
   /// The next trial runs in a new process.
   void restart();
   /// A number for the process that will run the next trial. No other harness ever has it.
@@ -118,7 +123,7 @@ class Harness {
   void acquit_optimiser(const Trial& trial, const Profile& profile, Terms terms, Verdict& verdict);
   /// `crash` was met while we made allocations fail. If it needs that, it is no verdict.
   Verdict without_our_cap(const Trial& trial, const Profile& profile, Terms terms, Verdict crash);
-  Seconds deadline(const Trial& trial, bool is_brief) const;
+  Seconds deadline(Int cells, bool compiles, bool is_brief) const;
   Child& child();
   /// Lets the subject's process end by itself, so that it cleans up.
   void dismiss();

@@ -15,9 +15,8 @@ Likeness of_kind(FailureKind kind) {
   return [kind](const Failure& failure) { return failure.signature.kind == kind; };
 }
 
-Recurrence recurrence_of(Harness& harness, std::span<const Trial> trials, const Profile& profile,
-                         const Tries& tries, const Likeness& is_it) {
-  Recurrence found;
+Frequency frequency_of(Harness& harness, const Tries& tries,
+                       const std::function<bool(bool starts_a_round)>& fails) {
   /// The run on which each round failed, or 0.
   std::set<Int> firsts;
   Int failures = 0;
@@ -30,37 +29,53 @@ Recurrence recurrence_of(Harness& harness, std::span<const Trial> trials, const 
     };
     bool failed = false;
     Int run = 0;
-    while (!failed && run < tries.runs && (run == 0 || has_time())) {
-      const auto sent = run++ == 0 ? trials : trials.last(1);
-      auto [last, verdict] = harness.run_through(sent, profile, tries.terms);
-      failed = last + 1 == sent.size() && verdict.failure && (!is_it || is_it(*verdict.failure));
-      if (!failed && failures > 0) continue;
-      found.verdict = std::move(verdict);
-      found.trial = trials.size() - sent.size() + last;
-      if (!failed) continue;
-      found.last_words = found.verdict.failure.value().last_words;
-      if (found.last_words.empty()) found.last_words = harness.last_words();
-    }
+    while (!failed && run < tries.runs && (run == 0 || has_time())) failed = fails(run++ == 0);
     firsts.insert(failed ? run : 0);
     failures += failed ? 1 : 0;
     all_runs += run;
   }
-  if (failures == 0) return found;
-  found.fails = firsts == std::set<Int>{1} ? Fails::always : Fails::sometimes;
-  if (firsts.size() > 1) found.runs_per_failure = std::max<Int>(all_runs / failures, 2);
+  if (failures == 0) return {};
+  return {firsts == std::set<Int>{1} ? Fails::always : Fails::sometimes,
+          firsts.size() > 1 ? std::max<Int>(all_runs / failures, 2) : 0};
+}
+
+void repeat_until(Harness& harness, Int repeats, const std::function<bool()>& ends) {
+  constexpr Int most_processes = 25;
+  const Int in_hand = (repeats + 1) / 2;
+  const Int in_each = (repeats - in_hand) / most_processes + 1;
+  for (Int run = 0; run < repeats; ++run) {
+    if (run >= in_hand && (run - in_hand) % in_each == 0) harness.restart();
+    if (ends()) return;
+  }
+}
+
+Recurrence recurrence_of(Harness& harness, std::span<const Trial> trials, const Profile& profile,
+                         const Tries& tries, const Likeness& is_it) {
+  Recurrence found;
+  bool has_failed = false;
+  static_cast<Frequency&>(found) = frequency_of(harness, tries, [&](bool starts_a_round) {
+    const auto sent = starts_a_round ? trials : trials.last(1);
+    auto [last, verdict] = harness.run_through(sent, profile, tries.terms);
+    const bool failed =
+        last + 1 == sent.size() && verdict.failure && (!is_it || is_it(*verdict.failure));
+    if (!failed && has_failed) return false;
+    found.verdict = std::move(verdict);
+    found.trial = trials.size() - sent.size() + last;
+    if (!failed) return false;
+    found.last_words = found.verdict.failure.value().last_words;
+    if (found.last_words.empty()) found.last_words = harness.last_words();
+    return has_failed = true;
+  });
   return found;
 }
 
 Verdict verdict_of_repeats(Harness& harness, const Trial& trial, const Profile& profile,
                            Int repeats, Terms terms) {
-  constexpr Int most_processes = 25;
-  const Int in_hand = (repeats + 1) / 2;
-  const Int in_each = (repeats - in_hand) / most_processes + 1;
   Verdict verdict;
-  for (Int run = 0; run < repeats && !verdict.failure && !verdict.skipped; ++run) {
-    if (run >= in_hand && (run - in_hand) % in_each == 0) harness.restart();
+  repeat_until(harness, repeats, [&] {
     verdict = harness.run(trial, profile, terms);
-  }
+    return verdict.failure || verdict.skipped;
+  });
   return verdict;
 }
 

@@ -21,18 +21,29 @@ struct Tries {
   Terms terms = {};
 };
 
-struct Recurrence {
+struct Frequency {
   /// `always` if every round failed on its first run.
   Fails fails = Fails::never;
+  /// If the rounds differ, chance is in play: about how many runs it takes to fail. Otherwise 0.
+  Int runs_per_failure = 0;
+
+  explicit operator bool() const { return fails != Fails::never; }
+};
+
+/// For any kind of case. `fails` runs it once, and is told whether that starts a round.
+Frequency frequency_of(Harness& harness, const Tries& tries,
+                       const std::function<bool(bool starts_a_round)>& fails);
+
+/// Calls `ends` up to so many times, until it holds. Half the calls are in fresh processes, since a
+/// library may choose its path once in each.
+void repeat_until(Harness& harness, Int repeats, const std::function<bool()>& ends);
+
+struct Recurrence : Frequency {
   /// The last that counted as the failure. If none did, the last of all.
   Verdict verdict = {};
   /// Which trial that is on. One before the last has killed the subject.
   std::size_t trial = 0;
   std::string last_words = {};
-  /// If the rounds differ, chance is in play: about how many runs it takes to fail. Otherwise 0.
-  Int runs_per_failure = 0;
-
-  explicit operator bool() const { return fails != Fails::never; }
 };
 
 /// Whether a failure is the one in question. An empty function takes any.
@@ -45,8 +56,7 @@ Likeness of_kind(FailureKind kind);
 Recurrence recurrence_of(Harness& harness, std::span<const Trial> trials, const Profile& profile,
                          const Tries& tries = {}, const Likeness& is_it = {});
 
-/// Runs `trial` up to so many times, until it fails or is skipped. Half the runs are in fresh
-/// processes, since a library may choose its path once in each.
+/// Runs `trial` up to so many times, until it fails or is skipped.
 Verdict verdict_of_repeats(Harness& harness, const Trial& trial, const Profile& profile,
                            Int repeats, Terms terms = {});
 

@@ -23,32 +23,44 @@ const std::optional<std::string>& child_brief() {
   return brief;
 }
 
-void serve(Subject& subject) {
+void ServedBatch::append(std::span<const std::byte> bytes) const {
+  const std::size_t results_at = wire::batch_offset + std::span(words).size_bytes();
+  wire::write_at(wire::shared_fd, results_at + header.trace_bytes, bytes);
+  header.trace_bytes += std::ssize(bytes);
+}
+
+void serve_batches(const Declaration& declaration,
+                   const std::function<void(const ServedBatch&)>& run) {
   for (const int fd : {wire::control_fd, wire::shared_fd}) fcntl(fd, F_SETFD, FD_CLOEXEC);
   const auto header = wire::map_header(wire::shared_fd);
   // What was printed before a crash must not be left in a buffer.
   std::fflush(nullptr);
   std::setvbuf(stdout, nullptr, _IONBF, 0);
-  dprintf(wire::control_fd, "%s\n", handshake_of(subject.declaration()).c_str());
+  dprintf(wire::control_fd, "%s\n", handshake_of(declaration).c_str());
 
   wire::Words batch;
-  wire::Words results;
-
   std::size_t bytes = 0;
   while (TEMP_FAILURE_RETRY(read(wire::control_fd, &bytes, sizeof bytes)) == sizeof bytes &&
          bytes > 0) {
     wire::read_at(wire::shared_fd, wire::batch_offset, bytes, batch);
-    wire::Cursor cursor = batch;
-    const Profile profile = wire::take_profile(cursor);
-    for (; !cursor.empty(); ++header->cases_done) {
-      const Trial trial = wire::take_trial(cursor);
-      results.clear();
-      wire::put(results, subject.run(trial.program, trial.forecasts, profile, header->progress));
-      wire::write_at(wire::shared_fd, wire::batch_offset + bytes + header->trace_bytes, results);
-      header->trace_bytes += static_cast<Int>(std::span(results).size_bytes());
-    }
+    run({batch, *header});
     if (write(wire::control_fd, "", 1) != 1) break;
   }
+}
+
+void serve(Subject& subject) {
+  wire::Words results;
+  serve_batches(subject.declaration(), [&](const ServedBatch& batch) {
+    wire::Cursor cursor = batch.words;
+    const Profile profile = wire::take_profile(cursor);
+    for (; !cursor.empty(); ++batch.header.cases_done) {
+      const Trial trial = wire::take_trial(cursor);
+      results.clear();
+      wire::put(results,
+                subject.run(trial.program, trial.forecasts, profile, batch.header.progress));
+      batch.append(std::as_bytes(std::span(results)));
+    }
+  });
 }
 
 }  // namespace tensorlaws::detail

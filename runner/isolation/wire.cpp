@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <stdexcept>
@@ -317,13 +318,24 @@ std::shared_ptr<Header> map_header(int fd) {
   return {static_cast<Header*>(page), [](void* mapped) { munmap(mapped, batch_offset); }};
 }
 
-void write_at(int fd, std::size_t offset, const Words& words) {
-  transfer(pwrite, fd, offset, std::as_bytes(std::span(words)));
+void put_lines(Words& words, std::string_view lines) {
+  words.assign(lines.size() / word_size + 1, 0);
+  std::ranges::copy(lines, reinterpret_cast<char*>(words.data()));
+}
+
+std::string_view text_of(const Words& words) {
+  const std::string_view padded(reinterpret_cast<const char*>(words.data()), words.size() * word_size);
+  return padded.substr(0, padded.rfind('\n') + 1);
+}
+
+void write_at(int fd, std::size_t offset, std::span<const std::byte> bytes) {
+  transfer(pwrite, fd, offset, bytes);
 }
 
 void read_at(int fd, std::size_t offset, std::size_t bytes, Words& words) {
-  words.resize(bytes / word_size);
-  transfer(pread, fd, offset, std::as_writable_bytes(std::span(words)));
+  words.resize((bytes + word_size - 1) / word_size);
+  if (!words.empty()) words.back() = 0;
+  transfer(pread, fd, offset, std::as_writable_bytes(std::span(words)).first(bytes));
 }
 
 }  // namespace tensorlaws::detail::wire

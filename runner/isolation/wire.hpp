@@ -62,8 +62,12 @@ Profile take_profile(Cursor& cursor);
 Trial take_trial(Cursor& cursor);
 Trace take_trace(Cursor& cursor);
 
+/// A kernel check sends lines of text, in place of trials and traces: see runner/kernel/journal.hpp.
+void put_lines(Words& words, std::string_view lines);
+std::string_view text_of(const Words& words);
+
 /// Whole reads and writes of the shared file, which throw `std::system_error`.
-void write_at(int fd, std::size_t offset, const Words& words);
+void write_at(int fd, std::size_t offset, std::span<const std::byte> bytes);
 void read_at(int fd, std::size_t offset, std::size_t bytes, Words& words);
 
 }  // namespace tensorlaws::detail::wire

@@ -5,7 +5,7 @@ if(tensorlaws_has_gtest)
   file(GLOB sources CONFIGURE_DEPENDS kernel/*.cpp gtest/*.cpp)
   tensorlaws_library(gtest ${sources})
   target_link_libraries(tensorlaws_gtest
-    PUBLIC tensorlaws::laws tensorlaws::adapter tensorlaws::generators GTest::gtest
+    PUBLIC tensorlaws::laws tensorlaws::kernel tensorlaws::adapter tensorlaws::generators GTest::gtest
     PRIVATE ${tensorlaws_internals})
 endif()
 

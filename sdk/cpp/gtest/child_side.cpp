@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <exception>
+#include <functional>
 #include <iostream>
 #include <mutex>
 #include <optional>
@@ -11,6 +13,7 @@
 
 #include "runner/isolation/serve.hpp"
 #include "runner/isolation/wire.hpp"
+#include "runner/model/cause.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -75,17 +78,40 @@ struct Dismissal {
 
 std::optional<Dismissal> dismissal;
 
-}  // namespace
-
-void serve_in_test(Subject& subject) {
-  Listened listened(subject);
+[[noreturn]] void serve_until_dismissed(const std::function<void()>& serve_cases) {
   // The test has caught the exception, and come to another check.
   if (dismissal) end_child();
-  serve(listened);
+  serve_cases();
   const testing::TestResult* result =
       testing::UnitTest::GetInstance()->current_test_info()->result();
   dismissal = {result, result->total_part_count()};
   throw Dismissal(*dismissal);
+}
+
+}  // namespace
+
+void serve_in_test(Subject& subject) {
+  Listened listened(subject);
+  serve_until_dismissed([&] { serve(listened); });
+}
+
+void serve_in_test(const Body& body) {
+  const auto listened = [&](BodyRun& run) {
+    const Progress progress;
+    Listener listener(progress);
+    std::exception_ptr thrown;
+    try {
+      body.run(run);
+    } catch (...) {
+      thrown = std::current_exception();
+    }
+    for (const Observation& complaint : listener.amended({})) {
+      if (complaint.outcome == Outcome::unsupported) throw SkippedCase{"unsupported: " + complaint.message};
+      throw KernelFault{FailureKind::wrong_refusal, complaint.message, words_of(complaint.message)};
+    }
+    if (thrown) std::rethrow_exception(thrown);
+  };
+  serve_until_dismissed([&] { serve_body({listened}, Language::cpp); });
 }
 
 void end_child() {

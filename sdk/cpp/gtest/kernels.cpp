@@ -1,21 +1,21 @@
 #include <tensorlaws/gtest/kernels.hpp>
 
+#include <cstdlib>
 #include <functional>
+#include <iostream>
 #include <utility>
 
+#include <fmt/format.h>
+
+#include "runner/kernel/check.hpp"
 #include "sdk/cpp/gtest/child_side.hpp"
 #include "sdk/cpp/gtest/parent_side.hpp"
 #include "sdk/cpp/gtest/replay_ledger.hpp"
-#include "sdk/cpp/kernel/body_check.hpp"
-#include "sdk/cpp/kernel/body_subject.hpp"
-#include "sdk/cpp/kernel/kernel_laws.hpp"
-#include "sdk/cpp/kernel/kernel_subject.hpp"
+#include "sdk/cpp/kernel/copy_checks.hpp"
+#include "sdk/cpp/kernel/modelled_run.hpp"
 
 namespace tensorlaws::detail {
 namespace {
-
-/// Fewer than for a law, since each case calls the kernel many times.
-constexpr Int kernel_cases = 600;
 
 /// A letter for each check that the current test has made: P if it passed. A child is told them,
 /// so that it takes the same path through the test and stops at the check that it is to serve.
@@ -30,18 +30,30 @@ std::string& earlier_checks() {
 
 void mark_skipped(const std::string& reason) { GTEST_SKIP() << reason; }
 
-testing::AssertionResult check_in_child(const std::shared_ptr<Subject>& subject,
-                                        const std::function<TestOutcome(Harness&)>& check) {
+/// glibc hands out a small block that was just freed as it is, and so without our poison.
+std::string without_heap_cache() {
+  const char* theirs = std::getenv("GLIBC_TUNABLES");
+  return fmt::format("GLIBC_TUNABLES=glibc.malloc.tcache_count=0:{}", theirs ? theirs : "");
+}
+
+testing::AssertionResult check_in_child(const KernelBody& given, BodyCheck check) {
+  const Body body = modelled(given);
   std::string& checks = earlier_checks();
   const std::string test = current_test_name();
   if (const auto brief = brief_for_this_test()) {
-    if (checks.size() == brief->size()) serve_in_test(*subject);
+    if (checks.size() == brief->size()) serve_in_test(body);
     checks += brief->at(checks.size());
     return testing::AssertionResult(checks.back() == 'P');
   }
 
-  const TestOutcome outcome =
-      run_in_test(target_in_this_test(test, subject, checks, test), {.cases = kernel_cases}, check);
+  Target target = target_in_this_test(test, nullptr, checks, test);
+  target.body = std::bind_front(run_batch_here, body);
+  if (target.command) target.command->environment.push_back(without_heap_cache());
+  check.number = std::ssize(checks) + 1;
+  check.watcher = std::bind_front(note_replay, test);
+  const TestOutcome outcome = run_in_test(std::move(target), {}, [&](Harness& harness) {
+    return check_body(harness, check, std::cout);
+  });
   checks += outcome.failures.empty() ? 'P' : 'F';
   if (!outcome.failures.empty()) return testing::AssertionFailure() << '\n' << outcome.failures;
   if (outcome.skipped) mark_skipped(*outcome.skipped);
@@ -56,10 +68,7 @@ testing::AssertionResult mistaken(const std::string& mistake) {
 
 testing::AssertionResult check_kernel(const Kernel& kernel) {
   if (const auto mistake = mistake_in(kernel)) return mistaken(*mistake);
-  return check_in_child(kernel_subject(kernel), [&](Harness& harness) {
-    RunMemory memory;
-    return check_or_replay(harness, {law_for(kernel)}, 0, memory);
-  });
+  return check_in_child(body_for(kernel), {.draws_of = std::bind_front(calls_in, kernel)});
 }
 
 testing::AssertionResult check_kernel(const KernelBody& body) {
@@ -67,11 +76,8 @@ testing::AssertionResult check_kernel(const KernelBody& body) {
   if (options.rank || !options.extents.empty() || options.positive_strides ||
       options.dense_last_axis)
     return mistaken("of the options, check_kernel takes only the alignment");
-  if (const auto mistake = mistake_in({body.element, options, {}, {}})) return mistaken(*mistake);
-  return check_in_child(body_subject(body), [](Harness& harness) {
-    return check_body(harness, std::ssize(earlier_checks()) + 1,
-                      std::bind_front(note_replay, harness.target().name));
-  });
+  if (const auto mistake = mistake_in({{}, options, {}, {}})) return mistaken(*mistake);
+  return check_in_child(body, {});
 }
 
 }  // namespace tensorlaws::detail

@@ -17,16 +17,34 @@ from ._tool import tool
 if TYPE_CHECKING:
     import pytest
 
+    from ._kernel import Body
+
 Test = Callable[..., None]
 Folder = str | os.PathLike[str]
 # In the subject's process, this is the body of every item.
-serve_here: Callable[[type | str, pytest.FixtureRequest], None] | None = None
+serve_here: Callable[[type | str | Body, pytest.FixtureRequest], None] | None = None
 
 
 def setting_of(item: Any) -> Hashable:
     """Items with the same setting have the same fixtures, and so can share a process."""
     indices = getattr(getattr(item, "callspec", None), "indices", {})
     return item.parent.nodeid, tuple((k, v) for k, v in indices.items() if k != "subject")
+
+
+def conclude(server: Server, answer: Any) -> None:
+    """Ends the item as the tool's answer says."""
+    import pytest
+
+    __tracebackhide__ = True
+    if answer is None:
+        pytest.fail(server.problem, pytrace=False)
+    print(answer["output"], end="")
+    if failures := answer["failures"] + server.take_fixture_errors():
+        pytest.fail(failures, pytrace=False)
+    if answer["skipped"] is not None:
+        pytest.skip(answer["skipped"].strip())
+    if answer["known"] is not None:
+        pytest.xfail(answer["known"])
 
 
 def items(
@@ -63,18 +81,11 @@ def items(
         answer = server.ask(request.node, {**questions[subject], "items_left": left})
         if left == 1:
             server.stop()
-        if answer is None:
-            pytest.fail(server.problem, pytrace=False)
-        print(answer["output"], end="")
-        if failures := answer["failures"] + server.take_fixture_errors():
-            pytest.fail(failures, pytrace=False)
-        if answer["skipped"] is not None:
-            pytest.skip(answer["skipped"].strip())
-        if answer["known"] is not None:
-            pytest.xfail(answer["known"])
+        conclude(server, answer)
         if "finding" in questions[subject]:
             request.applymarker(pytest.mark.xfail(reason="it is mended", strict=False))
 
+    vars(test)["replays_programs"] = True
     marked: Test = pytest.mark.parametrize("subject", list(questions))(test)
     return marked
 

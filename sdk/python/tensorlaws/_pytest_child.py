@@ -12,6 +12,7 @@ from _pytest.runner import runtestprotocol
 
 from . import _pytest as suites
 from ._child import Child, send_problem
+from ._kernel import Body
 from ._pytest_server import name_of, parameters_of
 
 
@@ -35,7 +36,7 @@ class Plugin:
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         self.items[name_of(item)] = item
 
-    def serve(self, adapter: type | str, request: pytest.FixtureRequest) -> None:
+    def serve(self, adapter: type | str | Body, request: pytest.FixtureRequest) -> None:
         """The body of an item."""
         assert self.wanted
         self.has_served = True
@@ -43,12 +44,25 @@ class Plugin:
             send_problem(f"a new pytest lacks these fixtures: {', '.join(sorted(missing))}")
             self.is_dismissed = True
             return
+        if isinstance(adapter, Body):
+            return self.serve_body(adapter)
         if not isinstance(adapter, str):
             self.child.make = adapter
         # An adapter must not keep what a fixture of the item before gave it.
         if set(request.fixturenames) - {"request", "subject"}:
             self.child.adapter = None
         self.is_dismissed = not (self.child.declare() and self.child.serve())
+
+    def serve_body(self, body: Body) -> None:
+        self.is_dismissed = True
+        try:
+            from ._kernel.serving import BodyServer
+
+            server = BodyServer(body)
+        except Exception as error:
+            send_problem(f"{type(error).__name__}: {error}")
+        else:
+            server.serve()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> NoReturn:

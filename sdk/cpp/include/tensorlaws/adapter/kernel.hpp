@@ -7,12 +7,12 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
-#include <tensorlaws/core/dtype.hpp>
-#include <tensorlaws/core/limits.hpp>
+#include <tensorlaws/core/kernel_terms.hpp>
 
 namespace tensorlaws {
 
@@ -31,17 +31,6 @@ struct KernelOptions {
 };
 
 namespace detail {
-
-/// An element type, as the bytes that carry its value.
-struct Element {
-  std::size_t size = 0;
-  /// Padding is left out, since a copy need not keep it.
-  std::vector<std::size_t> value_bytes = {};
-  /// Only 0 and 1 are values of a `bool`.
-  bool is_bool = false;
-  /// The type whose values it gets. Without one, its size decides.
-  std::optional<Dtype> dtype = {};
-};
 
 template <class T>
 using Bytes = std::array<unsigned char, sizeof(T)>;
@@ -76,7 +65,8 @@ Element element_of() {
   alignas(T) Bytes<T> bytes;
   bytes.fill(0xff);
   clear_padding<T>(bytes);
-  Element element{sizeof(T), {}, std::is_same_v<T, bool>, dtype_of<T>()};
+  Element element{sizeof(T), {}, dtype_of<T>()};
+  if (std::is_unsigned_v<T> && !element.dtype) element.name = 'u' + std::to_string(8 * sizeof(T));
   for (std::size_t k = 0; k < sizeof(T); ++k) {
     if (bytes[k] == 0xff) element.value_bytes.push_back(k);
   }

@@ -9,7 +9,7 @@
 #include <tensorlaws/gtest/kernel_case.hpp>
 
 // Checks for one function over pointers. Call them inside a test: each case runs in a child that
-// starts that test again. A failure is shrunk and saved. No extent is 0.
+// starts that test again. A failure is shrunk and saved.
 namespace tensorlaws {
 
 namespace detail {
@@ -51,13 +51,13 @@ class KernelResult {
 };
 
 /// Checks any function that moves cells. `body(k)` draws from `k`, says with the reference what
-/// must come out, and calls the kernel. Of the options, only `alignment` applies.
+/// must come out, and calls the kernel. Of the options, only `alignment` applies, to every tensor.
 template <class T, class Function>
 KernelResult check_kernel(Function&& body, const KernelOptions& options = {}) {
   static_assert(std::is_invocable_v<Function&, KernelCase<T>&>,
                 "tensorlaws: the body must take (tensorlaws::KernelCase<T>& k)");
   return detail::check_kernel(
-      detail::KernelBody{detail::element_of<T>(), options, [&](detail::KernelRun& run) {
+      detail::KernelBody{options, [&](detail::KernelRun& run) {
                            KernelCase<T> k(run);
                            body(k);
                          }});

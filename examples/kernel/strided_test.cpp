@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <numeric>
+
+#include <tensorlaws/gtest.hpp>
+
+#include "strided_kernels.hpp"
+
+using tensorlaws::check_kernel;
+using tensorlaws::KernelCase;
+using tensorlaws::PadMode;
+namespace ref = tensorlaws::reference;
+
+const tensorlaws::TensorOptions dense{.dense_from = 0};
+
+TEST(Cache, Write) {
+  EXPECT_TRUE(check_kernel<float>([](KernelCase<float>& k) {
+    const auto [tokens, pages, page, dim] = k.extents("tokens", "pages", "page", "dim");
+    const auto key = k.input("key", {tokens, dim});
+    const auto cache = k.inout("cache", {pages, page, dim}, {.pool = true});
+    const auto slots = k.indices(
+        "slots", {tokens}, {.into = cache, .axes = {0, 1}, .distinct = true, .skip = -1}, dense);
+    k.call(write_cache, key, key.strides, cache, cache.strides, slots, tokens, page, dim);
+    for (Int i = 0; i < tokens * dim; ++i)
+      if (const Int slot = slots.model[i / dim]; slot >= 0)
+        cache.model.cells[slot * dim + i % dim] = key.model.cells[i];
+  }));
+}
+
+TEST(Ragged, Pad) {
+  EXPECT_TRUE(check_kernel<float>([](KernelCase<float>& k) {
+    const auto sizes = k.lengths("sizes", k.extent("batch", {.max = 100}));
+    const Int batch = std::ssize(sizes), longest = std::ranges::max(sizes);
+    const auto cells = k.input("cells", {std::reduce(sizes.begin(), sizes.end())});
+    const auto lengths = k.table<std::int32_t>("lengths", sizes, dense);
+    auto rows = ref::split(cells.model, 0, sizes).value();
+    for (auto& row : rows)
+      row = *ref::pad(row, {0}, {longest - row.dims[0]}, PadMode::constant, k.constant(0));
+    k.expect(k.call(pad_ragged, cells, cells.strides[0], lengths, batch, longest),
+             *ref::stack(rows, 0));
+  }));
+}
+
+TEST(Image, Im2col) {
+  EXPECT_TRUE(check_kernel<float>([](KernelCase<float>& k) {
+    const auto [c, h, w] = k.extents("channels", "height", "width");
+    const Int n = k.integer("size", 1, std::min({h, w, Int{4}})), y = h - n + 1, x = w - n + 1;
+    const auto image = k.input("image", {c, h, w});
+    std::vector<ref::Tensor> taps;
+    for (Int tap = 0; tap < n * n; ++tap)
+      taps.push_back(*ref::narrow(*ref::narrow(image.model, 1, tap / n, y), 2, tap % n, x));
+    k.call(im2col, image, image.strides, image.dims, n, k.output(*ref::stack(taps, 1)));
+  }));
+}
+
+TEST(Weights, PackNibbles) {
+  EXPECT_TRUE(check_kernel<std::uint8_t>([](KernelCase<std::uint8_t>& k) {
+    const Int pairs = k.extent("pairs");
+    const auto weights = k.input("weights", {2 * pairs});
+    const auto out = k.output("out", {pairs}, dense);
+    k.call(pack_nibbles, weights, weights.strides[0], out, pairs);
+    const auto nibble = [&](Int i) { return k.value(weights.model.cells[i]) & 15; };
+    for (Int i = 0; i < pairs; ++i)
+      out.model.cells[i] =
+          k.constant(static_cast<std::uint8_t>(nibble(2 * i) | nibble(2 * i + 1) << 4));
+  }));
+}

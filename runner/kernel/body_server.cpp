@@ -1,0 +1,204 @@
+#include "runner/kernel/body_server.hpp"
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <memory>
+
+#include <fmt/format.h>
+
+#include "runner/isolation/serve.hpp"
+#include "runner/kernel/elements.hpp"
+#include "runner/model/cause.hpp"
+#include "runner/support/settings.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+constexpr Int most_tries = 200;
+constexpr Int most_cuts = 16;
+/// A twist is given up after so many draws that it does not fit.
+constexpr Int tries_for_a_twist = 12;
+/// An interpreter's steps: in most drawn cases, in a few, and in one that is settled.
+constexpr Int usual_effort = 500, great_effort = 5'000, settled_effort = 15'000;
+
+/// While it lives, `malloc` gives poison, so what a kernel leaves unwritten cannot be right twice.
+class PoisonedHeap {
+ public:
+  explicit PoisonedHeap(const BodyRun& run) {
+    // An allocation as large as a far tensor must stay untouched.
+    if (!run.is_far()) mallopt(M_PERTURB, static_cast<int>(~poison_byte(run.is_second())));
+  }
+  PoisonedHeap(const PoisonedHeap&) = delete;
+  PoisonedHeap& operator=(const PoisonedHeap&) = delete;
+  ~PoisonedHeap() { mallopt(M_PERTURB, 0); }
+};
+
+const Journal::Sink* sink_for_a_sweep = nullptr;
+
+/// Reading all of a far tensor is no fault, but a copy of it would fill the memory.
+void end_in_a_sweep() {
+  static const std::string line = Journal::line_for(
+      {.outcome = KernelOutcome::refused,
+       .fault = {.message = "it goes through all of a far tensor"},
+       .spoils = true});
+  if (sink_for_a_sweep == nullptr) return;
+  (*sink_for_a_sweep)(line);
+  _exit(0);
+}
+
+class CaseRun {
+ public:
+  CaseRun(const Body& body, KernelRequest request, Journal& journal)
+      : body_(body), request_(std::move(request)), draw_(request_.draw), journal_(journal) {}
+
+  KernelEnding ending() && {
+    try {
+      run_first();
+      run_second();
+    } catch (const KernelRefusal& refusal) {
+      ending_.outcome = is_twisted_ ? KernelOutcome::refused : KernelOutcome::failed;
+      ending_.fault = {FailureKind::wrong_refusal, "it threw an exception: " + refusal.message,
+                       words_of(refusal.message)};
+    } catch (const KernelFault& fault) {
+      ending_.outcome = KernelOutcome::failed;
+      ending_.fault = fault;
+      ending_.spoils = fault.kind == FailureKind::crash;
+    } catch (const Redraw& redraw) {
+      end_as(KernelOutcome::skipped, "no draw fits: " + redraw.reason);
+    } catch (const SkippedCase& skipped) {
+      end_as(KernelOutcome::skipped, skipped.reason);
+    } catch (const UsageError& mistake) {
+      end_as(KernelOutcome::mistaken, mistake.what());
+    }
+    return std::move(ending_);
+  }
+
+ private:
+  void end_as(KernelOutcome outcome, std::string message) {
+    ending_.outcome = outcome;
+    ending_.fault.message = std::move(message);
+  }
+
+  /// Gives what it drew, in words.
+  std::vector<std::string> run_once(const RunTerms& terms, KernelSizes* sizes, Journal* journal) {
+    GuardedMemory::watch(end_in_a_sweep);
+    BodyRun run(draw_, body_.traits, terms, sizes, journal);
+    try {
+      const PoisonedHeap poisoned(run);
+      const std::shared_ptr<void> however_it_ends(nullptr, [&](void*) { ending_.is_interpreted |= run.is_interpreted; });
+      body_.run(run);
+    } catch (const KernelRefusal&) {
+      is_twisted_ = !run.settled().twists.empty();
+      run.judge(true);
+      throw;
+    }
+
+    run.judge(false);
+    ending_.judged_cells = ending_.judged_cells || run.has_judged_cells();
+    std::vector<std::string> words = run.draws_in_words();
+    if (journal) draw_ = run.settled();
+    return words;
+  }
+
+  void run_first() {
+    Dice dice(request_.dice.value_or(0));
+    auto scale = request_.is_tiny ? KernelSizes::Scale::tiny : KernelSizes::some_scale(dice);
+    const Int effort = scale >= KernelSizes::Scale::large ? great_effort : usual_effort;
+    for (Int tries = 1, cuts = 0;; ++tries) {
+      KernelSizes sizes(dice.bits(), scale, request_.sizes, cuts);
+      // A body's own constants may need more room than its extents suggest.
+      const Int room = request_.dice && cuts < 3 ? sizes.room() : request_.max_cells;
+      const RunTerms terms{
+          .room = std::min(room, request_.max_cells),
+          // An odd stride on an axis of extent 1 finds faults too.
+          .insists_on_twists = request_.dice && tries < tries_for_a_twist && draw_.seed % 8 != 0,
+          .effort = request_.dice && cuts < 8 ? effort : settled_effort};
+      try {
+        first_draws_ = run_once(terms, request_.dice ? &sizes : nullptr, &journal_);
+        return;
+      } catch (const Redraw& redraw) {
+        using enum Redraw::Because;
+        if (redraw.because == twist_does_not_fit && !draw_.twists.empty()) {
+          draw_.twists.clear();
+        } else if (!request_.dice || tries == most_tries || cuts == most_cuts) {
+          throw;
+        } else if (redraw.because == too_large) {
+          ++cuts;
+        } else if (tries % 6 == 0) {
+          scale = KernelSizes::some_scale(dice);
+          cuts = 0;
+        }
+      }
+      journal_.start_again();
+    }
+  }
+
+  std::vector<std::string> draws_of_another_run(bool is_second) {
+    try {
+      return run_once({is_second, request_.max_cells, false, settled_effort}, nullptr, nullptr);
+    } catch (const Redraw& redraw) {
+      return {"nothing, since " + redraw.reason};
+    }
+  }
+
+  void run_second() {
+    journal_.second_run();
+    if (draws_of_another_run(true) == first_draws_) return;
+    // A body's draws may depend on the cells, which differed.
+    const std::vector<std::string> again = draws_of_another_run(false);
+    const auto [first, other] = std::ranges::mismatch(first_draws_, again);
+    if (first == first_draws_.end() && other == again.end()) return;
+    throw UsageError(fmt::format(
+        "the body draws differently from the same choices: first {}, and then {}. Take every "
+        "random choice from k",
+        first == first_draws_.end() ? "no more" : *first, other == again.end() ? "no more" : *other));
+  }
+
+  const Body& body_;
+  KernelRequest request_;
+  KernelDraw draw_;
+  Journal& journal_;
+  std::vector<std::string> first_draws_;
+  bool is_twisted_ = false;
+  KernelEnding ending_;
+};
+
+void run_batch(const Body& body, std::string_view requests, const Journal::Sink& sink,
+               const std::function<void()>& after_each) {
+  Journal journal(sink);
+  for (std::size_t end = 0; (end = requests.find('\n')) != std::string_view::npos;) {
+    const KernelEnding ending =
+        CaseRun(body, to_kernel_request(requests.substr(0, end)), journal).ending();
+    requests.remove_prefix(end + 1);
+    journal.end(ending);
+    after_each();
+    if (ending.outcome == KernelOutcome::failed || ending.outcome == KernelOutcome::mistaken) return;
+  }
+}
+
+}  // namespace
+
+std::string run_batch_here(const Body& body, std::string_view requests) {
+  std::string text;
+  run_batch(body, requests, [&](std::string_view line) { text += line; }, [] {});
+  return text;
+}
+
+void serve_body(const Body& body, Language language) {
+  // Its line is made now, since a signal handler may not allocate.
+  end_in_a_sweep();
+  serve_batches({.language = language}, [&](const ServedBatch& batch) {
+    const Journal::Sink sink = [&](std::string_view line) {
+      batch.append(std::as_bytes(std::span(line)));
+      // Each line shows that the case is not hung, if it takes many draws.
+      ++batch.header.progress.step;
+    };
+    sink_for_a_sweep = &sink;
+    run_batch(body, wire::text_of(batch.words), sink, [&] { ++batch.header.cases_done; });
+    sink_for_a_sweep = nullptr;
+  });
+}
+
+}  // namespace tensorlaws::detail

@@ -1,0 +1,222 @@
+#include "runner/kernel/findings.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "runner/isolation/recurrence.hpp"
+#include "runner/kernel/case_words.hpp"
+#include "runner/kernel/shrink_case.hpp"
+#include "runner/support/text.hpp"
+
+namespace tensorlaws::detail {
+namespace {
+
+/// A run ends at this much trouble. A plain failure that comes again is 1.
+constexpr Int enough_trouble = 60;
+constexpr Int trouble_of_a_plain_finding = 20;
+constexpr Int trouble_of_a_twisted_finding = 3;
+
+constexpr std::size_t worked_cases_kept = 12;
+constexpr Int most_cells_that_worked = 2'000;
+
+}  // namespace
+
+void KernelFindings::take_known(const ReplayedFile& file, std::ostream& out) {
+  const auto& [attempt, why_not] = file.replayed;
+  const auto& failure = file.saved.failure;
+  const std::string heading = "The known finding " + printable(file.path.string());
+  const auto dismiss = [&](const std::string& why) {
+    return fmt::format("{} {}, and excuses nothing.", heading, printable(why));
+  };
+  if (!attempt.failed()) {
+    const std::string note = dismiss(why_not ? "is skipped, because " + *why_not : "is mended: it no longer fails");
+    if (!why_not && attempts_.harness().settings().strict)
+      complaints_ += note + " Remove it: the run is strict.\n";
+    out << note << '\n';
+  } else if (!failure || !failure->worked_draws) {
+    out << dismiss("records too little") << " To record it: "
+        << command_to_shrink(attempts_.harness(), file.path) << '\n';
+  } else if (const auto other = misfit(file.saved.kernel.value(), attempt)) {
+    out << dismiss("is skipped, because " + *other) << '\n';
+  } else if (!failure->gave.empty() && !failure->gave.contains(attempt.fault.statement)) {
+    complaints_ += fmt::format("FAILED: {}\n{}", dismiss("now fails in another way"), account_of(attempt));
+  } else {
+    const Known& known = known_.emplace_back(Known{cause_of(attempts_, attempt), file.path.filename()});
+    if (known.cause.precondition) plan_.avoid(*known.cause.precondition, true);
+    out << heading << " holds: " << printable(failure->summary) << '\n';
+  }
+}
+
+void KernelFindings::load_known(const BodyCheck& check, std::ostream& out) {
+  Harness& harness = attempts_.harness();
+  std::vector<KernelDraw> worked;
+  for (const std::filesystem::path& folder : harness.settings().known) {
+    if (folder == "none") continue;
+    for (const ReplayedFile& file : replay_own_files(attempts_, check, folder)) {
+      const std::size_t before = known_.size();
+      take_known(file, out);
+      if (known_.size() > before)
+        std::ranges::copy(file.saved.failure->worked_draws.value(), std::back_inserter(worked));
+    }
+  }
+  // A known defect may have spoilt the process.
+  harness.restart();
+  for (const KernelDraw& draw : worked) {
+    const Attempt again = attempts_.guess(draw);
+    if (!again.failed() || misfit(draw, again)) continue;
+    KernelFinding broken{{again}, "it worked when a known finding was saved"};
+    broken.save(harness);
+    fresh_.push_back(std::move(broken));
+    return;
+  }
+}
+
+const KernelFindings::Known* KernelFindings::excuse_for(const Attempt& failed) const {
+  const auto found = std::ranges::find_if(known_, [&](const Known& known) {
+    return known.cause.explains(failed);
+  });
+  return found == known_.end() ? nullptr : &*found;
+}
+
+const KernelFinding* KernelFindings::earlier_like(const Attempt& failed) const {
+  const auto found = std::ranges::find_if(fresh_, [&](const KernelFinding& finding) {
+    const KernelCause& cause = finding.cause;
+    // The run fails anyway, so one plain failure may stand for all that look like it.
+    return cause.explains(failed) ||
+           (!cause.precondition && failed.draw.twists.empty() && show_alike(cause.shrunk, failed));
+  });
+  return found == fresh_.end() ? nullptr : &*found;
+}
+
+void KernelFindings::count_again(const Attempt& failed, const KernelCause& cause) {
+  if (!cause.precondition) {
+    trouble_ += failed.spoils ? enough_trouble : 1;
+    return;
+  }
+  if (cause.precondition->kind == Precondition::Kind::like) return;
+  if (failed.draw.twists.size() == 1) plan_.note_failure(failed);
+  if (failed.spoils) plan_.avoid(*cause.precondition, false);
+}
+
+std::optional<std::string> KernelFindings::meet(const Attempt& failed, const std::string& origin) {
+  KernelFinding finding{{failed}, origin, {}, repeats_while_in_doubt};
+  Attempt reduced = failed;
+  for (const bool is_untwisted : {false, true}) {
+    if (const Known* known = excuse_for(reduced)) return known->title;
+    if (const KernelFinding* earlier = earlier_like(reduced)) {
+      count_again(reduced, earlier->cause);
+      return std::nullopt;
+    }
+    if (is_untwisted) break;
+    finding.earlier.assign(attempts_.earlier().begin(), attempts_.earlier().end());
+    if (failed.draw.twists.empty()) break;
+    KernelDraw plain = failed.draw;
+    plain.twists.clear();
+    if (Attempt again = attempts_.guess(plain, terms_for(failed.fault.kind)); again.failed())
+      reduced = std::move(again);
+  }
+  enter(std::move(finding), reduced);
+  return std::nullopt;
+}
+
+bool KernelFindings::confirm(KernelFinding& finding, const Attempt& failed) {
+  Harness& harness = attempts_.harness();
+  std::optional<Attempt> seen;
+  bool is_stable = true;
+  const auto fails = [&](bool /*starts_a_round*/) {
+    Attempt again = attempts_.guess(failed.draw);
+    is_stable = is_stable && again.failed() && again.fault.statement == failed.fault.statement;
+    if (again.failed()) seen = again;
+    return again.failed();
+  };
+  const Tries tries{.runs = failed.fault.kind == FailureKind::hang ? 1 : 400};
+  Frequency frequency = frequency_of(harness, tries, fails);
+  if (!frequency) return false;
+  const bool was_first = frequency.fails == Fails::always;
+  // Only the first round pays for a new process.
+  if (!seen->spoils || !was_first) frequency = frequency_of(harness, {3, tries.runs, false}, fails);
+  finding.repeats = was_first && frequency.fails == Fails::always
+                        ? 1
+                        : std::clamp<Int>(30 * frequency.runs_per_failure, 400, most_repeats);
+  finding.is_stable = is_stable;
+  finding.earlier.clear();
+  finding.cause = cause_of(attempts_, std::move(*seen));
+  finding.worked.emplace();
+  return true;
+}
+
+void KernelFindings::enter(KernelFinding entered, const Attempt& reduced) {
+  Harness& harness = attempts_.harness();
+  const bool is_first = fresh_.empty();
+  KernelFinding& finding = fresh_.emplace_back(std::move(entered));
+  // Whatever ends the run from here on, the failure is on disk and is reported.
+  finding.save(harness, "-unshrunk");
+  const Attempt small = shrunk_case(attempts_, reduced, [&](const Attempt& other) {
+    const KernelFinding* earlier = earlier_like(other);
+    return excuse_for(other) != nullptr || (earlier != nullptr && earlier != &finding);
+  });
+  if (!confirm(finding, small) && !confirm(finding, reduced) && !is_first) {
+    // An earlier failure may well have spoilt the process.
+    finding.remove_file();
+    fresh_.pop_back();
+    trouble_ += trouble_of_a_plain_finding;
+    return;
+  }
+  finding.save(harness);
+  const auto precondition = finding.cause.precondition;
+  if (!precondition) {
+    trouble_ += finding.cause.shrunk.spoils || finding.repeats > 1 ? enough_trouble : trouble_of_a_plain_finding;
+    return;
+  }
+  trouble_ += trouble_of_a_twisted_finding;
+  plan_.suspect(*precondition);
+  if (precondition->kind == Precondition::Kind::like) return;
+  plan_.note_failure(finding.cause.shrunk);
+  count_again(reduced, finding.cause);
+  // The stronger keyword on a tensor makes the weaker one needless.
+  std::erase_if(fresh_, [&](const KernelFinding& other) {
+    const auto& weaker = other.cause.precondition;
+    const bool is_needless = weaker && weaker->kind == precondition->kind && weaker->tensor == precondition->tensor &&
+                             weaker->value != precondition->value && precondition->rules_out(other.cause.shrunk.draw.twists);
+    if (is_needless) other.remove_file();
+    return is_needless;
+  });
+}
+
+void KernelFindings::note_pass(const Attempt& passed) {
+  if (passed.cells() > most_cells_that_worked || !passed.judged_cells) return;
+  for (KernelFinding& finding : fresh_) {
+    if (finding.worked && finding.repeats == 1 && finding.worked->size() < worked_cases_kept &&
+        finding.cause.is_met_by(passed))
+      finding.worked->push_back(passed.draw);
+  }
+}
+
+bool KernelFindings::are_enough() const { return trouble_ >= enough_trouble; }
+
+std::string KernelFindings::reports() {
+  const Harness& harness = attempts_.harness();
+  std::string text = complaints_;
+  std::string keywords;
+  for (KernelFinding& finding : fresh_) {
+    if (finding.worked) finding.save(harness);
+    text += fmt::format("FAILED {} ({})\n{}", printable(harness.target().name), finding.origin,
+                        account_of(finding.cause.shrunk));
+    const std::string keyword = finding.worked ? keyword_for(finding.cause, harness.declaration().language) : "";
+    if (!keyword.empty()) {
+      text += fmt::format("  If your kernel need not take this, {}.\n", keyword);
+      keywords += fmt::format("  {}\n", keyword);
+    }
+    text += finding.saved.text;
+    if (finding.repeats > 1) {
+      text +=
+          "  It does not always fail alone, so a replay repeats it, after any earlier cases in the "
+          "file.\n  Look for state, or a race.\n";
+    }
+    text += '\n';
+  }
+  return fresh_.size() > 1 && !keywords.empty() ? text + "To state them all as preconditions:\n" + keywords : text;
+}
+
+}  // namespace tensorlaws::detail
