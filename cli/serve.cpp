@@ -106,7 +106,8 @@ class ItemServer {
       if (!is_run && is_among("whole_files", owner.substr(0, owner.find("::"))))
         failures += unjudged_failure(one.place, "there is no test " + owner) + '\n';
     };
-    TestOutcome outcome = check_body(harness_.value(), {.time = options_.time, .watcher = watcher}, out);
+    TestOutcome outcome =
+        check_body(harness_.value(), {.time = options_.time, .watcher = watcher}, out);
     if (options_.settings.replay && !is_claimed && failures.empty())
       failures = "tensorlaws: no saved case is for a test of this run, so nothing was replayed\n";
     outcome.failures += failures;

@@ -9,11 +9,10 @@
 using Int = std::int64_t;
 using List = std::span<const Int>;
 
-/// Puts each token's key in its slot of a paged cache. A slot of -1 is padding.
+/// Puts each token's key in its slot of a paged cache.
 inline void write_cache(const float* key, List key_strides, float* cache, List cache_strides,
                         const Int* slots, Int tokens, Int page, Int dim) {
   for (Int token = 0; token < tokens; ++token) {
-    if (slots[token] < 0) continue;
     float* row =
         cache + slots[token] / page * cache_strides[0] + slots[token] % page * cache_strides[1];
     for (Int i = 0; i < dim; ++i)

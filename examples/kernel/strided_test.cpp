@@ -6,8 +6,8 @@
 #include "strided_kernels.hpp"
 
 using tensorlaws::check_kernel;
+using tensorlaws::IndexOptions;
 using tensorlaws::KernelCase;
-using tensorlaws::PadMode;
 namespace ref = tensorlaws::reference;
 
 const tensorlaws::TensorOptions dense{.dense_from = 0};
@@ -17,12 +17,11 @@ TEST(Cache, Write) {
     const auto [tokens, pages, page, dim] = k.extents("tokens", "pages", "page", "dim");
     const auto key = k.input("key", {tokens, dim});
     const auto cache = k.inout("cache", {pages, page, dim}, {.pool = true});
-    const auto slots = k.indices(
-        "slots", {tokens}, {.into = cache, .axes = {0, 1}, .distinct = true, .skip = -1}, dense);
+    const IndexOptions entries{.into = cache, .axes = {0, 1}, .distinct = true};
+    const auto slots = k.indices("slots", {tokens}, entries, dense);
     k.call(write_cache, key, key.strides, cache, cache.strides, slots, tokens, page, dim);
-    for (Int i = 0; i < tokens * dim; ++i)
-      if (const Int slot = slots.model[i / dim]; slot >= 0)
-        cache.model.cells[slot * dim + i % dim] = key.model.cells[i];
+    for (Int t = 0; t < tokens; ++t)
+      std::copy_n(&key.model.cells[t * dim], dim, &cache.model.cells[slots.model[t] * dim]);
   }));
 }
 
@@ -32,11 +31,10 @@ TEST(Ragged, Pad) {
     const Int batch = std::ssize(sizes), longest = std::ranges::max(sizes);
     const auto cells = k.input("cells", {std::reduce(sizes.begin(), sizes.end())});
     const auto lengths = k.table<std::int32_t>("lengths", sizes, dense);
-    auto rows = ref::split(cells.model, 0, sizes).value();
-    for (auto& row : rows)
-      row = *ref::pad(row, {0}, {longest - row.dims[0]}, PadMode::constant, k.constant(0));
-    k.expect(k.call(pad_ragged, cells, cells.strides[0], lengths, batch, longest),
-             *ref::stack(rows, 0));
+    auto padded = ref::filled({batch, longest}, k.constant(0), tensorlaws::wide_limits).value();
+    for (Int i = 0, next = 0; i < batch; next += sizes[i++])
+      std::copy_n(cells.model.cells.begin() + next, sizes[i], padded.cells.begin() + i * longest);
+    k.expect(k.call(pad_ragged, cells, cells.strides[0], lengths, batch, longest), padded);
   }));
 }
 

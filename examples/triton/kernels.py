@@ -11,7 +11,9 @@ def span(axis: tl.constexpr, SIZE: tl.constexpr):
 
 
 @triton.jit
-def _write_cache(key, key_strides, cache, cache_strides, slots, slot_stride, tokens, page, heads, dim):
+def _write_cache(
+    key, key_strides, cache, cache_strides, slots, slot_stride, tokens, page, heads, dim
+):
     token, cell = span(0, 16)[:, None], span(1, 256)[None, :]
     slot = tl.load(slots + token * slot_stride, token < tokens, other=-1).to(tl.int64)
     head, at = cell // dim, cell % dim
@@ -45,7 +47,9 @@ def pad_ragged(rows, starts, longest):
     """Sequence i is rows[starts[i]:starts[i + 1]]. Zeros fill each up to `longest`."""
     out = rows.new_empty(len(starts) - 1, longest, rows.shape[1])
     grid = (triton.cdiv(out.numel(), 1024),)
-    _pad_ragged[grid](rows, rows.stride(), starts, starts.stride(0), out, out.numel(), *out.shape[1:])
+    _pad_ragged[grid](
+        rows, rows.stride(), starts, starts.stride(0), out, out.numel(), *out.shape[1:]
+    )
     return out
 
 
@@ -62,7 +66,9 @@ def im2col(image, size):
     """A column for each square patch of a [channels, height, width] image."""
     down, across = image.shape[1] - size + 1, image.shape[2] - size + 1
     out = image.new_empty(len(image) * size * size, down * across)
-    _im2col[(triton.cdiv(out.numel(), 1024),)](image, image.stride(), out, out.numel(), size, down, across)
+    _im2col[(triton.cdiv(out.numel(), 1024),)](
+        image, image.stride(), out, out.numel(), size, down, across
+    )
     return out
 
 

@@ -58,7 +58,11 @@ Ints along_rows(Draw& draw, Int extent, Int count, Int row) {
 KernelSizes::Scale KernelSizes::some_scale(Dice& dice) {
   using enum Scale;
   const std::size_t roll = dice.index(100);
-  return roll < 22 ? tiny : roll < 62 ? small : roll < 91 ? medium : roll < 96 ? large : one_long_axis;
+  return roll < 22   ? tiny
+         : roll < 62 ? small
+         : roll < 91 ? medium
+         : roll < 96 ? large
+                     : one_long_axis;
 }
 
 KernelSizes::KernelSizes(std::uint64_t seed, Scale scale, Int count, Int cuts) : dice_(seed) {
@@ -68,7 +72,8 @@ KernelSizes::KernelSizes(std::uint64_t seed, Scale scale, Int count, Int cuts) :
   Int left = (product << 2 * std::clamp<Int>(count - 3, 0, 2)) >> std::min<Int>(2 * cuts, 40);
   while (std::ssize(planned_) < count) {
     const Int most = std::min(longest, left);
-    Int extent = dice_.between(1, std::min(dice_.pick({3, 5, 5}), std::max<Int>(most, cuts > 8 ? 1 : 2)));
+    Int extent =
+        dice_.between(1, std::min(dice_.pick({3, 5, 5}), std::max<Int>(most, cuts > 8 ? 1 : 2)));
     if (most > 5 && !dice_.one_in(4)) extent = tile_edge(dice_, most);
     if (!planned_.empty() && planned_.back() <= left && dice_.one_in(12)) extent = planned_.back();
     planned_.push_back(extent);
@@ -104,7 +109,8 @@ Int KernelSizes::integer(Int low, Int high) {
 }
 
 Ints KernelSizes::lengths(Int count, const LengthOptions& range) {
-  const Int longest = std::max<Int>(extent(std::max<Int>(range.min, 1), std::max<Int>(range.max, 1), 1), 2);
+  const Int longest =
+      std::max<Int>(extent(std::max<Int>(range.min, 1), std::max<Int>(range.max, 1), 1), 2);
   const auto any = [&] {
     return longest > 5 && dice_.one_in(2) ? tile_edge(dice_, longest) : dice_.between(1, longest);
   };

@@ -300,7 +300,8 @@ Case to_heading(const Json& json) {
     if (!one.failure) throw BadValue("only a case with a \"failure\" has that");
     if (json.contains("kernel")) {
       std::ranges::transform(to_array(cases, most_worked),
-                             std::back_inserter(one.failure->worked_draws.emplace()), to_kernel_draw);
+                             std::back_inserter(one.failure->worked_draws.emplace()),
+                             to_kernel_draw);
       return;
     }
     std::vector<Program>& worked = one.failure->worked.emplace();

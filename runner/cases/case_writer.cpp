@@ -208,7 +208,9 @@ std::string to_json(const Case& one, JsonStyle style) {
     if (one.failure && one.failure->worked_draws) {
       object.add_list(
           "worked", *one.failure->worked_draws,
-          [&](const KernelDraw& other) { return (line.empty() ? "" : "\n  ") + dumped(kernel_to_json(other)); },
+          [&](const KernelDraw& other) {
+            return (line.empty() ? "" : "\n  ") + dumped(kernel_to_json(other));
+          },
           line);
     }
     return object.text() + '\n';

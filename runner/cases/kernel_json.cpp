@@ -85,7 +85,8 @@ Json kernel_to_json(const KernelDraw& draw) {
   if (!draw.choices.empty()) json["choices"] = by_name_to_json(draw.choices);
   if (!draw.lists.empty()) json["lists"] = by_name_to_json(draw.lists);
   for (const Twist& twist : draw.twists) json["twists"].push_back(twist_to_json(twist));
-  if (draw.values) json["values"] = Recipe::pattern_names.at(static_cast<std::size_t>(*draw.values));
+  if (draw.values)
+    json["values"] = Recipe::pattern_names.at(static_cast<std::size_t>(*draw.values));
   if (!draw.cells.empty()) json["cells"] = draw.cells;
   return json;
 }
@@ -117,7 +118,8 @@ KernelDraw to_kernel_draw(const Json& json) {
   fields.required("integers", [&](const Json& j) {
     draw.integers = to_by_name<Int>(j, [](const Json& one) { return to_integer(one); });
   });
-  fields.optional("choices", [&](const Json& j) { draw.choices = to_by_name<std::string>(j, to_text); });
+  fields.optional("choices",
+                  [&](const Json& j) { draw.choices = to_by_name<std::string>(j, to_text); });
   fields.optional("lists", [&](const Json& j) { draw.lists = to_by_name<Ints>(j, to_entries); });
   fields.optional("twists", [&](const Json& list) {
     for (const Json& j : to_array(list, most_draws_of_a_kind)) draw.twists.push_back(to_twist(j));
@@ -126,7 +128,8 @@ KernelDraw to_kernel_draw(const Json& json) {
     draw.values = static_cast<Recipe::Pattern>(place_among(Recipe::pattern_names, j));
   });
   fields.optional("cells", [&](const Json& list) {
-    for (const Json& j : to_array(list, any_length)) draw.cells.push_back(to_integer(j, 0, u32_max));
+    for (const Json& j : to_array(list, any_length))
+      draw.cells.push_back(to_integer(j, 0, u32_max));
   });
   fields.finish();
   return draw;

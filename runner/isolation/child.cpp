@@ -172,7 +172,8 @@ Child::Reply Child::receive(const Deadline& deadline, const std::function<Stop()
                   words_);
     wire::Cursor cursor = words_;
     if (has_sent_lines_) reply.lines = wire::text_of(words_);
-    while (!has_sent_lines_ && reply.traces.size() < done) reply.traces.push_back(wire::take_trace(cursor));
+    while (!has_sent_lines_ && reply.traces.size() < done)
+      reply.traces.push_back(wire::take_trace(cursor));
   } catch (const std::exception&) {
     reply.death = {Death::Cause::crash, 0, "it corrupted its own results"};
   }

@@ -157,8 +157,11 @@ std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Pro
   const auto within = [&](std::size_t k, std::size_t step) {
     return std::min(step, trials[k].forecasts.size() - 1);
   };
-  Child::Reply reply =
-      child().receive([&](std::size_t k) { return deadline(cells_touched(trials[k]), declaration_.compiles, terms.is_brief); }, stop);
+  Child::Reply reply = child().receive(
+      [&](std::size_t k) {
+        return deadline(cells_touched(trials[k]), declaration_.compiles, terms.is_brief);
+      },
+      stop);
   slowest_step_ = std::max(slowest_step_, reply.slowest_step);
   for (const auto& [at, time] : reply.time_by_step)
     add_time(trials[at.first], within(at.first, at.second), time, times_);
@@ -207,7 +210,8 @@ Child::Reply Harness::run_lines(std::string_view lines, Terms terms) {
   // A device's kernels are compiled as they are first called.
   const Int beyond_the_usual = std::max<Int>(settings_.max_cells - generated_cells, 0);
   const Seconds allowed = deadline(beyond_the_usual, !target_.device.empty(), terms.is_brief);
-  Child::Reply reply = child().receive([&](std::size_t) { return allowed; }, [] { return Stop::no; });
+  Child::Reply reply =
+      child().receive([&](std::size_t) { return allowed; }, [] { return Stop::no; });
   slowest_step_ = std::max(slowest_step_, reply.slowest_step);
   if (reply.death || reply.is_full) {
     dying_words_ = child().last_words();

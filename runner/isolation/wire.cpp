@@ -324,7 +324,8 @@ void put_lines(Words& words, std::string_view lines) {
 }
 
 std::string_view text_of(const Words& words) {
-  const std::string_view padded(reinterpret_cast<const char*>(words.data()), words.size() * word_size);
+  const std::string_view padded(reinterpret_cast<const char*>(words.data()),
+                                words.size() * word_size);
   return padded.substr(0, padded.rfind('\n') + 1);
 }
 

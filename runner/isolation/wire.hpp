@@ -62,7 +62,8 @@ Profile take_profile(Cursor& cursor);
 Trial take_trial(Cursor& cursor);
 Trace take_trace(Cursor& cursor);
 
-/// A kernel check sends lines of text, in place of trials and traces: see runner/kernel/journal.hpp.
+/// A kernel check sends lines of text, in place of trials and traces: see
+/// runner/kernel/journal.hpp.
 void put_lines(Words& words, std::string_view lines);
 std::string_view text_of(const Words& words);
 

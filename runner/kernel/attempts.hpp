@@ -23,7 +23,9 @@ class Attempts {
   Attempt guess(const KernelDraw& draw, Terms terms = {});
 
   /// What the process of the last case had run before it.
-  std::span<const KernelDraw> earlier() const { return std::span(history_).first(history_.size() - 1); }
+  std::span<const KernelDraw> earlier() const {
+    return std::span(history_).first(history_.size() - 1);
+  }
 
  private:
   std::vector<Attempt> outcomes_of(std::span<const KernelRequest> requests, Terms terms);

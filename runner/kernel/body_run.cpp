@@ -30,7 +30,8 @@ CellBytes encoded(const std::string& name, const Element& element, std::span<con
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Int value = encode ? encode(values[i]) : values[i];
     if (value < least || value > most)
-      throw Redraw{fmt::format("an entry of {} does not fit {}", in_quotes(name), type_name(element))};
+      throw Redraw{
+          fmt::format("an entry of {} does not fit {}", in_quotes(name), type_name(element))};
     std::memcpy(&cells[i * element.size], &value, element.size);
   }
   return cells;
@@ -69,7 +70,8 @@ void BodyRun::check(const std::string& name, TensorSpec& spec) {
   const Int rank = std::ssize(spec.dims);
   const auto require = [&](bool holds, std::string_view rule) {
     if (!holds)
-      throw UsageError(fmt::format("{}, of shape {}: {}", in_quotes(name), bracketed(spec.dims), rule));
+      throw UsageError(
+          fmt::format("{}, of shape {}: {}", in_quotes(name), bracketed(spec.dims), rule));
   };
   require(spec.dims.size() <= highest_kernel_rank, "the highest rank is 16");
   require(std::ranges::all_of(spec.dims, [](Int n) { return n >= 0; }), "an extent is negative");
@@ -107,7 +109,8 @@ std::pair<std::vector<Twist>, KernelLayout> BodyRun::arranged(const std::string&
                  Redraw::Because::twist_does_not_fit};
   }
   const auto moves = [&](const Twist& twist) { return moves_a_cell(twist, spec.dims); };
-  if (terms_.insists_on_twists && !twin && (!layout || unfit > 0 || !std::ranges::all_of(twists, moves)))
+  if (terms_.insists_on_twists && !twin &&
+      (!layout || unfit > 0 || !std::ranges::all_of(twists, moves)))
     throw Redraw{"a twist does not fit"};
   if (layout) return {std::move(twists), std::move(*layout)};
   return {{}, layout_of(spec, {}).value()};
@@ -222,7 +225,8 @@ DrawnTensor& BodyRun::indices(std::string_view given, TensorSpec spec,
   Ints decoys;
   Dice dice(draw_.seed + (terms_.is_second ? 1 : 0));
   while (extent > 0 && decoys.size() < 16) decoys.push_back(dice.between(0, extent - 1));
-  return add_integers(name, spec, std::move(values), shift_into(dims, pooled, options.skip), decoys);
+  return add_integers(name, spec, std::move(values), shift_into(dims, pooled, options.skip),
+                      decoys);
 }
 
 DrawnTensor& BodyRun::table(std::string_view given, TensorSpec spec, Ints values) {

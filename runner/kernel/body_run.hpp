@@ -24,7 +24,8 @@ struct RunTerms {
   bool is_second = false;
   /// The most cells in a tensor.
   Int room = 0;
-  /// A twist that does not fit, or that moves no cell, causes another draw. Otherwise it is dropped.
+  /// A twist that does not fit, or that moves no cell, causes another draw. Otherwise it is
+  /// dropped.
   bool insists_on_twists = false;
   /// How many steps an interpreter may take, unless the case is very small.
   Int effort = 0;
@@ -43,7 +44,11 @@ class BodyRun {
  public:
   BodyRun(const KernelDraw& draw, const BodyTraits& traits, const RunTerms& terms,
           KernelSizes* sizes, Journal* journal)
-      : choose(draw, sizes, journal), draw_(draw), traits_(traits), terms_(terms), journal_(journal) {}
+      : choose(draw, sizes, journal),
+        draw_(draw),
+        traits_(traits),
+        terms_(terms),
+        journal_(journal) {}
 
   Chooser choose;
 
@@ -84,7 +89,8 @@ class BodyRun {
  private:
   void check(const std::string& name, TensorSpec& spec);
   std::string name_for(std::string_view name, TensorRole role) const;
-  std::pair<std::vector<Twist>, KernelLayout> arranged(const std::string& name, const TensorSpec& spec);
+  std::pair<std::vector<Twist>, KernelLayout> arranged(const std::string& name,
+                                                       const TensorSpec& spec);
   DrawnTensor& add(const std::string& name, const TensorSpec& spec, CellBytes cells,
                    GuardedMemory::Filler filler, bool is_unnamed = false);
   DrawnTensor& add_integers(const std::string& name, const TensorSpec& spec, Ints values,

@@ -21,7 +21,7 @@ constexpr Int most_cuts = 16;
 /// A twist is given up after so many draws that it does not fit.
 constexpr Int tries_for_a_twist = 12;
 /// An interpreter's steps: in most drawn cases, in a few, and in one that is settled.
-constexpr Int usual_effort = 500, great_effort = 5'000, settled_effort = 15'000;
+constexpr Int usual_effort = 400, great_effort = 2'500, settled_effort = 15'000;
 
 /// While it lives, `malloc` gives poison, so what a kernel leaves unwritten cannot be right twice.
 class PoisonedHeap {
@@ -39,10 +39,10 @@ const Journal::Sink* sink_for_a_sweep = nullptr;
 
 /// Reading all of a far tensor is no fault, but a copy of it would fill the memory.
 void end_in_a_sweep() {
-  static const std::string line = Journal::line_for(
-      {.outcome = KernelOutcome::refused,
-       .fault = {.message = "it goes through all of a far tensor"},
-       .spoils = true});
+  static const std::string line =
+      Journal::line_for({.outcome = KernelOutcome::refused,
+                         .fault = {.message = "it goes through all of a far tensor"},
+                         .spoils = true});
   if (sink_for_a_sweep == nullptr) return;
   (*sink_for_a_sweep)(line);
   _exit(0);
@@ -87,7 +87,8 @@ class CaseRun {
     BodyRun run(draw_, body_.traits, terms, sizes, journal);
     try {
       const PoisonedHeap poisoned(run);
-      const std::shared_ptr<void> however_it_ends(nullptr, [&](void*) { ending_.is_interpreted |= run.is_interpreted; });
+      const std::shared_ptr<void> however_it_ends(
+          nullptr, [&](void*) { ending_.is_interpreted |= run.is_interpreted; });
       body_.run(run);
     } catch (const KernelRefusal&) {
       is_twisted_ = !run.settled().twists.empty();
@@ -153,7 +154,8 @@ class CaseRun {
     throw UsageError(fmt::format(
         "the body draws differently from the same choices: first {}, and then {}. Take every "
         "random choice from k",
-        first == first_draws_.end() ? "no more" : *first, other == again.end() ? "no more" : *other));
+        first == first_draws_.end() ? "no more" : *first,
+        other == again.end() ? "no more" : *other));
   }
 
   const Body& body_;
@@ -174,7 +176,8 @@ void run_batch(const Body& body, std::string_view requests, const Journal::Sink&
     requests.remove_prefix(end + 1);
     journal.end(ending);
     after_each();
-    if (ending.outcome == KernelOutcome::failed || ending.outcome == KernelOutcome::mistaken) return;
+    if (ending.outcome == KernelOutcome::failed || ending.outcome == KernelOutcome::mistaken)
+      return;
   }
 }
 

@@ -42,8 +42,9 @@ void BodyRun::expect(const ArrayView& result, const ArrayView& model, const Elem
   for (std::size_t i = 0; i < offsets.size(); ++i)
     std::memcpy(&got[i * width], result.data + offsets[i], width);
   has_judged_cells_ = has_judged_cells_ || !got.empty();
-  if (auto fault = wrong_cell({"the result", model.dims, element, {model.data, got.size()}, got, {}},
-                              tensors_, terms_.is_second))
+  if (auto fault =
+          wrong_cell({"the result", model.dims, element, {model.data, got.size()}, got, {}},
+                     tensors_, terms_.is_second))
     note(std::move(*fault));
 }
 
@@ -57,11 +58,15 @@ void BodyRun::judge(bool was_refused) {
   for (std::size_t k = 0; k < cells.size(); ++k) {
     const DrawnTensor& tensor = tensors_[k];
     const TensorSpec& spec = tensor.spec;
-    if (was_refused && (spec.role == TensorRole::inout || spec.role == TensorRole::output)) continue;
+    if (was_refused && (spec.role == TensorRole::inout || spec.role == TensorRole::output))
+      continue;
     const CellBytes& wanted = was_refused ? tensor.initial : tensor.wanted;
-    has_judged_cells_ = has_judged_cells_ || (!wanted.empty() && std::memcmp(wanted.data(), tensor.initial.data(), wanted.size()) != 0);
-    if (auto fault = wrong_cell({tensor.name, spec.dims, spec.element, wanted, cells[k], tensor.initial},
-                                tensors_, terms_.is_second))
+    has_judged_cells_ =
+        has_judged_cells_ ||
+        (!wanted.empty() && std::memcmp(wanted.data(), tensor.initial.data(), wanted.size()) != 0);
+    if (auto fault =
+            wrong_cell({tensor.name, spec.dims, spec.element, wanted, cells[k], tensor.initial},
+                       tensors_, terms_.is_second))
       throw std::move(*fault);
   }
 }
@@ -77,7 +82,8 @@ KernelDraw BodyRun::settled() const {
   draw.lists = choose.drawn().lists;
   draw.twists.clear();
   for (const DrawnTensor& tensor : tensors_) {
-    if (!tensor.spec.options.like) std::ranges::copy(tensor.twists, std::back_inserter(draw.twists));
+    if (!tensor.spec.options.like)
+      std::ranges::copy(tensor.twists, std::back_inserter(draw.twists));
   }
   return draw;
 }
@@ -85,14 +91,18 @@ KernelDraw BodyRun::settled() const {
 std::vector<std::string> BodyRun::draws_in_words() const {
   std::vector<std::string> words;
   const KernelDraw& drawn = choose.drawn();
-  for (const auto& [name, value] : drawn.integers) words.push_back(fmt::format("{} = {}", name, value));
-  for (const auto& [name, label] : drawn.choices) words.push_back(fmt::format("{} = {}", name, label));
-  for (const auto& [name, list] : drawn.lists) words.push_back(fmt::format("{} of {} entries", name, list.size()));
+  for (const auto& [name, value] : drawn.integers)
+    words.push_back(fmt::format("{} = {}", name, value));
+  for (const auto& [name, label] : drawn.choices)
+    words.push_back(fmt::format("{} = {}", name, label));
+  for (const auto& [name, list] : drawn.lists)
+    words.push_back(fmt::format("{} of {} entries", name, list.size()));
   for (const DrawnTensor& tensor : tensors_) {
     words.push_back(fmt::format("{}, {} of shape {}", tensor.name, type_name(tensor.spec.element),
                                 bracketed(tensor.spec.dims)));
     if (tensor.spec.role != TensorRole::table) continue;
-    const std::string_view bytes(reinterpret_cast<const char*>(tensor.initial.data()), tensor.initial.size());
+    const std::string_view bytes(reinterpret_cast<const char*>(tensor.initial.data()),
+                                 tensor.initial.size());
     words.back() += ", with values of the digest " + digest_of(bytes);
   }
   return words;

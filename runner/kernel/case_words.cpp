@@ -20,7 +20,8 @@ constexpr Int longest_short_axis = 65'535;
 
 std::string entries_in_words(const Ints& list) {
   if (list.size() <= most_entries_shown) return bracketed(list);
-  return fmt::format("[{}, and {} more]", fmt::join(std::span(list).first(most_entries_shown), ", "),
+  return fmt::format("[{}, and {} more]",
+                     fmt::join(std::span(list).first(most_entries_shown), ", "),
                      list.size() - most_entries_shown);
 }
 
@@ -69,15 +70,16 @@ std::string option_for(const Precondition& precondition, const Attempt& failed) 
 
 std::string given(const std::string& to, std::string_view keyword, const std::string& value,
                   Language language) {
-  return printable(language == Language::python
-                       ? fmt::format("give {} {}={}", to, keyword, value == "false" ? "False" : value)
-                       : fmt::format("give {} {{.{} = {}}}", to, keyword, value));
+  return printable(
+      language == Language::python
+          ? fmt::format("give {} {}={}", to, keyword, value == "false" ? "False" : value)
+          : fmt::format("give {} {{.{} = {}}}", to, keyword, value));
 }
 
 std::string keyword_for_plain(const Attempt& failed, Language language) {
   for (const auto& [name, value] : failed.draw.integers) {
     if (value > longest_short_axis && value < 2 * longest_short_axis && failed.cells() >= value)
-      return given(name, "max", std::to_string(value - 1), language);
+      return given(name, "max", std::to_string(longest_short_axis), language);
   }
   if (language != Language::python || !has_hard_values(failed.draw)) return {};
   for (const ValueField& field : value_fields) {
@@ -92,9 +94,11 @@ std::string keyword_for_plain(const Attempt& failed, Language language) {
 std::string choices_in_words(const Attempt& attempt) {
   std::vector<std::string> parts;
   const KernelDraw& draw = attempt.draw;
-  for (const auto& [name, value] : draw.integers) parts.push_back(fmt::format("{} = {}", name, value));
+  for (const auto& [name, value] : draw.integers)
+    parts.push_back(fmt::format("{} = {}", name, value));
   for (const auto& [name, list] : draw.lists) {
-    if (!attempt.tensor(name)) parts.push_back(fmt::format("{} = {}", name, entries_in_words(list)));
+    if (!attempt.tensor(name))
+      parts.push_back(fmt::format("{} = {}", name, entries_in_words(list)));
   }
   for (const auto& [name, label] : draw.choices) {
     if (!name.ends_with("dtype")) parts.push_back(fmt::format("{} = {}", name, label));
@@ -118,6 +122,8 @@ std::string keyword_for(const KernelCause& cause, Language language) {
       return given(tensor, "align", std::to_string(value), language);
     case Precondition::Kind::dense_from:
       return given(tensor, "dense_from", std::to_string(value), language);
+    case Precondition::Kind::no_far_stride:
+      return given(tensor, "far_stride", "false", language);
     case Precondition::Kind::near:
       return given(tensor, "far", "false", language);
     case Precondition::Kind::like:

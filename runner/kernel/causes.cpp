@@ -26,7 +26,8 @@ std::optional<Precondition> twin_that_helps(Attempts& attempts, const Attempt& f
   int tried = 0;
   for (const TensorNote& other : failed.tensors) {
     if (&other == own || other.dims.size() != own->dims.size() || other.is_unnamed ||
-        (other.dims != own->dims && twist.kind != TwistKind::far_pool) || ++tried > most_twins_tried)
+        (other.dims != own->dims && twist.kind != TwistKind::far_pool) ||
+        ++tried > most_twins_tried)
       continue;
     KernelDraw both = failed.draw;
     both.twists.emplace_back(twist).tensor = other.name;
@@ -51,7 +52,9 @@ bool Precondition::rules_out(std::span<const Twist> twists) const {
   return std::ranges::any_of(twists, [&](const Twist& twist) {
     if (twist.tensor != tensor) return false;
     if (kind == Kind::near) return is_far(twist);
-    if (twist.kind == TwistKind::offset) return kind == Kind::align && alignment_against(twist) <= value;
+    if (kind == Kind::no_far_stride) return twist.kind == TwistKind::far_stride;
+    if (twist.kind == TwistKind::offset)
+      return kind == Kind::align && alignment_against(twist) <= value;
     return kind == Kind::dense_from && twist.kind != TwistKind::far_pool && twist.axis >= value;
   });
 }
@@ -61,7 +64,9 @@ bool has_hard_values(const KernelDraw& draw) {
 }
 
 bool show_alike(const Attempt& a, const Attempt& b) {
-  const auto start = [](const std::string& statement) { return statement.substr(0, statement.find_first_of(",[")); };
+  const auto start = [](const std::string& statement) {
+    return statement.substr(0, statement.find_first_of(",["));
+  };
   return a.fault.kind == b.fault.kind && start(a.fault.statement) == start(b.fault.statement);
 }
 
@@ -79,26 +84,35 @@ bool KernelCause::is_met_by(const Attempt& other) const {
   const auto has_list = [&](const auto& named) {
     const Ints* list = find_named(other.draw.lists, named.first);
     if (named.second.empty()) return true;
-    return list && !list->empty() && reaches(std::ranges::max(*list), std::max<Int>(std::ranges::max(named.second), 0));
+    return list && !list->empty() &&
+           reaches(std::ranges::max(*list), std::max<Int>(std::ranges::max(named.second), 0));
   };
   return (!has_hard_values(needed) || has_hard_values(other.draw)) &&
          std::ranges::includes(other.list_traits, shrunk.list_traits) &&
          std::ranges::all_of(needed.integers, has_integer) &&
-         std::ranges::all_of(needed.choices, has_choice) && std::ranges::all_of(needed.lists, has_list);
+         std::ranges::all_of(needed.choices, has_choice) &&
+         std::ranges::all_of(needed.lists, has_list);
 }
 
 bool KernelCause::explains(const Attempt& failed) const {
   if (!is_met_by(failed)) return false;
   // A twist may be what lets a bad entry show. Any fault of its own shows on other entries too.
   const bool may_be_twisted = !shrunk.list_traits.empty();
-  return precondition || (show_alike(shrunk, failed) && (failed.draw.twists.empty() || may_be_twisted));
+  return precondition ||
+         (show_alike(shrunk, failed) && (failed.draw.twists.empty() || may_be_twisted));
 }
 
 KernelCause cause_of(Attempts& attempts, Attempt shrunk) {
   using enum Precondition::Kind;
   if (shrunk.draw.twists.empty()) return {std::move(shrunk)};
   const Twist& twist = shrunk.draw.twists[0];
-  Precondition precondition{is_far(twist) ? near : dense_from, twist.tensor, twist.axis};
+  Precondition precondition{dense_from, twist.tensor, twist.axis};
+  if (is_far(twist)) {
+    // To rule out the stride must not hide a fault in the pool.
+    const bool has_pool =
+        shrunk.tensor(twist.tensor)->allowed[static_cast<std::size_t>(TwistKind::far_pool)] != 0;
+    precondition.kind = has_pool && twist.kind == TwistKind::far_stride ? no_far_stride : near;
+  }
   if (twist.kind == TwistKind::offset) {
     precondition = {align, twist.tensor, alignment_against(twist)};
   } else if (shrunk.draw.twists.size() == 1) {

@@ -11,13 +11,15 @@ namespace tensorlaws::detail {
 
 /// The keyword that would rule out a twist.
 struct Precondition {
-  enum class Kind { align, dense_from, near, like };
+  enum class Kind { align, dense_from, no_far_stride, near, like };
   Kind kind = Kind::align;
   std::string tensor;
   Int value = 0;
   std::string twin = {};
 
   bool rules_out(std::span<const Twist> twists) const;
+
+  friend bool operator==(const Precondition&, const Precondition&) = default;
 };
 
 struct KernelCause {

@@ -23,7 +23,10 @@ constexpr Int cases_for_a_shape = 16;
 class KernelSearch {
  public:
   KernelSearch(Attempts& attempts, const BodyCheck& check)
-      : findings(attempts, plan_), attempts_(attempts), check_(check), settings_(attempts.harness().settings()) {}
+      : findings(attempts, plan_),
+        attempts_(attempts),
+        check_(check),
+        settings_(attempts.harness().settings()) {}
 
   /// With `takes_failures` off, it only looks for cases that work.
   void run(bool takes_failures) {
@@ -47,7 +50,8 @@ class KernelSearch {
     if (check_.time && sent_ < fewest_cases_in_time)
       return fmt::format("the time ran out after {} cases", sent_);
     if (has_judged_cells_) return std::nullopt;
-    return "no model ever changed, and k.expect saw no cell: say what must come out, as with k.output";
+    return "no model ever changed, and k.expect saw no cell: say what must come out, as with "
+           "k.output";
   }
 
   std::string summary() const {
@@ -72,11 +76,15 @@ class KernelSearch {
   KernelRequest request(Int index) {
     using enum Recipe::Pattern;
     Dice dice(scramble(settings_.seed) + index);
-    KernelDraw draw{attempts_.harness().target().name, check_.number, static_cast<std::uint32_t>(dice.bits() >> 33)};
-    draw.values = dice.pick<Recipe::Pattern>({normal, normal, normal, mixed, mixed, mixed, special, zeros});
+    KernelDraw draw{attempts_.harness().target().name, check_.number,
+                    static_cast<std::uint32_t>(dice.bits() >> 33)};
+    draw.values =
+        dice.pick<Recipe::Pattern>({normal, normal, normal, mixed, mixed, mixed, special, zeros});
     if (index >= tiny_cases / 2) draw.twists = plan_.next(dice);
-    const Int shape = is_on_a_device() ? (index + cases_for_a_shape - 1) / cases_for_a_shape : index;
-    return {std::move(draw), scramble(~settings_.seed) + shape, shape < (is_on_a_device() ? 2 : tiny_cases), sizes_, settings_.max_cells};
+    const Int shape =
+        is_on_a_device() ? (index + cases_for_a_shape - 1) / cases_for_a_shape : index;
+    return {std::move(draw), scramble(~settings_.seed) + shape,
+            shape < (is_on_a_device() ? 2 : tiny_cases), sizes_, settings_.max_cells};
   }
 
   void count(const Attempt& attempt, bool takes_failures) {
@@ -87,8 +95,10 @@ class KernelSearch {
     if (attempt.outcome == KernelOutcome::refused) return;
     const auto is_large = [](const auto& named) { return named.second > trivial_cells; };
     Share ignored;
-    Share& share = attempt.cells() > trivial_cells || std::ranges::any_of(attempt.draw.integers, is_large)
-                       ? result_.substantial : ignored;
+    Share& share =
+        attempt.cells() > trivial_cells || std::ranges::any_of(attempt.draw.integers, is_large)
+            ? result_.substantial
+            : ignored;
     ++share.sent;
     if (attempt.outcome == KernelOutcome::skipped) return result_.count_skip(attempt.fault.message);
     ++share.run;
@@ -99,7 +109,8 @@ class KernelSearch {
       return findings.note_pass(attempt);
     }
     if (!takes_failures) return;
-    const auto title = findings.meet(attempt, fmt::format("seed {}, case {}", settings_.seed, sent_));
+    const auto title =
+        findings.meet(attempt, fmt::format("seed {}, case {}", settings_.seed, sent_));
     ++(title ? result_.known[*title] : result_.failed);
   }
 
@@ -116,7 +127,8 @@ class KernelSearch {
 TestOutcome shrink_in_place(Attempts& attempts, const BodyCheck& check, std::ostream& out) {
   const Harness& harness = attempts.harness();
   TestOutcome outcome{.skipped = "no file is for this check"};
-  for (const auto& [path, saved, replayed] : replay_own_files(attempts, check, harness.settings().replay.value())) {
+  for (const auto& [path, saved, replayed] :
+       replay_own_files(attempts, check, harness.settings().replay.value())) {
     outcome.skipped.reset();
     check.watcher(saved, std::nullopt);
     const std::string name = printable(path.string());

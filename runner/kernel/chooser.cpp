@@ -97,12 +97,14 @@ Int Chooser::integer(std::string_view name, Int low, Int high) {
 }
 
 std::size_t Chooser::choice(std::string_view name, std::span<const std::string> given) {
-  if (given.empty()) throw UsageError(fmt::format("{} has nothing to choose from", in_quotes(name)));
+  if (given.empty())
+    throw UsageError(fmt::format("{} has nothing to choose from", in_quotes(name)));
   // Two values may print alike.
   std::vector<std::string> labels;
   std::set<std::string_view> seen;
   for (const std::string& label : given)
-    labels.push_back(seen.insert(label).second ? label : fmt::format("{}#{}", label, labels.size()));
+    labels.push_back(seen.insert(label).second ? label
+                                               : fmt::format("{}#{}", label, labels.size()));
   std::string key = key_for(name, drawn_.choices);
   std::size_t chosen = 0;
   if (const std::string* settled = find_named(settled_.choices, key)) {

@@ -98,8 +98,8 @@ KernelFault DrawnTensor::stray(Int byte, bool is_write) const {
                                              : "in a gap between the elements";
   return {.message = fmt::format("the kernel {} {}[{}], {}", is_write ? "wrote to" : "read", name,
                                  offset, where),
-          .statement = fmt::format("a {} outside {}, at {}", is_write ? "write" : "read", name,
-                                   offset)};
+          .statement =
+              fmt::format("a {} outside {}, at {}", is_write ? "write" : "read", name, offset)};
 }
 
 }  // namespace tensorlaws::detail

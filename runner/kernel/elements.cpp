@@ -88,7 +88,8 @@ std::optional<Bits> bits_equal_to(const Element& element, long double number) {
   if (!facts_of(*element.dtype).is_floating()) return std::nullopt;
   const RealFormat format(*element.dtype);
   const std::uint64_t digits = std::isnan(number) ? format.significand_mask / 2 + 1 : 0;
-  return from_parts(*element.dtype, format.pack(std::signbit(number), format.top_exponent, digits), 0);
+  return from_parts(*element.dtype, format.pack(std::signbit(number), format.top_exponent, digits),
+                    0);
 }
 
 }  // namespace

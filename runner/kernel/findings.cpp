@@ -17,7 +17,7 @@ constexpr Int enough_trouble = 60;
 constexpr Int trouble_of_a_plain_finding = 20;
 constexpr Int trouble_of_a_twisted_finding = 3;
 
-constexpr std::size_t worked_cases_kept = 12;
+constexpr std::size_t worked_cases_kept = 16;
 constexpr Int most_cells_that_worked = 2'000;
 
 }  // namespace
@@ -30,19 +30,22 @@ void KernelFindings::take_known(const ReplayedFile& file, std::ostream& out) {
     return fmt::format("{} {}, and excuses nothing.", heading, printable(why));
   };
   if (!attempt.failed()) {
-    const std::string note = dismiss(why_not ? "is skipped, because " + *why_not : "is mended: it no longer fails");
+    const std::string note =
+        dismiss(why_not ? "is skipped, because " + *why_not : "is mended: it no longer fails");
     if (!why_not && attempts_.harness().settings().strict)
       complaints_ += note + " Remove it: the run is strict.\n";
     out << note << '\n';
   } else if (!failure || !failure->worked_draws) {
-    out << dismiss("records too little") << " To record it: "
-        << command_to_shrink(attempts_.harness(), file.path) << '\n';
+    out << dismiss("records too little")
+        << " To record it: " << command_to_shrink(attempts_.harness(), file.path) << '\n';
   } else if (const auto other = misfit(file.saved.kernel.value(), attempt)) {
     out << dismiss("is skipped, because " + *other) << '\n';
   } else if (!failure->gave.empty() && !failure->gave.contains(attempt.fault.statement)) {
-    complaints_ += fmt::format("FAILED: {}\n{}", dismiss("now fails in another way"), account_of(attempt));
+    complaints_ +=
+        fmt::format("FAILED: {}\n{}", dismiss("now fails in another way"), account_of(attempt));
   } else {
-    const Known& known = known_.emplace_back(Known{cause_of(attempts_, attempt), file.path.filename()});
+    const Known& known =
+        known_.emplace_back(Known{cause_of(attempts_, attempt), file.path.filename()});
     if (known.cause.precondition) plan_.avoid(*known.cause.precondition, true);
     out << heading << " holds: " << printable(failure->summary) << '\n';
   }
@@ -73,9 +76,8 @@ void KernelFindings::load_known(const BodyCheck& check, std::ostream& out) {
 }
 
 const KernelFindings::Known* KernelFindings::excuse_for(const Attempt& failed) const {
-  const auto found = std::ranges::find_if(known_, [&](const Known& known) {
-    return known.cause.explains(failed);
-  });
+  const auto found = std::ranges::find_if(
+      known_, [&](const Known& known) { return known.cause.explains(failed); });
   return found == known_.end() ? nullptr : &*found;
 }
 
@@ -152,7 +154,7 @@ void KernelFindings::enter(KernelFinding entered, const Attempt& reduced) {
   KernelFinding& finding = fresh_.emplace_back(std::move(entered));
   // Whatever ends the run from here on, the failure is on disk and is reported.
   finding.save(harness, "-unshrunk");
-  const Attempt small = shrunk_case(attempts_, reduced, [&](const Attempt& other) {
+  const auto [small, neighbours] = shrunk_case(attempts_, reduced, [&](const Attempt& other) {
     const KernelFinding* earlier = earlier_like(other);
     return excuse_for(other) != nullptr || (earlier != nullptr && earlier != &finding);
   });
@@ -163,10 +165,12 @@ void KernelFindings::enter(KernelFinding entered, const Attempt& reduced) {
     trouble_ += trouble_of_a_plain_finding;
     return;
   }
+  for (const Attempt& passed : neighbours) note_pass(passed);
   finding.save(harness);
   const auto precondition = finding.cause.precondition;
   if (!precondition) {
-    trouble_ += finding.cause.shrunk.spoils || finding.repeats > 1 ? enough_trouble : trouble_of_a_plain_finding;
+    trouble_ += finding.cause.shrunk.spoils || finding.repeats > 1 ? enough_trouble
+                                                                   : trouble_of_a_plain_finding;
     return;
   }
   trouble_ += trouble_of_a_twisted_finding;
@@ -177,8 +181,9 @@ void KernelFindings::enter(KernelFinding entered, const Attempt& reduced) {
   // The stronger keyword on a tensor makes the weaker one needless.
   std::erase_if(fresh_, [&](const KernelFinding& other) {
     const auto& weaker = other.cause.precondition;
-    const bool is_needless = weaker && weaker->kind == precondition->kind && weaker->tensor == precondition->tensor &&
-                             weaker->value != precondition->value && precondition->rules_out(other.cause.shrunk.draw.twists);
+    const bool is_needless =
+        weaker && weaker != precondition && weaker->kind != Precondition::Kind::like &&
+        precondition->rules_out(std::span(other.cause.shrunk.draw.twists).first(1));
     if (is_needless) other.remove_file();
     return is_needless;
   });
@@ -203,7 +208,8 @@ std::string KernelFindings::reports() {
     if (finding.worked) finding.save(harness);
     text += fmt::format("FAILED {} ({})\n{}", printable(harness.target().name), finding.origin,
                         account_of(finding.cause.shrunk));
-    const std::string keyword = finding.worked ? keyword_for(finding.cause, harness.declaration().language) : "";
+    const std::string keyword =
+        finding.worked ? keyword_for(finding.cause, harness.declaration().language) : "";
     if (!keyword.empty()) {
       text += fmt::format("  If your kernel need not take this, {}.\n", keyword);
       keywords += fmt::format("  {}\n", keyword);
@@ -216,7 +222,9 @@ std::string KernelFindings::reports() {
     }
     text += '\n';
   }
-  return fresh_.size() > 1 && !keywords.empty() ? text + "To state them all as preconditions:\n" + keywords : text;
+  return fresh_.size() > 1 && !keywords.empty()
+             ? text + "To state them all as preconditions:\n" + keywords
+             : text;
 }
 
 }  // namespace tensorlaws::detail

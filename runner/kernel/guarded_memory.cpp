@@ -17,7 +17,7 @@ struct TouchCatcher {
   static inline GuardedMemory* newest = nullptr;
   static inline std::array<std::byte*, 8192> touches{};
   static inline std::atomic<std::size_t> count = 0;
-  static inline struct sigaction others {};
+  static inline struct sigaction others{};
   static inline void (*on_sweep)() = nullptr;
 
   static std::span<std::byte* const> all() {
@@ -51,8 +51,8 @@ Int GuardedMemory::page_size() {
 void GuardedMemory::watch(void (*on_sweep)()) {
   TouchCatcher::count = 0;
   TouchCatcher::on_sweep = on_sweep;
-  struct sigaction ours {};
-  struct sigaction before {};
+  struct sigaction ours{};
+  struct sigaction before{};
   ours.sa_sigaction = TouchCatcher::handle;
   ours.sa_flags = SA_SIGINFO | SA_ONSTACK;
   // For each run, since a library may have taken the signal meanwhile.
@@ -98,7 +98,12 @@ void GuardedMemory::open(Int first, Int end) {
 }
 
 void GuardedMemory::erase(Int first, Int count) {
-  for (Int at = first; at < first + count; ++at) start_[at] = filler_[at & (sizeof(Filler) - 1)];
+  constexpr Int period = sizeof(Filler);
+  for (Int at = first, length = 0; at < first + count; at += length) {
+    const Int phase = at & (period - 1);
+    length = std::min(period - phase, first + count - at);
+    std::memcpy(start_ + at, &filler_[phase], length);
+  }
 }
 
 std::optional<Int> GuardedMemory::change_in(Int first, Int end) const {

@@ -83,8 +83,12 @@ KernelRequest to_kernel_request(std::string_view line) {
 
 bool take_attempt(std::string_view& text, const KernelRequest& request, Attempt& attempt) {
   const KernelDraw& sent = request.draw;
-  const Attempt blank{{}, {.test = sent.test, .check = sent.check, .seed = sent.seed,
-                           .values = sent.values, .cells = sent.cells}};
+  const Attempt blank{{},
+                      {.test = sent.test,
+                       .check = sent.check,
+                       .seed = sent.seed,
+                       .values = sent.values,
+                       .cells = sent.cells}};
   attempt = blank;
   for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
     const Json line = parsed(text.substr(0, end));

@@ -93,7 +93,7 @@ AllowedTwists allowed_twists(const TensorSpec& spec) {
           axes & ~1U,
           signed_axes,
           spec.may_repeat ? signed_axes : 0,
-          far ? axes : 0,
+          far && options.far_stride ? axes : 0,
           far && options.pool ? 1U << options.pool_axis : 0};
 }
 
@@ -107,7 +107,8 @@ bool allows(const TensorSpec& spec, const Twist& twist) {
     const TwistKind kind = stride < 0    ? TwistKind::reversed
                            : stride == 0 ? TwistKind::broadcast
                                          : TwistKind::step;
-    const bool is_plain = stride == stride_of(spec.dims, axis) || (stride == 0 && spec.dims[axis] == 1);
+    const bool is_plain =
+        stride == stride_of(spec.dims, axis) || (stride == 0 && spec.dims[axis] == 1);
     if (!is_plain && !allows(spec, {kind, {}, static_cast<Int>(axis)})) return false;
   }
   return true;

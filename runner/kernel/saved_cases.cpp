@@ -44,9 +44,12 @@ std::optional<std::string> first_unlike(const auto& saved, const auto& drawn, au
   return std::nullopt;
 }
 
-std::vector<KernelDraw> draws_for(const Case& one, const BodyCheck& check, const std::string& test) {
-  if (one.kernel) return one.kernel->test == test ? std::vector{*one.kernel} : std::vector<KernelDraw>();
-  std::vector<KernelDraw> draws = check.draws_of ? check.draws_of(one.program) : std::vector<KernelDraw>();
+std::vector<KernelDraw> draws_for(const Case& one, const BodyCheck& check,
+                                  const std::string& test) {
+  if (one.kernel)
+    return one.kernel->test == test ? std::vector{*one.kernel} : std::vector<KernelDraw>();
+  std::vector<KernelDraw> draws =
+      check.draws_of ? check.draws_of(one.program) : std::vector<KernelDraw>();
   for (KernelDraw& draw : draws) {
     draw.test = test;
     draw.check = check.number;
@@ -62,10 +65,11 @@ std::string KernelFinding::file_text(const Harness& harness) const {
     text += to_json({.program = {}, .kernel = draw}, JsonStyle::json_line);
   const KernelFault& fault = cause.shrunk.fault;
   // A traceback would put this machine's paths in the file.
-  SavedFailure failure{.kinds = {fault.kind},
-                       .summary = abridged_message(fault.message.substr(0, fault.message.find('\n'))),
-                       .repeats = repeats,
-                       .worked_draws = worked};
+  SavedFailure failure{
+      .kinds = {fault.kind},
+      .summary = abridged_message(fault.message.substr(0, fault.message.find('\n'))),
+      .repeats = repeats,
+      .worked_draws = worked};
   if (is_stable) failure.gave = {fault.statement};
   return text + to_json({.program = {},
                          .failure = failure,
@@ -77,7 +81,8 @@ std::string KernelFinding::file_text(const Harness& harness) const {
 void KernelFinding::save(const Harness& harness, std::string_view suffix) {
   const std::string& test = harness.target().name;
   const std::size_t start = test.find("::") == std::string::npos ? 0 : test.find("::") + 2;
-  Report fresh = save_for_replay(harness, test.substr(start) + std::string(suffix), file_text(harness));
+  Report fresh =
+      save_for_replay(harness, test.substr(start) + std::string(suffix), file_text(harness));
   if (fresh.file && fresh.file != saved.file) remove_file();
   saved = std::move(fresh);
 }
@@ -88,7 +93,9 @@ void KernelFinding::remove_file() const {
 
 std::optional<std::string> misfit(const KernelDraw& saved, const Attempt& again) {
   if (again.outcome == KernelOutcome::skipped) return again.fault.message;
-  const auto assignment = [](const auto& entry) { return fmt::format("{} = {}", entry.first, entry.second); };
+  const auto assignment = [](const auto& entry) {
+    return fmt::format("{} = {}", entry.first, entry.second);
+  };
   if (auto why = first_unlike(saved.integers, again.draw.integers, assignment)) return why;
   if (auto why = first_unlike(saved.choices, again.draw.choices, assignment)) return why;
   const auto entries = [](const auto& list) { return "those entries of " + list.first; };
@@ -101,7 +108,8 @@ std::optional<std::string> misfit(const KernelDraw& saved, const Attempt& again)
   return std::nullopt;
 }
 
-std::optional<ReplayedDraw> replay_case(Attempts& attempts, const BodyCheck& check, const Case& one) {
+std::optional<ReplayedDraw> replay_case(Attempts& attempts, const BodyCheck& check,
+                                        const Case& one) {
   Harness& harness = attempts.harness();
   std::optional<ReplayedDraw> replayed;
   for (const KernelDraw& draw : draws_for(one, check, harness.target().name)) {
@@ -115,7 +123,8 @@ std::optional<ReplayedDraw> replay_case(Attempts& attempts, const BodyCheck& che
   }
   const auto kind_of = [](const std::string& device) { return device.substr(0, device.find(':')); };
   if (replayed && !one.device.empty() && kind_of(one.device) != kind_of(harness.target().device))
-    replayed->misfit = fmt::format("it failed on the device {}, which is not given", in_quotes(one.device));
+    replayed->misfit =
+        fmt::format("it failed on the device {}, which is not given", in_quotes(one.device));
   return replayed;
 }
 
@@ -125,7 +134,8 @@ std::vector<ReplayedFile> replay_own_files(Attempts& attempts, const BodyCheck& 
   std::vector<ReplayedFile> files;
   for (const std::filesystem::path& file : case_files_in(path)) {
     std::vector<Case> cases;
-    read_cases(file, harness.settings().max_replayed_cells, [&](Case one) { cases.push_back(std::move(one)); });
+    read_cases(file, harness.settings().max_replayed_cells,
+               [&](Case one) { cases.push_back(std::move(one)); });
     const Case& last = cases.back();
     if (last.kernel ? last.kernel->check != check.number : last.subject != harness.target().name)
       continue;
@@ -136,7 +146,8 @@ std::vector<ReplayedFile> replay_own_files(Attempts& attempts, const BodyCheck& 
   return files;
 }
 
-TestOutcome replay_body(Attempts& attempts, const BodyCheck& check, const std::filesystem::path& path) {
+TestOutcome replay_body(Attempts& attempts, const BodyCheck& check,
+                        const std::filesystem::path& path) {
   Harness& harness = attempts.harness();
   TestOutcome outcome{.skipped = "the file is not for this test"};
   const auto files = case_files_in(path);

@@ -38,7 +38,8 @@ struct ReplayedDraw {
 };
 
 /// Runs a saved case. None if it is for another test.
-std::optional<ReplayedDraw> replay_case(Attempts& attempts, const BodyCheck& check, const Case& one);
+std::optional<ReplayedDraw> replay_case(Attempts& attempts, const BodyCheck& check,
+                                        const Case& one);
 
 /// Why `again` was not the case that `saved` describes, if so.
 std::optional<std::string> misfit(const KernelDraw& saved, const Attempt& again);
@@ -54,6 +55,7 @@ struct ReplayedFile {
 std::vector<ReplayedFile> replay_own_files(Attempts& attempts, const BodyCheck& check,
                                            const std::filesystem::path& path);
 
-TestOutcome replay_body(Attempts& attempts, const BodyCheck& check, const std::filesystem::path& path);
+TestOutcome replay_body(Attempts& attempts, const BodyCheck& check,
+                        const std::filesystem::path& path);
 
 }  // namespace tensorlaws::detail

@@ -20,6 +20,7 @@ constexpr Seconds time_to_shrink{12};
 constexpr Seconds time_to_shrink_a_death{25};
 /// Longer lists are made smaller only in stretches.
 constexpr std::size_t short_list = 12;
+constexpr std::size_t neighbours_kept = 8;
 /// Whether a hard value lands on the cell that matters is luck, so a smaller case gets more tries.
 constexpr std::uint32_t seeds_for_hard_values = 8;
 
@@ -111,7 +112,8 @@ Draws with_smaller_integer(const Attempt& best, std::size_t k) {
   Ints numbers = smaller_numbers(value);
   std::erase_if(numbers, [&](Int number) { return least > 0 && number <= least; });
   if (least > 0) numbers.insert(numbers.begin(), least);
-  const bool has_equals = std::ranges::count(best.draw.integers, value, &std::pair<std::string, Int>::second) > 1;
+  const bool has_equals =
+      std::ranges::count(best.draw.integers, value, &std::pair<std::string, Int>::second) > 1;
   for (const Int number : numbers) {
     KernelDraw smaller = best.draw;
     smaller.integers[k].second = number;
@@ -158,13 +160,15 @@ Draws with_smaller_list(const Attempt& best, std::size_t k) {
 
 class CaseShrinker {
  public:
-  CaseShrinker(Attempts& attempts, Attempt failed, const std::function<bool(const Attempt&)>& is_another)
+  CaseShrinker(Attempts& attempts, Attempt failed,
+               const std::function<bool(const Attempt&)>& is_another)
       : attempts_(attempts), best_(std::move(failed)), is_another_(is_another) {}
 
-  Attempt result() && {
+  ShrunkCase result() && {
     for (std::uint32_t seeds = 1; has_time();) {
       bool improved = false;
-      for (const auto candidates : {with_plainer_twist, with_plainer_choice, with_smaller_integer, with_smaller_list}) {
+      for (const auto candidates :
+           {with_plainer_twist, with_plainer_choice, with_smaller_integer, with_smaller_list}) {
         for (std::size_t k = 0; k <= most_draws_of_a_kind; ++k) {
           while (has_time() && takes_one_of(candidates(best_, k), seeds)) improved = true;
         }
@@ -173,18 +177,20 @@ class CaseShrinker {
       if (seeds > 1 || !has_hard_values(best_.draw)) break;
       seeds = seeds_for_hard_values;
     }
-    return std::move(best_);
+    return {std::move(best_), std::move(neighbours_)};
   }
 
  private:
   bool has_time() const {
-    return std::chrono::steady_clock::now() - start_ < (best_.spoils ? time_to_shrink_a_death : time_to_shrink);
+    return std::chrono::steady_clock::now() - start_ <
+           (best_.spoils ? time_to_shrink_a_death : time_to_shrink);
   }
 
   /// Stray memory decides whether a bad address kills, and wrong cells say more than a death.
   bool is_the_same(const Attempt& next) const {
     const FailureKind kind = best_.fault.kind;
-    return next.failed() && (next.fault.kind == kind || (kind == FailureKind::crash && next.fault.kind == FailureKind::cells));
+    return next.failed() && (next.fault.kind == kind ||
+                             (kind == FailureKind::crash && next.fault.kind == FailureKind::cells));
   }
 
   bool takes_one_of(Draws draws, std::uint32_t seeds) {
@@ -192,7 +198,12 @@ class CaseShrinker {
       for (std::uint32_t turn = 0; turn < seeds && has_time(); ++turn, ++draw.seed) {
         if (!tried_.insert(line_for({draw})).second) continue;
         Attempt next = attempts_.guess(draw, terms_for(best_.fault.kind));
-        if (!is_the_same(next) || !(weight_of(next) < weight_of(best_)) || is_another_(next)) continue;
+        if (next.outcome == KernelOutcome::passed) {
+          neighbours_.insert(neighbours_.begin(), next);
+          neighbours_.resize(std::min(neighbours_.size(), neighbours_kept));
+        }
+        if (!is_the_same(next) || !(weight_of(next) < weight_of(best_)) || is_another_(next))
+          continue;
         best_ = std::move(next);
         return true;
       }
@@ -204,12 +215,13 @@ class CaseShrinker {
   Attempt best_;
   const std::function<bool(const Attempt&)>& is_another_;
   std::set<std::string> tried_;
+  std::vector<Attempt> neighbours_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace
 
-Attempt shrunk_case(Attempts& attempts, Attempt failed,
+ShrunkCase shrunk_case(Attempts& attempts, Attempt failed,
                     const std::function<bool(const Attempt&)>& is_another) {
   return CaseShrinker(attempts, std::move(failed), is_another).result();
 }

@@ -96,7 +96,8 @@ void TwistPlan::add_further(std::vector<Twist>& twists, Dice& dice) {
     const auto clashes = [&](const Twist& twist) {
       return twist.tensor == other.tensor && (is_far(twist) || twist.kind == other.kind);
     };
-    if (!is_far(other) && std::ranges::none_of(twists, clashes)) twists.push_back(varied(other, dice));
+    if (!is_far(other) && std::ranges::none_of(twists, clashes))
+      twists.push_back(varied(other, dice));
   }
 }
 
@@ -109,7 +110,8 @@ void TwistPlan::link_twins(std::vector<Twist>& twists) const {
     if (found == twists.end()) continue;
     Twist shared = *found;
     std::erase_if(twists, on_either);
-    for (const std::string& name : {link.twin, link.tensor}) twists.emplace_back(shared).tensor = name;
+    for (const std::string& name : {link.twin, link.tensor})
+      twists.emplace_back(shared).tensor = name;
   }
 }
 
@@ -132,10 +134,12 @@ void TwistPlan::add_targets(const TensorNote& tensor) {
   for (std::size_t kind = 0; kind < drawn_twist_kinds; ++kind) {
     for (Int variant = 0; tensor.allowed.at(kind) >> variant != 0; ++variant) {
       Twist twist{static_cast<TwistKind>(kind), tensor.name, variant};
-      if (twist.kind == TwistKind::offset) twist = {twist.kind, tensor.name, 0, {offset_grains.at(variant), 1}};
+      if (twist.kind == TwistKind::offset)
+        twist = {twist.kind, tensor.name, 0, {offset_grains.at(variant), 1}};
       if ((tensor.allowed.at(kind) >> variant & 1) == 0 || target_of(twist)) continue;
       Target& target = targets_.emplace_back(Target{twist});
-      for (const auto& [precondition, is_known] : avoided_) apply(precondition, target, true, is_known);
+      for (const auto& [precondition, is_known] : avoided_)
+        apply(precondition, target, true, is_known);
     }
   }
 }
@@ -158,7 +162,8 @@ void TwistPlan::note(const Attempt& attempt) {
     ++(passed ? own_layout_.passed : own_layout_.refused);
 }
 
-void TwistPlan::apply(const Precondition& precondition, Target& target, bool closes, bool is_known) {
+void TwistPlan::apply(const Precondition& precondition, Target& target, bool closes,
+                      bool is_known) {
   if (precondition.kind == Precondition::Kind::like || !precondition.rules_out({&target.twist, 1}))
     return;
   target.is_suspect = true;

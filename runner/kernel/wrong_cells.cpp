@@ -20,9 +20,11 @@ std::string origin_of(const std::byte* value, const Element& element,
   std::vector<std::string> places;
   for (const DrawnTensor& tensor : tensors) {
     const TensorRole role = tensor.spec.role;
-    if (tensor.spec.element.size != width || role == TensorRole::indices || role == TensorRole::table)
+    if (tensor.spec.element.size != width || role == TensorRole::indices ||
+        role == TensorRole::table)
       continue;
-    for (std::size_t at = 0; role != TensorRole::output && at < tensor.initial.size(); at += width) {
+    for (std::size_t at = 0; role != TensorRole::output && at < tensor.initial.size();
+         at += width) {
       if (places.size() > 1 || !same_value(element, &tensor.initial[at], value)) continue;
       const Ints coordinate = coordinate_of(tensor.spec.dims, static_cast<Int>(at / width));
       places.push_back(tensor.name + bracketed(coordinate));

@@ -29,7 +29,8 @@ BodyRun* current = nullptr;
 std::exception_ptr pending;
 
 std::byte* address_in(const Json& json) {
-  return reinterpret_cast<std::byte*>(json.get<std::uintptr_t>());  // NOLINT(performance-no-int-to-ptr)
+  return reinterpret_cast<std::byte*>(
+      json.get<std::uintptr_t>());  // NOLINT(performance-no-int-to-ptr)
 }
 
 std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
@@ -50,18 +51,20 @@ TensorSpec spec_in(const Json& question, TensorRole role) {
           question.at(2),
           element_named(to_text(question.at(3))),
           {given<Int>(options.at(0)), options.at(1), tensor_in(options.at(2)), options.at(3),
-           options.at(4), options.at(5), options.at(6)}};
+           options.at(4), options.at(5), options.at(6), options.at(7)}};
 }
 
 Json described(const DrawnTensor& tensor) {
   const KernelLayout& layout = tensor.layout;
-  const bool holds_values = tensor.spec.role == TensorRole::indices || tensor.spec.role == TensorRole::table;
+  const bool holds_values =
+      tensor.spec.role == TensorRole::indices || tensor.spec.role == TensorRole::table;
   const bool is_shifted = std::ranges::any_of(tensor.twists, [](const Twist& twist) {
     return twist.kind == TwistKind::offset && variant_of(twist) == 0;
   });
-  return Json::array({tensor.name, address_of(tensor.data()), layout.dims, layout.strides,
-                      layout.lowest, layout.end, is_shifted, tensor.spec.element.size,
-                      holds_values ? address_of(tensor.values.data()) : address_of(tensor.initial.data())});
+  return Json::array(
+      {tensor.name, address_of(tensor.data()), layout.dims, layout.strides, layout.lowest,
+       layout.end, is_shifted, tensor.spec.element.size,
+       holds_values ? address_of(tensor.values.data()) : address_of(tensor.initial.data())});
 }
 
 Json draw_tensor(BodyRun& run, const Json& question) {
@@ -73,8 +76,9 @@ Json draw_tensor(BodyRun& run, const Json& question) {
 }
 
 Json draw_indices(BodyRun& run, const Json& q) {
-  return described(run.indices(to_text(q.at(1)), spec_in(q, TensorRole::indices),
-                               {tensor_in(q.at(5)), q.at(6), given<Int>(q.at(7)), q.at(8), given<Int>(q.at(9)), q.at(10)}));
+  return described(run.indices(
+      to_text(q.at(1)), spec_in(q, TensorRole::indices),
+      {tensor_in(q.at(5)), q.at(6), given<Int>(q.at(7)), q.at(8), given<Int>(q.at(9)), q.at(10)}));
 }
 
 Json bits(BodyRun& /*run*/, const Json& question) {
@@ -82,7 +86,8 @@ Json bits(BodyRun& /*run*/, const Json& question) {
   const Element element = element_named(to_text(question.at(1)));
   CellBytes bytes(element.size);
   if (!put_number(element, std::strtold(number.c_str(), nullptr), bytes.data()))
-    throw UsageError(fmt::format("{} cannot hold exactly {}", type_name(element), to_text(question.at(3))));
+    throw UsageError(
+        fmt::format("{} cannot hold exactly {}", type_name(element), to_text(question.at(3))));
   return bytes;
 }
 
@@ -110,7 +115,8 @@ Json take_models(BodyRun& run, const Json& question) {
 /// For a device: the address of the memory, the parts of it to copy, and whether it is far.
 Json windows(BodyRun& run, const Json& question) {
   const DrawnTensor& tensor = run.tensor(TensorId{question.at(1)});
-  return Json::array({address_of(tensor.memory().start()), tensor.memory().windows(), tensor.layout.is_far});
+  return Json::array(
+      {address_of(tensor.memory().start()), tensor.memory().windows(), tensor.layout.is_far});
 }
 
 Json stray_write(BodyRun& run, const Json& question) {
@@ -126,35 +132,48 @@ Json end(BodyRun& /*run*/, const Json& question) {
   if (how == "unsuitable") throw Redraw{why};
   if (how == "too slow") throw Redraw{why, Redraw::Because::too_large};
   if (how == "mistaken") throw UsageError(why);
-  const FailureKind kind = how == "spoilt" ? FailureKind::crash : how == "no array" ? FailureKind::shape : FailureKind::wrong_refusal;
+  const FailureKind kind = how == "spoilt"     ? FailureKind::crash
+                           : how == "no array" ? FailureKind::shape
+                                               : FailureKind::wrong_refusal;
   throw KernelFault{kind, why, words_of(why.substr(0, why.find('\n')))};
 }
 
 const std::map<std::string_view, Json (*)(BodyRun&, const Json&)> verbs{
-    {"extent", [](BodyRun& run, const Json& q) -> Json {
-       return run.choose.extent(to_text(q.at(1)), {q.at(2), given<Int>(q.at(3)).value_or(ExtentOptions().max), q.at(4)});
+    {"extent",
+     [](BodyRun& run, const Json& q) -> Json {
+       return run.choose.extent(
+           to_text(q.at(1)), {q.at(2), given<Int>(q.at(3)).value_or(ExtentOptions().max), q.at(4)});
      }},
-    {"extents", [](BodyRun& run, const Json& q) -> Json {
+    {"extents",
+     [](BodyRun& run, const Json& q) -> Json {
        Ints extents;
        for (const Json& name : q.at(1)) extents.push_back(run.choose.extent(to_text(name), {}));
        return extents;
      }},
-    {"integer", [](BodyRun& run, const Json& q) -> Json { return run.choose.integer(to_text(q.at(1)), q.at(2), q.at(3)); }},
-    {"choice", [](BodyRun& run, const Json& q) -> Json {
+    {"integer",
+     [](BodyRun& run, const Json& q) -> Json {
+       return run.choose.integer(to_text(q.at(1)), q.at(2), q.at(3));
+     }},
+    {"choice",
+     [](BodyRun& run, const Json& q) -> Json {
        return run.choose.choice(to_text(q.at(1)), q.at(2).get<std::vector<std::string>>());
      }},
-    {"lengths", [](BodyRun& run, const Json& q) -> Json {
-       return run.choose.lengths(to_text(q.at(1)), q.at(2), {q.at(3), given<Int>(q.at(4)).value_or(LengthOptions().max)});
+    {"lengths",
+     [](BodyRun& run, const Json& q) -> Json {
+       return run.choose.lengths(to_text(q.at(1)), q.at(2),
+                                 {q.at(3), given<Int>(q.at(4)).value_or(LengthOptions().max)});
      }},
     {"input", draw_tensor},
     {"inout", draw_tensor},
     {"output", draw_tensor},
     {"indices", draw_indices},
-    {"table", [](BodyRun& run, const Json& q) {
+    {"table",
+     [](BodyRun& run, const Json& q) {
        return described(run.table(to_text(q.at(1)), spec_in(q, TensorRole::table), q.at(5)));
      }},
     {"bits", bits},
-    {"effort", [](BodyRun& run, const Json&) {
+    {"effort",
+     [](BodyRun& run, const Json&) {
        run.is_interpreted = true;
        return run.effort() ? Json(*run.effort()) : Json();
      }},
@@ -215,8 +234,12 @@ const char* tensorlaws_ask(const char* text) {
 void* tensorlaws_malloc(void* /*context*/, std::size_t size) {
   return tensorlaws::detail::poisoned(std::malloc(size), size);
 }
-void* tensorlaws_calloc(void* /*context*/, std::size_t count, std::size_t size) { return std::calloc(count, size); }
-void* tensorlaws_realloc(void* /*context*/, void* block, std::size_t size) { return std::realloc(block, size); }
+void* tensorlaws_calloc(void* /*context*/, std::size_t count, std::size_t size) {
+  return std::calloc(count, size);
+}
+void* tensorlaws_realloc(void* /*context*/, void* block, std::size_t size) {
+  return std::realloc(block, size);
+}
 void tensorlaws_free(void* /*context*/, void* block, std::size_t /*size*/) { std::free(block); }
 }
 #pragma GCC visibility pop

@@ -106,7 +106,8 @@ void serve_in_test(const Body& body) {
       thrown = std::current_exception();
     }
     for (const Observation& complaint : listener.amended({})) {
-      if (complaint.outcome == Outcome::unsupported) throw SkippedCase{"unsupported: " + complaint.message};
+      if (complaint.outcome == Outcome::unsupported)
+        throw SkippedCase{"unsupported: " + complaint.message};
       throw KernelFault{FailureKind::wrong_refusal, complaint.message, words_of(complaint.message)};
     }
     if (thrown) std::rethrow_exception(thrown);

@@ -5,8 +5,6 @@
 #include <iostream>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "runner/kernel/check.hpp"
 #include "sdk/cpp/gtest/child_side.hpp"
 #include "sdk/cpp/gtest/parent_side.hpp"
@@ -33,7 +31,9 @@ void mark_skipped(const std::string& reason) { GTEST_SKIP() << reason; }
 /// glibc hands out a small block that was just freed as it is, and so without our poison.
 std::string without_heap_cache() {
   const char* theirs = std::getenv("GLIBC_TUNABLES");
-  return fmt::format("GLIBC_TUNABLES=glibc.malloc.tcache_count=0:{}", theirs ? theirs : "");
+  // glibc turns a last colon into a zero, after which a sanitizer would read no more variables.
+  const std::string first = theirs && *theirs ? std::string(theirs) + ':' : "";
+  return "GLIBC_TUNABLES=" + first + "glibc.malloc.tcache_count=0";
 }
 
 testing::AssertionResult check_in_child(const KernelBody& given, BodyCheck check) {

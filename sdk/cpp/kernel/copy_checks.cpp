@@ -53,7 +53,8 @@ SavedView dense_view(const Ints& dims, std::vector<F32> cells) {
 std::optional<SavedView> view_by(const SavedView& t, const Result<reference::maps::Map>& map) {
   if (!map || std::ranges::count(map->dims, 0) > 0) return std::nullopt;
   const auto offset_of = [&](const Ints& at) {
-    return std::inner_product(t.strides.begin(), t.strides.end(), map->source(at).begin(), t.offset);
+    return std::inner_product(t.strides.begin(), t.strides.end(), map->source(at).begin(),
+                              t.offset);
   };
   const Ints origin(map->dims.size(), 0);
   SavedView view{t.cells, map->dims, {}, offset_of(origin)};
@@ -67,13 +68,19 @@ std::optional<SavedView> made_by(const Op& op, const SavedView& t) {
   using Made = std::optional<SavedView>;
   return std::visit(
       Overloaded{
-          [&](const op::Slice& o) { return view_by(t, maps::slice(t.dims, o.axis, o.start, o.stop, o.step)); },
+          [&](const op::Slice& o) {
+            return view_by(t, maps::slice(t.dims, o.axis, o.start, o.stop, o.step));
+          },
           [&](const op::Select& o) { return view_by(t, maps::select(t.dims, o.axis, o.index)); },
           [&](const op::Flip& o) { return view_by(t, maps::flip(t.dims, o.axis)); },
           [&](const op::Permute& o) { return view_by(t, maps::permute(t.dims, o.axes)); },
-          [&](const op::BroadcastTo& o) { return view_by(t, maps::broadcast_to(t.dims, o.dims, no_limits)); },
+          [&](const op::BroadcastTo& o) {
+            return view_by(t, maps::broadcast_to(t.dims, o.dims, no_limits));
+          },
           [&](const op::FromValues& o) -> Made { return dense_view(o.dims, expand(o.values)); },
-          [&](const op::Filled& o) -> Made { return dense_view(o.dims, std::vector(cell_count(o.dims), o.value)); },
+          [&](const op::Filled& o) -> Made {
+            return dense_view(o.dims, std::vector(cell_count(o.dims), o.value));
+          },
           [](const auto&) -> Made { return std::nullopt; }},
       op);
 }
@@ -120,8 +127,10 @@ KernelBody body_for(const Kernel& kernel) {
   return {kernel.options, [kernel, layout](KernelRun& k) {
             const Ints dims = drawn_dims(kernel, k);
             const auto in = k.tensor(TensorRole::input, {{}, dims, kernel.element, layout});
-            reference::Tensor wanted = kernel.axes ? reference::permute(in.model, *kernel.axes).value() : in.model;
-            const auto out = k.tensor(TensorRole::output, {{}, wanted.dims, kernel.element, layout});
+            reference::Tensor wanted =
+                kernel.axes ? reference::permute(in.model, *kernel.axes).value() : in.model;
+            const auto out =
+                k.tensor(TensorRole::output, {{}, wanted.dims, kernel.element, layout});
             out.model = std::move(wanted);
             kernel.call(in.data, in.strides, out.data, out.strides, dims);
           }};

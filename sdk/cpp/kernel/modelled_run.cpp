@@ -35,19 +35,24 @@ class NumberedElements {
       return zeros_.data();
     }
     if (number >= count_)
-      throw UsageError("a cell of a model comes from no input: give a constant as k.constant(value)");
-    const Run& run = *(std::ranges::upper_bound(runs_, number, {}, &Run::first) - 1);
+      throw UsageError(
+          "a cell of a model comes from no input: give a constant as k.constant(value)");
+    const Run& run = number >= runs_.back().first
+                         ? runs_.back()
+                         : *(std::ranges::upper_bound(runs_, number, {}, &Run::first) - 1);
     if (run.size != size)
-      throw UsageError(fmt::format("a model of {}-byte elements has one of {} bytes", size, run.size));
+      throw UsageError(
+          fmt::format("a model of {}-byte elements has one of {} bytes", size, run.size));
     return &run.bytes[(number - run.first) * size];
   }
 
   CellBytes all_of(const reference::Tensor& model, std::size_t size) {
     if (std::ssize(model.cells) != cell_count(model.dims))
-      throw UsageError(fmt::format("a model of shape {} has {} cells", bracketed(model.dims), model.cells.size()));
+      throw UsageError(fmt::format("a model of shape {} has {} cells", bracketed(model.dims),
+                                   model.cells.size()));
     CellBytes bytes(model.cells.size() * size);
-    for (std::size_t i = 0; i < model.cells.size(); ++i)
-      std::memcpy(&bytes[i * size], at(model.cells[i], size), size);
+    std::byte* next = bytes.data();
+    for (const F32 cell : model.cells) next = std::copy_n(at(cell, size), size, next);
     return bytes;
   }
 
@@ -70,7 +75,8 @@ std::string kernels_own_exception() {
   } catch (const Unsupported& unsupported) {
     throw SkippedCase{"unsupported: " + unsupported.reason};
   } catch (const tl::bad_expected_access<Error>& refusal) {
-    throw UsageError("the reference refused a step of the model with " + std::string(to_string(refusal.error())));
+    throw UsageError("the reference refused a step of the model with " +
+                     std::string(to_string(refusal.error())));
   } catch (const Redraw&) {
     throw;
   } catch (const SkippedCase&) {
@@ -104,7 +110,8 @@ class ModelledRun final : public KernelRun {
 
   Cells tensor(TensorRole role, Request request) override {
     DrawnTensor& made = run_.tensor(request.name, spec_of(role, request));
-    reference::Tensor& model = cells_.emplace_back(&made, reference::Tensor{request.dims, {}, {}, wide_limits}).second;
+    reference::Tensor& model =
+        cells_.emplace_back(&made, reference::Tensor{request.dims, {}, {}, wide_limits}).second;
     std::uint32_t number = numbered_.add(made.initial, request.element.size);
     model.cells.resize(cell_count(model.dims));
     for (F32& cell : model.cells) cell = F32::from_bits(number++);
@@ -122,10 +129,12 @@ class ModelledRun final : public KernelRun {
   }
   const void* value(F32 cell, std::size_t size) override { return numbered_.at(cell, size); }
 
-  void expect(const void* cells, const Ints& dims, const Element& element, const reference::Tensor& model) override {
+  void expect(const void* cells, const Ints& dims, const Element& element,
+              const reference::Tensor& model) override {
     const CellBytes wanted = numbered_.all_of(model, element.size);
     Ints strides;
-    while (strides.size() < dims.size()) strides.push_back(stride_of(dims, strides.size()) * static_cast<Int>(element.size));
+    while (strides.size() < dims.size())
+      strides.push_back(stride_of(dims, strides.size()) * static_cast<Int>(element.size));
     run_.expect({static_cast<const std::byte*>(cells), dims, strides, element.size},
                 {wanted.data(), model.dims, {}, element.size}, element);
   }
@@ -137,7 +146,8 @@ class ModelledRun final : public KernelRun {
     for (const auto& [tensor, model] : cells_) {
       if (model.dims != tensor->spec.dims) {
         throw UsageError(fmt::format("{} has the shape {}, and its model was given the shape {}",
-                                     tensor->name, bracketed(tensor->spec.dims), bracketed(model.dims)));
+                                     tensor->name, bracketed(tensor->spec.dims),
+                                     bracketed(model.dims)));
       }
       tensor->wanted = numbered_.all_of(model, tensor->spec.element.size);
     }
@@ -156,7 +166,9 @@ class ModelledRun final : public KernelRun {
     return {{run_.tensors().size() - 1}, made.data(), made.layout.dims, made.layout.strides, model};
   }
 
-  Integers with_values(DrawnTensor& made) { return handle(made, integers_.emplace_back(&made, made.values).second); }
+  Integers with_values(DrawnTensor& made) {
+    return handle(made, integers_.emplace_back(&made, made.values).second);
+  }
 
   BodyRun& run_;
   Int alignment_;
@@ -175,7 +187,8 @@ Body modelled(KernelBody body) {
     } catch (...) {
       // A body may call its kernel without k.call, and then no twist excuses an exception.
       const std::string message = kernels_own_exception();
-      throw KernelFault{FailureKind::wrong_refusal, "it threw an exception: " + message, words_of(message)};
+      throw KernelFault{FailureKind::wrong_refusal, "it threw an exception: " + message,
+                        words_of(message)};
     }
     modelled_run.hand_in_models();
   }};

@@ -160,6 +160,20 @@ TEST(Mistake, EmptyRange) {
   EXPECT_TRUE(copy_then<float>([](auto& k, auto*, auto*, Int n) { k.integer("at", 1, n - 1); }));
 }
 
+TEST(Mistake, ModelOfAnotherShape) {
+  EXPECT_TRUE(check_kernel<float>([](KernelCase<float>& k) {
+    const Int n = k.extent("n");
+    k.output("out", {n, 1}).model = k.input({n}).model;
+  }));
+}
+
+TEST(Mistake, DrawsDifferently) {
+  EXPECT_TRUE(copy_then<float>([](auto& k, auto*, auto*, Int) {
+    static Int calls = 0;
+    k.input({++calls});
+  }));
+}
+
 TEST(Mistake, NothingRuns) {
   EXPECT_TRUE(
       check_kernel<float>([](KernelCase<float>&) { throw tensorlaws::Unsupported{"no device"}; }));

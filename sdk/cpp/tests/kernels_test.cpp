@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstdlib>
+#include <memory>
+#include <stdexcept>
 
 #include <tensorlaws/gtest.hpp>
 
@@ -98,8 +100,8 @@ TEST(faulty_kernel, a_wrong_cell_is_shown_with_its_coordinate) {
   EXPECT_THAT(
       report_of(check_permute<std::uint8_t>(
           {1, 0}, [](auto* in, auto* out, List dims) { std::copy_n(in, dims[0] * dims[1], out); })),
-      testing::AllOf(HasSubstr("kernel(in, out, {2, 2})"), HasSubstr("at [0, 1] expected 3"),
-                     HasSubstr("got 2")));
+      testing::AllOf(HasSubstr("dims[0] = 2, dims[1] = 2"), HasSubstr("at [0, 1] expected 3"),
+                     HasSubstr("got 2 (0x02), from in[0, 1]")));
 }
 
 TEST(faulty_kernel, an_overrun_is_caught_at_either_end) {
@@ -126,13 +128,13 @@ TEST(faulty_kernel, a_read_past_the_end_is_caught) {
   EXPECT_THAT(transpose_then<std::uint8_t>([](const volatile std::uint8_t* in, auto*, Int count) {
                 [[maybe_unused]] const int past = in[count];
               }),
-              HasSubstr("in just before unreadable memory"));
+              HasSubstr("the kernel read in["));
 }
 
 TEST(faulty_kernel, a_touched_input_is_caught) {
   EXPECT_THAT(transpose_then<std::uint16_t>(
                   [](auto* in, auto*, Int) { ++const_cast<std::uint16_t*>(in)[0]; }),
-              HasSubstr("wrote to in[0]"));
+              HasSubstr("in: at [0, 0] expected no change"));
 }
 
 TEST(faulty_kernel, a_touched_gap_is_caught) {
@@ -149,7 +151,7 @@ TEST(faulty_kernel, assumed_alignment_is_caught) {
   EXPECT_THAT(transpose_then<float>([](auto*, float* out, Int count) {
                 if (count >= 8 && reinterpret_cast<std::uintptr_t>(out) % 16 != 0) std::abort();
               }),
-              HasSubstr("bytes past alignment"));
+              HasSubstr("pass {.alignment = 16}"));
 }
 
 TEST(faulty_kernel, an_index_that_wraps_is_caught) {
@@ -164,7 +166,45 @@ TEST(faulty_kernel, half_an_element_is_caught) {
   using Pair = std::array<std::uint64_t, 2>;
   EXPECT_THAT(transpose_then<Pair>(
                   [](const Pair* in, Pair* out, Int count) { out[count - 1][1] = in[0][1]; }),
-              HasSubstr("no whole element"));
+              HasSubstr("at [1, 0] expected the bytes"));
+}
+
+TEST(faulty_kernel, each_precondition_is_named) {
+  EXPECT_THAT(report_of(check_kernel<float>([](KernelCase<float>& k) {
+                const auto [rows, columns] = k.extents("rows", "columns");
+                const auto table = k.input("table", {rows, columns}, {.pool = true});
+                const auto picked = k.indices<std::int32_t>("picked", {1}, {.into = table});
+                const auto out = k.output("out", {1, columns}, {.dense_from = 0});
+                out.model = reference::index_select(table.model, 0, picked.model).value();
+                const auto start = static_cast<std::int32_t>(picked.data[0] * table.strides[0]);
+                std::copy_n(table.data + start, columns, out.data);
+              })),
+              testing::AllOf(HasSubstr("give table {.dense_from = 1}"),
+                             HasSubstr("give table {.far = false}")));
+}
+
+TEST(faulty_kernel, memory_that_it_allocates_is_poisoned) {
+  EXPECT_THAT(report_of(check_kernel<std::uint8_t>([](KernelCase<std::uint8_t>& k) {
+                const Int n = k.extent("n", {.max = 9});
+                std::unique_ptr<volatile std::uint8_t[]>(new std::uint8_t[n]()).reset();
+                const auto result = std::make_unique_for_overwrite<std::uint8_t[]>(n);
+                k.expect(std::span(result.get(), n), reference::filled({n}, k.constant(0)).value());
+              })),
+              HasSubstr("at [0] expected 0 (0x00), but it was never written"));
+}
+
+TEST(correct_kernel_body, may_refuse_a_twist_and_mix_types) {
+  EXPECT_TRUE(check_kernel<double>([](KernelCase<double>& k) {
+    const auto x =
+        k.input("x", {k.extent("n", {.max = 40, .multiple_of = k.choice("block", {4, 8})})});
+    const auto count = k.output<std::uint16_t>("count", {});
+    k.assume(x.dims[0] > 4);
+    k.call([&] {
+      if (x.strides[0] != 1) throw std::invalid_argument("x must be dense");
+      *count.data = static_cast<std::uint16_t>(x.dims[0]);
+    });
+    count.model.cells = {k.constant<std::uint16_t>(static_cast<std::uint16_t>(x.dims[0]))};
+  }));
 }
 
 TEST(kernel_options, a_mistake_is_named) {

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 
 from support import ROOT, ScratchTest
 
@@ -40,12 +41,36 @@ class Kernels(ScratchTest):
         for test, words in [
             ("SecondCheck", "expected "),
             ("Assertion", "With:  n = 7\n  Fault: an assertion failed"),
-            ("Overread", "With:  n = 3\n  Fault: it died of SIGSEGV"),
+            ("Overread", "Fault: the kernel read in["),
         ]:
             with self.subTest(test):
                 report = self.output(f"Faulty.{test}", 1, CASES=100)
                 self.assertIn(words, report)
                 self.assert_replays(report, words)
+
+    def test_the_files_that_the_release_saved_replay_and_can_be_recorded(self):
+        shutil.copytree(ROOT / "sdk/cpp/tests/released", "known")
+        for test, words in [
+            ("Permute", "expected -0 (0x80000000), got 0"),
+            ("StridedCopy", "<-- strides"),
+            ("Body", "never written"),
+        ]:
+            with self.subTest(test):
+                file, name = f"known/{test}.json", f"Released.{test}"
+                self.assertIn(words, self.output(name, 1, REPLAY=file))
+                mended = self.run_command(
+                    os.environ["FAULTY_KERNELS"],
+                    f"--gtest_filter={name}",
+                    TENSORLAWS_REPLAY=file,
+                    MENDED="1",
+                )
+                self.assertEqual(mended.returncode, 0, mended.stdout)
+                self.assertIn("records too little", self.output(name, 1, KNOWN=file, CASES=600))
+                self.output(name, 0, REPLAY=file, SHRINK=1, CASES=100)
+                self.assertIn(" holds: ", self.output(name, 0, KNOWN=file, CASES=1))
+
+    def test_the_cases_can_run_in_the_tests_own_process(self):
+        self.assertIn("wrote to out[18]", self.output("Faulty.Overrun", 1, ISOLATE=0))
 
     def test_a_file_is_for_its_own_test_alone(self):
         file = re.search(r"Saved:  (.*)", self.output("Faulty.Tail", 1))[1]
@@ -88,6 +113,13 @@ class Kernels(ScratchTest):
 
     def test_a_mistake_in_the_check_is_named(self):
         report = self.output("Mistake.*", 1)
-        for words in ("no k.output", "k.constant(value)", "from 1 to 0, is empty", "no device"):
+        for words in (
+            "no model ever changed",
+            "k.constant(value)",
+            "from 1 to 0, is empty",
+            "no device",
+            "its model was given the shape",
+            "draws differently",
+        ):
             self.assertIn(words, report)
-        self.assertIn("6 FAILED TESTS", report)
+        self.assertIn("8 FAILED TESTS", report)

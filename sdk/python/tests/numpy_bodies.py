@@ -53,7 +53,7 @@ def assumes_aligned_and_dense(x, rows, out):
 @tensorlaws.kernel
 def test_unstated(k):
     stated = {"align": 16, "dense_from": 1} if EDIT == "stated" else {}
-    check_take(k, take if EDIT == "mended" else assumes_aligned_and_dense, **stated)
+    check_take(k, take if EDIT in ("mended", "renamed") else assumes_aligned_and_dense, **stated)
 
 
 @tensorlaws.kernel

@@ -14,7 +14,15 @@ class Verdicts(KernelTest):
 
     def test_a_sound_kernel_passes_every_twist_in_every_type(self):
         report = self.report("sound", 0)
-        for twist in ("offset", "gaps", "step", "swapped axes", "reversed", "broadcast", "far pool"):
+        for twist in (
+            "offset",
+            "gaps",
+            "step",
+            "swapped axes",
+            "reversed",
+            "broadcast",
+            "far pool",
+        ):
             self.assertRegex(report, rf"{twist} +passed \d\d")
         self.assertRegex(report, r"far stride +passed \d\d")
 
@@ -101,7 +109,10 @@ class Files(KernelTest):
     def test_a_replay_passes_only_if_its_case_ran_and_passed(self):
         self.report("unstated", cases=300)
         self.report("unstated", 0, replay=KNOWN, EDIT="mended")
-        for edit, words in ("renamed", "does not draw n = "), ("stated", "does not allow the twist"):
+        for edit, words in (
+            ("renamed", "does not draw n = "),
+            ("stated", "does not allow the twist"),
+        ):
             self.assert_says(self.report("unstated", replay=KNOWN, EDIT=edit), words)
         self.assert_says(self.report("sound", replay=KNOWN), "nothing was replayed")
 
@@ -130,7 +141,7 @@ class Files(KernelTest):
         self.assert_says(self.report("unstated", 0, known="known", EDIT="mended"), "is mended")
         self.report("unstated", known="known", EDIT="mended", strict=1, cases=20)
         report = self.report("unstated", known="known", EDIT="otherwise", cases=20)
-        self.assert_says(report, "is mended")
+        self.assert_says(report, "now fails in another way")
 
     def test_a_known_finding_does_not_excuse_what_worked(self):
         self.report("unstated")

@@ -32,7 +32,9 @@ class Devices(KernelTest):
     def test_the_run_goes_on_after_a_fault_that_spoils_the_device(self):
         report = self.report("spoils_the_device", device=MOCK)
         self.assert_says(report, "it left the device unusable: an illegal memory access")
-        self.assertLessEqual({"x dense_from=1", "rows align=16"}, self.keywords(report) | {"x dense_from=1"})
+        self.assertLessEqual(
+            {"x dense_from=1", "rows align=16"}, self.keywords(report) | {"x dense_from=1"}
+        )
 
     def test_a_replay_needs_the_device_that_failed(self):
         report = self.report("leaves_its_result_unwritten", device=MOCK)

@@ -38,6 +38,8 @@ struct TensorOptions {
   std::optional<TensorId> like = {};
   /// Its offsets may pass 2^31 elements.
   bool far = true;
+  /// They may do so through one large stride, and not only as a pool.
+  bool far_stride = true;
   /// No stride is negative, or 0.
   bool positive_strides = false;
   /// It may have untouched rows along `pool_axis`, before those of its model.

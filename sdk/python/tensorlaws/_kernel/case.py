@@ -58,13 +58,14 @@ def preconditions(
     align: int = 1,
     like: Tensor | None = None,
     far: bool = True,
+    far_stride: bool = True,
     positive_strides: bool = False,
     pool: bool = False,
     pool_axis: int = 0,
 ) -> list[object]:
     """The keywords of each call that draws a tensor."""
-    twin = like and like._number
-    return [dense_from, align, twin, bool(far), bool(positive_strides), bool(pool), pool_axis]
+    flags = map(bool, (far, far_stride, positive_strides, pool))
+    return [dense_from, align, like and like._number, *flags, pool_axis]
 
 
 def label_of(value: object) -> str:

@@ -17,6 +17,8 @@ from .case import KernelCase
 from .engine import RunIsOver, ask
 
 GRID_LIMITS = (2**31 - 1, 65_535, 65_535)
+# A wide load costs more than a narrow one.
+CELLS_IN_A_STEP = 2048
 INTEGER_TYPES = {f"{s[0]}{n}": f"{s}{n}" for s in ("int", "uint") for n in (8, 16, 32, 64)}
 Handle, Builder = interpreter.TensorHandle, interpreter.InterpreterBuilder
 
@@ -116,37 +118,52 @@ class Interpreter:
         wrap(Builder, "binary_op", binary_op)
         for name in ("cast_impl", "create_fp_to_fp"):
             wrap(Builder, name, cast)
-        for name in ("set_grid_idx", "create_masked_load", "create_masked_store"):
-            wrap(Builder, name, self.step)
+        for name in ("create_masked_load", "create_masked_store"):
+            wrap(Builder, name, self.access)
+        wrap(Builder, "set_grid_idx", self.start_program)
         wrap(interpreter.InterpretedFunction, "run", self.launch)
         wrap(autotuner.Autotuner, "run", self.tune)
 
     def begin(self, k: KernelCase) -> None:
         self.k = k
-        self.steps_left: float | None = None
+        self.effort: float | None = None
+        self.spent = 0.0
         self.configs: dict[tuple[Any, ...], Any] = {}
 
-    def require_steps(self, count: int) -> None:
-        if self.steps_left is None:
-            self.steps_left = ask("effort") or math.inf
-        if count > self.steps_left:
+    def require(self, total: float) -> None:
+        """Effort is counted and not timed, so that a seed gives the same cases everywhere."""
+        if self.effort is None:
+            self.effort = ask("effort") or math.inf
+        if total > self.effort:
             raise RunIsOver("too slow", "Triton's interpreter would take too long")
 
-    def step(self, original: Any, *args: Any, **kwargs: Any) -> Any:
-        self.require_steps(1)
-        self.steps_left = (self.steps_left or 0) - 1
-        return original(*args, **kwargs)
+    def access(self, original: Any, builder: Any, pointers: Any, *rest: Any) -> Any:
+        self.spent += 1 + pointers.data.size / CELLS_IN_A_STEP
+        self.require(self.spent)
+        return original(builder, pointers, *rest)
+
+    def start_program(self, original: Any, *args: Any) -> None:
+        """The first programs show what the others will cost."""
+        if self.programs_done:
+            each = (self.spent - self.spent_before_launch) / self.programs_done
+            self.require(self.spent_before_launch + each * self.programs)
+        self.programs_done += 1
+        self.spent += 1
+        original(*args)
 
     def checked(self, grid: Any) -> tuple[int, ...]:
         extents = tuple(int(extent.__index__()) for extent in grid)
-        self.require_steps(0)
+        self.require(0)
         if any(extent > limit for extent, limit in zip(extents, GRID_LIMITS, strict=False)):
             why = f"the grid {extents} is past a GPU's limits, which are {GRID_LIMITS}"
             raise RunIsOver("blundered", why)
-        self.require_steps(2 * math.prod(extents))
+        self.programs, self.programs_done = math.prod(extents), 0
+        self.spent_before_launch = self.spent
         return extents
 
-    def launch(self, run: Any, function: Any, *args: Any, grid: Any, warmup: bool, **kwargs: Any) -> Any:
+    def launch(
+        self, run: Any, function: Any, *args: Any, grid: Any, warmup: bool, **kwargs: Any
+    ) -> Any:
         if warmup:
             return None
         given = dict(zip(function.arg_names, args, strict=False)) | kwargs
@@ -155,7 +172,9 @@ class Interpreter:
         extents = self.checked(grid(defaults | given) if callable(grid) else grid)
         # An offset wraps in silence on a GPU.
         with np.errstate(all="ignore"):
-            return run(function, grid=extents, warmup=False, **typed_arguments(function, args, kwargs))
+            return run(
+                function, grid=extents, warmup=False, **typed_arguments(function, args, kwargs)
+            )
 
     def tune(self, run: Any, tuner: Any, *args: Any, **kwargs: Any) -> Any:
         """Any configuration may be the fastest somewhere, so one is drawn."""

@@ -118,7 +118,8 @@ class KernelCase {
   template <class Index = std::int64_t>
   auto indices(std::string_view name, const Ints& dims, const IndexOptions& entries,
                const TensorOptions& options = {}) {
-    return typed<const Index>(run_.indices({name, dims, detail::element_of<Index>(), options}, entries));
+    return typed<const Index>(
+        run_.indices({name, dims, detail::element_of<Index>(), options}, entries));
   }
   /// A vector of integers that the body has worked out, such as offsets.
   template <class Index = std::int64_t>
@@ -171,7 +172,8 @@ class KernelCase {
   template <std::ranges::contiguous_range Result>
   void expect(const Result& result, const reference::Tensor& model) {
     const Int count = std::ranges::ssize(result);
-    run_.expect(std::ranges::data(result), count == std::ssize(model.cells) ? model.dims : Ints{count},
+    run_.expect(std::ranges::data(result),
+                count == std::ssize(model.cells) ? model.dims : Ints{count},
                 detail::element_of<std::ranges::range_value_t<Result>>(), model);
   }
   /// Draws another case, unless `condition` holds.
@@ -182,12 +184,18 @@ class KernelCase {
  private:
   template <class Cell, class Model>
   static KernelTensor<Cell, Model> typed(KernelTensor<void, Model> made) {
-    return {{made.number}, static_cast<Cell*>(made.data), std::move(made.dims), std::move(made.strides), made.model};
+    return {{made.number},
+            static_cast<Cell*>(made.data),
+            std::move(made.dims),
+            std::move(made.strides),
+            made.model};
   }
 
   template <class Cell>
-  auto cells(detail::TensorRole role, std::string_view name, const Ints& dims, const TensorOptions& options) {
-    return typed<Cell>(run_.tensor(role, {name, dims, detail::element_of<std::remove_const_t<Cell>>(), options}));
+  auto cells(detail::TensorRole role, std::string_view name, const Ints& dims,
+             const TensorOptions& options) {
+    return typed<Cell>(
+        run_.tensor(role, {name, dims, detail::element_of<std::remove_const_t<Cell>>(), options}));
   }
 
   template <class Argument>

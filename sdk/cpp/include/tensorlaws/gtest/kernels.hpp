@@ -56,11 +56,10 @@ template <class T, class Function>
 KernelResult check_kernel(Function&& body, const KernelOptions& options = {}) {
   static_assert(std::is_invocable_v<Function&, KernelCase<T>&>,
                 "tensorlaws: the body must take (tensorlaws::KernelCase<T>& k)");
-  return detail::check_kernel(
-      detail::KernelBody{options, [&](detail::KernelRun& run) {
-                           KernelCase<T> k(run);
-                           body(k);
-                         }});
+  return detail::check_kernel(detail::KernelBody{options, [&](detail::KernelRun& run) {
+                                                   KernelCase<T> k(run);
+                                                   body(k);
+                                                 }});
 }
 
 /// Checks that `kernel(in, out, dims)` permutes a dense tensor of shape `dims` by `axes`.
