@@ -10,6 +10,6 @@ briefly=(--cases 10 --max-cells 3000)
 stage() { printf '\n==== %s (at %d s)\n' "$1" "$SECONDS"; }
 
 unittests() {
-  TOOL=$root/$tool TORCH_PYTHON=$root/build/python-env/bin/python PYTHONPATH=cli/tests:.ci \
+  TOOL=$root/$tool TORCH_PYTHON=$root/build/python-env/bin/python PYTHONPATH=cli/tests:.ci:sdk/python/tests \
     "${interpreter:-/usr/bin/python3}" -B -m unittest --verbose "$@"
 }

@@ -87,7 +87,7 @@ class Docs(ScratchTest):
         self.succeed("bash", "-ec", block, PATH=stock, TENSORLAWS_CASES="50")
 
     def test_the_failure_in_the_readme_is_a_real_one(self):
-        (shown,) = [block for block in blocks("text") if block.startswith("FAILED")]
+        (shown,) = [block for block in blocks("text") if re.match(r"FAILED \S+ on ", block)]
         law, library = re.match(r"FAILED (\S+) on (\S+)", shown).groups()
         # Debian's NumPy has the defect.
         subject = ("--python", library, "--interpreter", "/usr/bin/python3", "--known", "none")

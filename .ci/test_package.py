@@ -282,6 +282,8 @@ class Pip(ScratchTest):
         self.succeed("env/bin/tensorlaws", "check", "--python", "numpy", "--cases", "20")
         shutil.copy(ROOT / "examples/python/test_array_api.py", ".")
         self.assertIn(" passed", self.succeed("env/bin/pytest", "test_array_api.py"))
+        shutil.copy(ROOT / "examples/python/test_take.py", ".")
+        self.assertIn("1 passed", self.succeed("env/bin/pytest", "test_take.py"))
 
     def test_the_wheel_carries_its_libraries(self):
         self.check_install_of(self.succeed(ROOT / "scripts/wheel.sh").strip())

@@ -75,3 +75,25 @@ build() {
       cmake --build "$root/build/$preset" --parallel "$cores" ${1:+--target "$@"}
   } >&2 </dev/null || exit 2
 }
+
+# run_scripts FINDINGS LOGS: says which findings in that folder still reproduce. The caller defines
+# `script FILE`, to print the command that runs one.
+run_scripts() {
+  local file command name status
+  mkdir -p "$2"
+  for file in "$1"/*.{py,rs,cjs,cpp}; do
+    [[ -e $file ]] || continue
+    command=$(script "$file")
+    name=$(basename "$file")
+    status=0
+    (ulimit -c 0 && timeout 20 bash -c "$command; exit \$?") >"$2/$name.log" 2>&1 || status=$?
+    if ((status == 0)); then
+      echo "mended      $name"
+    elif ((status == 124)) && ! grep -q 'Kind: hang' "$file"; then
+      echo "too slow    $name"
+    else
+      # The last line tells the defect from a script that could not run.
+      printf 'reproduces  %s  %.80s\n' "$name" "$(grep . "$2/$name.log" | tail -n 1)"
+    fi
+  done
+}

@@ -3,12 +3,14 @@
 # Installs the pinned version of LIBRARY in an environment of its own, runs the script of each of
 # its findings, and searches for TIME (5m) with a random seed. Flags for `check` replace both.
 # xtensor and Eigen are checked by test programs, which take GoogleTest's flags.
+# A package of kernels goes to hunt-kernels.sh.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
 library=${1:-}
 folder=$root/libraries/$library
 known=$folder/known
+[[ ! -e $folder/kernels.txt ]] || exec "$root/scripts/hunt-kernels.sh" "$@"
 if [[ ! $library =~ ^[a-z0-9-]+$ || ! -d $known ]]; then
   echo "usage: scripts/hunt.sh LIBRARY [TIME | FLAG...], where LIBRARY is one of:" >&2
   dirname "$root"/libraries/*/known | xargs -d '\n' basename -a >&2
@@ -67,21 +69,7 @@ else
   prepare_python
 fi
 
-shopt -s nullglob
-for file in "$known"/*.{py,rs,cjs,cpp}; do
-  command=$(script "$file")
-  name=$(basename "$file")
-  status=0
-  (ulimit -c 0 && timeout 20 bash -c "$command; exit \$?") >"$work/$name.log" 2>&1 || status=$?
-  if ((status == 0)); then
-    echo "mended      $name"
-  elif ((status == 124)) && ! grep -q 'Kind: hang' "$file"; then
-    echo "too slow    $name"
-  else
-    # The last line tells the defect from a script that could not run.
-    printf 'reproduces  %s  %.80s\n' "$name" "$(grep . "$work/$name.log" | tail -n 1)"
-  fi
-done
+run_scripts "$known" "$work"
 
 export TENSORLAWS_KNOWN=$known TENSORLAWS_SAVE=${TENSORLAWS_SAVE:-$work/failures}
 if ((${#subject[@]})); then

@@ -3,5 +3,5 @@
 # Prints the path of its interpreter. Remove the folder to get newer versions.
 set -euo pipefail
 prefix=$("$(dirname "$0")/conda-env.sh" python-env 'numpy>=2.5' pytorch-cpu ruff mypy \
-  pytest pytest-xdist array-api-strict)
+  pip pytest pytest-xdist array-api-strict)
 echo "$prefix/bin/python"

@@ -17,6 +17,8 @@ jobs:
         command:
           - run
           - full faults seeds debian
+          - full kernels
+          - full shipped-kernels
           - full packages
           - full clang sanitizers fuzz arm
           - full conda

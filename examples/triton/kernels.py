@@ -82,6 +82,6 @@ def _pack_nibbles(weights, strides, out, out_strides, rows, pairs):
 
 
 def pack_nibbles(weights, out):
-    """The low 4 bits of each two neighbours in a row go into one byte, the first in its low half."""
+    """The low 4 bits of two neighbours in a row go into one byte, the first in its low half."""
     grid = (triton.cdiv(out.numel(), 1024),)
     _pack_nibbles[grid](weights, weights.stride(), out, out.stride(), *out.shape)

@@ -108,9 +108,12 @@ std::pair<std::vector<Twist>, KernelLayout> BodyRun::arranged(const std::string&
     throw Redraw{fmt::format("{} cannot have the layout of its twin", in_quotes(name)),
                  Redraw::Because::twist_does_not_fit};
   }
-  const auto moves = [&](const Twist& twist) { return moves_a_cell(twist, spec.dims); };
-  if (terms_.insists_on_twists && !twin &&
-      (!layout || unfit > 0 || !std::ranges::all_of(twists, moves)))
+  const auto is_as_asked = [&](const Twist& twist) {
+    return twist.kind == TwistKind::offset || detail::is_far(twist) ||
+           moves_a_cell(twist, spec.dims) == terms_.twists_move_cells;
+  };
+  if (terms_.twists_move_cells && !twin &&
+      (!layout || unfit > 0 || !std::ranges::all_of(twists, is_as_asked)))
     throw Redraw{"a twist does not fit"};
   if (layout) return {std::move(twists), std::move(*layout)};
   return {{}, layout_of(spec, {}).value()};

@@ -24,9 +24,9 @@ struct RunTerms {
   bool is_second = false;
   /// The most cells in a tensor.
   Int room = 0;
-  /// A twist that does not fit, or that moves no cell, causes another draw. Otherwise it is
-  /// dropped.
-  bool insists_on_twists = false;
+  /// If it is set, a twist that does not fit causes another draw, and is not dropped. So does one
+  /// for which `moves_a_cell` gives the other answer.
+  std::optional<bool> twists_move_cells = {};
   /// How many steps an interpreter may take, unless the case is very small.
   Int effort = 0;
 };

@@ -21,7 +21,7 @@ constexpr Int most_cuts = 16;
 /// A twist is given up after so many draws that it does not fit.
 constexpr Int tries_for_a_twist = 12;
 /// An interpreter's steps: in most drawn cases, in a few, and in one that is settled.
-constexpr Int usual_effort = 400, great_effort = 2'500, settled_effort = 15'000;
+constexpr Int usual_effort = 400, great_effort = 2'500, settled_effort = 6'000;
 
 /// While it lives, `malloc` gives poison, so what a kernel leaves unwritten cannot be right twice.
 class PoisonedHeap {
@@ -111,11 +111,11 @@ class CaseRun {
       KernelSizes sizes(dice.bits(), scale, request_.sizes, cuts);
       // A body's own constants may need more room than its extents suggest.
       const Int room = request_.dice && cuts < 3 ? sizes.room() : request_.max_cells;
-      const RunTerms terms{
-          .room = std::min(room, request_.max_cells),
-          // An odd stride on an axis of extent 1 finds faults too.
-          .insists_on_twists = request_.dice && tries < tries_for_a_twist && draw_.seed % 8 != 0,
-          .effort = request_.dice && cuts < 8 ? effort : settled_effort};
+      RunTerms terms{.room = std::min(room, request_.max_cells),
+                     .effort = request_.dice && cuts < 8 ? effort : settled_effort};
+      // An odd stride on an axis of extent 1 fools a test for contiguity.
+      if (request_.dice && tries < tries_for_a_twist)
+        terms.twists_move_cells = draw_.seed % 5 != 0 || draw_.twists.size() > 1;
       try {
         first_draws_ = run_once(terms, request_.dice ? &sizes : nullptr, &journal_);
         return;
@@ -138,7 +138,7 @@ class CaseRun {
 
   std::vector<std::string> draws_of_another_run(bool is_second) {
     try {
-      return run_once({is_second, request_.max_cells, false, settled_effort}, nullptr, nullptr);
+      return run_once({is_second, request_.max_cells, {}, settled_effort}, nullptr, nullptr);
     } catch (const Redraw& redraw) {
       return {"nothing, since " + redraw.reason};
     }

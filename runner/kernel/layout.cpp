@@ -115,7 +115,6 @@ bool allows(const TensorSpec& spec, const Twist& twist) {
 }
 
 bool moves_a_cell(const Twist& twist, const Ints& dims) {
-  if (twist.kind == TwistKind::offset || twist.kind == TwistKind::far_pool) return true;
   if (twist.kind != TwistKind::swapped) return dims[twist.axis] > 1;
   Ints order = twist.by;
   std::erase_if(order, [&](Int axis) { return dims[axis] < 2; });

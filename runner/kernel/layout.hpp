@@ -36,7 +36,7 @@ bool allows(const TensorSpec& spec, const Twist& twist);
 
 bool is_far(const Twist& twist);
 
-/// Whether `twist` moves a cell of such a tensor. On an axis of extent 1 it changes only a stride.
+/// For a twist of the strides. On an axis of extent 1 it changes only a stride.
 bool moves_a_cell(const Twist& twist, const Ints& dims);
 
 /// Strides and offsets count elements from the kernel's pointer.

@@ -1,4 +1,4 @@
-"""Checks a kernel, a tensor library, a compiler or an array store against the laws of tensorlaws."""
+"""Checks a kernel, a tensor library, a compiler or an array store against a reference."""
 
 from __future__ import annotations
 

@@ -75,7 +75,7 @@ def test_wraps(k):
 @tensorlaws.kernel(arrays="torch", cases=150)
 def test_spoils_the_device(k):
     def fault(table, rows, x):
-        if x.stride(1) > 1:
+        if x.stride(1) > 1 and x.shape[1] > 1:
             faults.append(1)
         if rows.data_ptr() % 16:
             table[rows[0]] = 0

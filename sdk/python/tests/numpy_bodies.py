@@ -1,5 +1,6 @@
 """Kernel checks over NumPy: sound ones, faulty ones and mistaken ones. EDIT changes some."""
 
+import contextlib
 import ctypes
 import os
 import random
@@ -184,6 +185,11 @@ class TestInAClass:
         out.model[...] = k.bits(-np.inf)
 
 
+def swallowing(function, *arguments):
+    with contextlib.suppress(BaseException):
+        function(*arguments)
+
+
 MISTAKES = {
     "random": lambda k, x: k.input("y", [random.randrange(1, 10**4)]),
     "shape": lambda k, x: setattr(x, "model", x.model[None]),
@@ -192,7 +198,7 @@ MISTAKES = {
     "indices": lambda k, x: k.indices("rows", [len(x.model) + 1], into=x, distinct=True),
     "nothing": lambda k, x: None,
     "exception": lambda k, x: 1 / 0,
-    "swallowed": lambda k, x: pytest.raises(BaseException, k.integer, "at", 1, 0),
+    "swallowed": lambda k, x: swallowing(k.integer, "at", 1, 0),
     "type": lambda k, x: k.input("y", [1], dtype="float"),
     "keyword": lambda k, x: k.input("y", [1], dense=True),
     "bits": lambda k, x: k.bits(0.1),

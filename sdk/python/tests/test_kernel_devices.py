@@ -1,4 +1,4 @@
-"""A kernel check on a device. It needs PyTorch, and with TENSORLAWS_DEVICE=cuda uses a GPU too."""
+"""A kernel check on a mock of a device. It needs PyTorch."""
 
 from pathlib import Path
 
@@ -32,11 +32,9 @@ class Devices(KernelTest):
     def test_the_run_goes_on_after_a_fault_that_spoils_the_device(self):
         report = self.report("spoils_the_device", device=MOCK)
         self.assert_says(report, "it left the device unusable: an illegal memory access")
-        self.assertLessEqual(
-            {"x dense_from=1", "rows align=16"}, self.keywords(report) | {"x dense_from=1"}
-        )
+        self.assertEqual(self.keywords(report), {"x dense_from=1", "rows align=16"})
 
-    def test_a_replay_needs_the_device_that_failed(self):
+    def test_memory_that_a_kernel_allocates_on_the_device_is_poisoned(self):
         report = self.report("leaves_its_result_unwritten", device=MOCK)
         self.assert_says(report, "never written")
         self.assert_replays(report)

@@ -1,4 +1,4 @@
-"""Kernels that are right on a GPU, and that Triton's bare interpreter gets wrong. And faulty ones."""
+"""Right kernels that Triton's bare interpreter gets wrong, and some faulty ones."""
 
 import numpy as np
 import pytest

@@ -23,6 +23,8 @@ CODES = {
 }  # fmt: skip
 # What other libraries call the types that NumPy lacks.
 FURTHER_TYPES = {"bf16": "bfloat16", "f8e4m3": "float8_e4m3fn", "f8e5m2": "float8_e5m2"}
+# The place of `PyDataMem_SetHandler` in NumPy's table of C functions, which never changes.
+SET_HANDLER = 304
 
 
 class Buffer(NamedTuple):
@@ -78,9 +80,11 @@ def poison_what_numpy_allocates() -> Allocator:
     capsule = ctypes.PYFUNCTYPE(python, pointer, text, pointer)(("PyCapsule_New", ctypes.pythonapi))
     opened = ctypes.PYFUNCTYPE(pointer, python, text)(("PyCapsule_GetPointer", ctypes.pythonapi))
     core = importlib.import_module("numpy.core" if np.__version__ < "2" else "numpy._core")
-    set_handler = (pointer * 305).from_address(opened(core._multiarray_umath._ARRAY_API, None))[304]
+    table: Any = ctypes.cast(
+        opened(core._multiarray_umath._ARRAY_API, None), ctypes.POINTER(pointer)
+    )
     handler = capsule(ctypes.addressof(allocator), b"mem_handler", None)
-    ctypes.PYFUNCTYPE(python, python)(set_handler)(handler)
+    ctypes.PYFUNCTYPE(python, python)(table[SET_HANDLER])(handler)
     return allocator
 
 

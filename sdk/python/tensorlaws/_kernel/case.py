@@ -17,6 +17,7 @@ from .arrays import Array, Arrays, Buffer, array_at, code_for_bits, view_of
 from .engine import RunIsOver, ask
 
 T = TypeVar("T")
+OUR_FOLDER = Path(__file__).parent
 INDEX_TYPES = ("i64", "i32")
 # To print a result's cells, by their width.
 PLAIN_TYPES = {1: "u8", 2: "u16", 4: "u32", 8: "i64", 16: "c128"}
@@ -81,8 +82,10 @@ def as_data(argument: Any) -> Any:
 
 def in_words(error: BaseException) -> str:
     """The exception, and on a line of its own where it was raised."""
-    *_, (frame, line) = traceback.walk_tb(error.__traceback__)
-    return f"{type(error).__name__}: {error}\nat {Path(frame.f_code.co_filename).name}:{line}"
+    frames = traceback.walk_tb(causes_of(error)[-1].__traceback__)
+    places = [(Path(frame.f_code.co_filename), line) for frame, line in frames]
+    theirs = [f"\nat {file.name}:{line}" for file, line in places if file.parent != OUR_FOLDER]
+    return f"{type(error).__name__}: {error}{''.join(theirs[-1:])}"
 
 
 class KernelCase:
@@ -184,7 +187,7 @@ class KernelCase:
             raise RunIsOver("refused", in_words(error)) from None
 
     def expect(self, result: Any, model: Any) -> None:
-        """Judges an array that the kernel made: its shape, the width of its cells, and their bits."""
+        """Judges an array that the kernel made: its shape, and the width and bits of its cells."""
         wanted = np.array(model.model if isinstance(model, Tensor) else model, order="C")
         if wanted.dtype.hasobject or wanted.itemsize not in PLAIN_TYPES:
             raise TypeError(f"a model cannot hold {wanted.dtype}")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+import torch.utils.dlpack
 
 from .arrays import CODES, FURTHER_TYPES, Array, Arrays, Buffer, array_at
 from .engine import RunIsOver, ask
@@ -37,7 +38,7 @@ class Poisoning(torch.overrides.TorchFunctionMode):
             return result
         name = getattr(func, "__name__", "").removeprefix("new_")
         if name.startswith("empty") and result.layout == torch.strided and not result.is_meta:
-            storage = result.untyped_storage()
+            storage: Any = result.untyped_storage()
             if storage.nbytes() <= MOST_POISONED_BYTES:
                 storage.fill_(self.poison)
         return result
@@ -52,7 +53,8 @@ class TorchArrays(Arrays):
     def span(self, buffer: Buffer, lead: int, number: int) -> torch.Tensor:
         """A vector from `lead` elements before the first to the last."""
         start = buffer.address - lead * buffer.width
-        return torch.from_dlpack(array_at(start, [lead + buffer.end], CARRIERS[buffer.width]))
+        cells = array_at(start, [lead + buffer.end], CARRIERS[buffer.width])
+        return torch.utils.dlpack.from_dlpack(cells)
 
     def data(self, buffer: Buffer, dtype: str, number: int) -> Any:
         # A slice of a larger tensor starts inside its storage.
@@ -133,7 +135,7 @@ class DeviceArrays(TorchArrays):
             window = placed.region[placed.start + first : placed.start + end]
             host_bytes(placed.host + first, end - first).copy_(window)
             window.zero_()
-        for number, part in enumerate(placed.region.split(SCANNED_AT_ONCE)):
+        for number, part in enumerate(torch.split(placed.region, SCANNED_AT_ONCE)):
             if part.view(torch.int64).any():
                 place = number * SCANNED_AT_ONCE + int(part.bool().byte().argmax())
                 part.zero_()

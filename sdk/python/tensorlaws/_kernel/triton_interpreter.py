@@ -41,23 +41,31 @@ def cell_by_cell(is_and: bool, *operands: Callable[[], Any]) -> Any:
     return functools.reduce(join, blocks) if blocks else value
 
 
-def visit_bool_op(transformer: ast.NodeTransformer, node: ast.BoolOp) -> ast.AST:
-    transformer.generic_visit(node)
-    nothing = ast.arguments(posonlyargs=[], args=[], kwonlyargs=[], kw_defaults=[], defaults=[])
-    operands = [ast.Lambda(nothing, value) for value in node.values]
-    is_and = ast.Constant(isinstance(node.op, ast.And))
-    return ast.Call(ast.Name("_cell_by_cell", ast.Load()), [is_and, *operands], [])
-
-
 def negated(value: Any) -> Any:
     return value == 0 if isinstance(value, tl.tensor) else not value
 
 
-def visit_unary_op(transformer: ast.NodeTransformer, node: ast.UnaryOp) -> ast.AST:
-    transformer.generic_visit(node)
-    if not isinstance(node.op, ast.Not):
-        return node
-    return ast.Call(ast.Name("_negated", ast.Load()), [node.operand], [])
+class BlockLogic(ast.NodeTransformer):
+    """Python's `and`, `or` and `not` would take a whole block for one truth."""
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
+        self.generic_visit(node)
+        nothing = ast.arguments(posonlyargs=[], args=[], kwonlyargs=[], kw_defaults=[], defaults=[])
+        operands = [ast.Lambda(nothing, value) for value in node.values]
+        is_and = ast.Constant(isinstance(node.op, ast.And))
+        return ast.Call(ast.Name("_cell_by_cell", ast.Load()), [is_and, *operands], [])
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
+        self.generic_visit(node)
+        if not isinstance(node.op, ast.Not):
+            return node
+        return ast.Call(ast.Name("_negated", ast.Load()), [node.operand], [])
+
+
+def patch_tensor(original: Any, tensor: Any, scope: Any) -> None:
+    """Triton 3.6 takes a scalar for an integer in a way that NumPy 2.4 refuses."""
+    original(tensor, scope)
+    scope.set_attr(tensor, "__index__", lambda scalar: int(scalar.handle.data.item()))
 
 
 def widened(handle: Any) -> Any:
@@ -112,8 +120,9 @@ class Interpreter:
 
     def __init__(self) -> None:
         vars(interpreter).update(_cell_by_cell=cell_by_cell, _negated=negated)
-        interpreter.ASTTransformer.visit_BoolOp = visit_bool_op
-        interpreter.ASTTransformer.visit_UnaryOp = visit_unary_op
+        interpreter.ASTTransformer.visit_Module = lambda theirs, module: theirs.generic_visit(
+            BlockLogic().visit(module)
+        )
         Builder.get_bf16 = lambda _, value: narrowed(np.array([value], np.float32))
         wrap(Builder, "binary_op", binary_op)
         for name in ("cast_impl", "create_fp_to_fp"):
@@ -121,6 +130,7 @@ class Interpreter:
         for name in ("create_masked_load", "create_masked_store"):
             wrap(Builder, name, self.access)
         wrap(Builder, "set_grid_idx", self.start_program)
+        wrap(interpreter, "_patch_lang_tensor", patch_tensor)
         wrap(interpreter.InterpretedFunction, "run", self.launch)
         wrap(autotuner.Autotuner, "run", self.tune)
 
