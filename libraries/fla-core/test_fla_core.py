@@ -8,7 +8,8 @@ DTYPES = ["f32", "f16", "bf16"]
 
 def draw_batch(k):
     """The offsets of a ragged batch, and which places of its padded form hold a token."""
-    batch, width = k.extents("batch width")
+    # Each place is a program, which is slow in the interpreter.
+    batch, width = k.extent("batch", max=8), k.extent("width", max=20)
     lengths = np.array(k.lengths("lengths", batch, max=width))
     side = k.choice("side", ["left", "right"])
     held = np.arange(width) < lengths[:, None]
@@ -16,14 +17,14 @@ def draw_batch(k):
     return offsets, side, held[:, ::-1] if side == "left" else held
 
 
-@tensorlaws.kernel(arrays="torch", dtypes=DTYPES)
+@tensorlaws.kernel(arrays="torch", dtypes=DTYPES, cases=200)
 def test_pack_sequence(k):
     offsets, side, held = draw_batch(k)
     x = k.input("x", [*held.shape, k.extent("dim")])
     k.expect(k.call(pack.pack_sequence, x, offsets, side), x.model[held])
 
 
-@tensorlaws.kernel(arrays="torch", dtypes=DTYPES)
+@tensorlaws.kernel(arrays="torch", dtypes=DTYPES, cases=200)
 def test_unpack_sequence(k):
     offsets, side, held = draw_batch(k)
     dim = k.extent("dim")
@@ -34,9 +35,9 @@ def test_unpack_sequence(k):
 
 
 # The cells pass through f32, and the old state is added to zeros.
-@tensorlaws.kernel(arrays="torch", dtypes=DTYPES, nans=False, negative_zero=False)
+@tensorlaws.kernel(arrays="torch", dtypes=DTYPES, cases=200, nans=False, negative_zero=False)
 def test_causal_conv1d_update_states(k):
-    batch, dim = k.extents("batch dim")
+    batch, dim = k.extent("batch", max=8), k.extent("dim")
     width = k.integer("width", 1, 5)
     if k.choice("ragged", [False, True]):
         ends = np.cumsum(k.lengths("lengths", batch)).tolist()

@@ -1,4 +1,4 @@
-"""FlagGems' operators as they ship for NVIDIA, less the launch cache and the tuner."""
+"""FlagGems' operators as they ship for NVIDIA, less the launch cache and the tuner's database."""
 
 import atexit
 import os
@@ -16,6 +16,8 @@ from shipped_kernels import Package
 import torch
 import triton
 
+# Timing a configuration needs a GPU, so all tie.
+triton.runtime.Autotuner._bench = lambda *_, **__: [0.0]
 os.environ["GEMS_VENDOR"] = "nvidia"
 # Several operators write their kernels to files, by default in the home folder.
 os.environ["FLAGGEMS_CACHE_DIR"] = generated = tempfile.mkdtemp(prefix="flag-gems-")
@@ -41,8 +43,6 @@ package = Package(
     },
 )
 runtime = package.load("flag_gems.runtime")
-# Choosing among several configurations means timing them on a GPU.
-runtime.get_tuned_config = lambda name: runtime.config_loader.get_tuned_config(name)[:1]
 runtime.torch_device_fn = SimpleNamespace(
     device=nullcontext,
     get_device_properties=lambda _: SimpleNamespace(multi_processor_count=108),
@@ -63,3 +63,16 @@ def operator(name: str, module: str | None = None) -> Any:
 def as_if_on_gpu(function: Any) -> Any:
     """For the wrappers that refuse a tensor which is not on a GPU."""
     return patch.object(torch.Tensor, "is_cuda", True)(function)
+
+
+def grids_of(function: Any, *args: Any) -> list[tuple[int, ...]]:
+    """The grids that a call asks for. Its kernels do not run."""
+    grids = []
+
+    def launch(kernel: Any, *values: Any, grid: Any, **named: Any) -> None:
+        named.update(zip(kernel.arg_names, values, strict=False))
+        grids.append(grid(named) if callable(grid) else grid)
+
+    with patch("triton.runtime.interpreter.InterpretedFunction.run", launch):
+        function(*args)
+    return grids

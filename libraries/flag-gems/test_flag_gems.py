@@ -1,5 +1,7 @@
 """FlagGems replaces PyTorch's operators, so each is held to what PyTorch does with the cells."""
 
+import math
+
 import numpy as np
 from flag_gems_loader import as_if_on_gpu, operator
 
@@ -8,8 +10,8 @@ import torch
 
 import tensorlaws
 
-check = tensorlaws.kernel(arrays="torch", dtypes=["f32", "f16", "bf16", "i64", "u8"])
-cache_check = tensorlaws.kernel(arrays="torch", dtypes=["f16", "bf16"])
+check = tensorlaws.kernel(arrays="torch", dtypes=["f32", "f16", "bf16", "i64", "u8"], cases=200)
+cache_check = tensorlaws.kernel(arrays="torch", dtypes=["f16", "bf16"], cases=200)
 
 
 def cells(argument):
@@ -45,18 +47,22 @@ def draw_scatter(k, draw, **keywords):
     dim = draw_axis(k, dims)
     x = draw("x", dims, **keywords)
     # Two writes to one cell may land in either order, so all positions differ.
-    shape = [k.integer(f"m{i}", 1, min(n, 4)) for i, n in enumerate(dims)]
-    k.assume(np.prod(shape) <= dims[dim])
+    shape = []
+    for i, n in enumerate(dims):
+        shape.append(k.integer(f"m{i}", 1, min(n, dims[dim] // math.prod(shape))))
     index = k.indices("index", shape, into=x, axes=[dim % len(dims)], distinct=True)
     return x, dim, index, k.input("src", shape)
 
 
-def draw_subscript(k, x, dims, distinct):
-    """`x[i]`, `x[:, i]` and so on."""
+def draw_subscript(k, draw, distinct, pool):
+    """`x[i]`, `x[:, i]` and so on: the tensor, the subscript and the shape of what it names."""
+    dims = draw_dims(k)
     dim = k.integer("dim", 0, len(dims) - 1)
+    x = draw("x", dims, pool=pool, pool_axis=dim)
+    negative = k.choice("from_the_end", [False, True])
     count = k.extent("count", max=dims[dim] if distinct else None)
-    index = k.indices("index", [count], into=x, axes=[dim], distinct=distinct, negative=True)
-    return [None] * dim + [index], with_extent(dims, dim, count)
+    index = k.indices("index", [count], into=x, axes=[dim], distinct=distinct, negative=negative)
+    return x, [None] * dim + [index], with_extent(dims, dim, count)
 
 
 def draw_pads(k, dims, axes, most):
@@ -93,24 +99,26 @@ def test_index_select(k):
 
 @check
 def test_index(k):
-    dims = draw_dims(k)
-    x = k.input("x", dims)
-    like_pytorch(k, "index", x, draw_subscript(k, x, dims, distinct=False)[0])
+    x, subscript, _ = draw_subscript(k, k.input, distinct=False, pool=True)
+    like_pytorch(k, "index", x, subscript)
 
 
 @check
 def test_index_put(k):
-    dims = draw_dims(k)
-    x = k.input("x", dims)
-    subscript, shape = draw_subscript(k, x, dims, distinct=True)
+    x, subscript, shape = draw_subscript(k, k.input, distinct=True, pool=False)
     like_pytorch(k, "index_put", x, subscript, k.input("values", shape))
 
 
 @check
+def test_index_put_in_place(k):
+    x, subscript, shape = draw_subscript(k, k.inout, distinct=True, pool=True)
+    like_pytorch(k, "index_put_", x, subscript, k.input("values", shape), module="ops.index_put")
+
+
+# One type will do, since its kernel is that of the two above.
+@tensorlaws.kernel(arrays="torch", cases=200)
 def test_index_put_impl(k):
-    dims = draw_dims(k)
-    x = k.inout("x", dims)
-    subscript, shape = draw_subscript(k, x, dims, distinct=True)
+    x, subscript, shape = draw_subscript(k, k.inout, distinct=True, pool=True)
     values = k.input("values", shape)
     like_pytorch(k, "_index_put_impl_", x, subscript, values, module="ops.index_put")
 
@@ -170,6 +178,13 @@ def test_pad(k):
 
 
 @check
+def test_reflection_pad2d(k):
+    dims = draw_dims(k, 3, 4)
+    pads = draw_pads(k, dims, 2, lambda n: min(n - 1, 3))
+    like_pytorch(k, "reflection_pad2d", k.input("x", dims), pads)
+
+
+@check
 def test_replication_pad1d(k):
     dims = draw_dims(k, 2, 3)
     like_pytorch(k, "replication_pad1d", k.input("x", dims), draw_pads(k, dims, 1, lambda _: 3))
@@ -191,7 +206,11 @@ def test_select_scatter(k):
 
 def draw_slice(k, dims):
     dim = draw_axis(k, dims)
-    start, end = (k.integer(name, -dims[dim], dims[dim] + 1) for name in ("start", "end"))
+    if k.choice("bounds", ["inside", "any"]) == "inside":
+        start = k.integer("start", 0, dims[dim] - 1)
+        end = k.integer("end", start + 1, dims[dim])
+    else:
+        start, end = (k.integer(name, -dims[dim], dims[dim] + 1) for name in ("start", "end"))
     step = k.integer("step", 1, 3)
     return with_extent(dims, dim, len(range(dims[dim])[start:end:step])), (dim, start, end, step)
 
@@ -226,13 +245,23 @@ def test_triu_in_place(k):
     like_pytorch(k, "triu_", x, k.integer("diagonal", -3, 3), module="ops.triu")
 
 
+# The two below stand in for vLLM's, which pass 64-bit slots and only the outer strides.
+def draw_slots(k, tokens, cache):
+    layout = {"dtypes": ["i64"], "dense_from": 0}
+    return k.indices("slots", [tokens], into=cache, axes=[0, 1], distinct=True, skip=-1, **layout)
+
+
+def draw_tokens(k, name, dims):
+    return k.input(name, dims, dense_from=1, far_stride=False)
+
+
 @cache_check
 def test_reshape_and_cache_flash(k):
-    tokens, pages, page, heads, dim = k.extents("tokens pages page heads dim")
-    key, value = (k.input(name, [tokens, heads, dim]) for name in ("key", "value"))
-    keys = k.inout("keys", [pages, page, heads, dim], pool=True)
+    tokens, (pages, page, heads, dim) = k.extent("tokens", max=40), k.extents("pages page h d")
+    key, value = (draw_tokens(k, name, [tokens, heads, dim]) for name in ("key", "value"))
+    keys = k.inout("keys", [pages, page, heads, dim], pool=True, dense_from=1)
     values = k.inout("values", [pages, page, heads, dim], like=keys)
-    slots = k.indices("slots", [tokens], into=keys, axes=[0, 1], distinct=True, skip=-1)
+    slots = draw_slots(k, tokens, keys)
     write = operator("reshape_and_cache_flash", "fused.reshape_and_cache_flash")
     k.call(write, key, value, keys, values, slots, "auto", 1.0, 1.0)
     live = slots.model >= 0
@@ -242,12 +271,13 @@ def test_reshape_and_cache_flash(k):
 
 @cache_check
 def test_concat_and_cache_mla(k):
-    tokens, pages, page, rank, rope = k.extents("tokens pages page rank rope")
-    latent, position = k.input("latent", [tokens, rank]), k.input("position", [tokens, rope])
-    cache = k.inout("cache", [pages, page, rank + rope], pool=True)
-    slots = k.indices("slots", [tokens], into=cache, axes=[0, 1], distinct=True, skip=-1)
+    tokens, (pages, page) = k.extent("tokens", max=40), k.extents("pages page")
+    rank, rope = k.extent("rank", max=1100), k.extent("rope", max=70)
+    latent, rotary = draw_tokens(k, "kv_c", [tokens, rank]), draw_tokens(k, "k_pe", [tokens, rope])
+    cache = k.inout("cache", [pages, page, rank + rope], pool=True, dense_from=2)
+    slots = draw_slots(k, tokens, cache)
     write = operator("concat_and_cache_mla", "fused.concat_and_cache_mla")
-    k.call(write, latent, position, cache, slots, "auto", torch.ones(1))
+    k.call(write, latent, rotary, cache, slots, "auto", torch.ones(1))
     live = slots.model >= 0
-    rows = np.hstack([latent.model, position.model])
+    rows = np.hstack([latent.model, rotary.model])
     cache.model[np.divmod(slots.model[live], page)] = rows[live]

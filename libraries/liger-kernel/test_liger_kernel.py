@@ -3,7 +3,7 @@ from liger_kernel_loader import attention, embedding
 
 import tensorlaws
 
-check = tensorlaws.kernel(arrays="torch", dtypes=["f32", "f16", "bf16"])
+check = tensorlaws.kernel(arrays="torch", dtypes=["f32", "f16", "bf16"], cases=200)
 
 
 @check
@@ -14,9 +14,10 @@ def test_embedding(k):
 
 
 def keeps_the_past(k, mask):
-    batch, heads = k.extents("batch heads")
+    """Its callers pass contiguous scores. It takes at most 65,535 matrices."""
+    batch, heads = k.extent("batch", max=8), k.extent("heads", max=8)
     length = k.extent("length", max=200)
-    scores = k.input("scores", [batch, heads, length, length])
+    scores = k.input("scores", [batch, heads, length, length], dense_from=0)
     k.expect(k.call(mask, scores), np.tril(scores.model))
 
 

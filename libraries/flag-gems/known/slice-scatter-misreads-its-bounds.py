@@ -6,7 +6,8 @@
 # Upstream: none found
 
 # The bounds are not brought into range as a slice's are: a negative start stays negative, an end
-# past the extent is not clamped, and an end of 0 is taken for none. No GPU has confirmed it.
+# past the extent is not clamped, and an end of 0 is taken for none. With a step, the size can
+# happen to fit, and the result is then wrong in silence. No GPU has confirmed it.
 import torch
 from flag_gems_loader import operator
 
