@@ -124,17 +124,27 @@ def test_pad_draft_extend_query(k):
     out.model[np.arange(max(lengths)) < np.array(lengths)[:, None]] = query.model
 
 
-# The sum that loses the sign of a zero also quiets a NaN.
-@tensorlaws.kernel(arrays="torch", dtypes=["f16", "bf16", "f32"], nans=False)
-def test_pack_segmented_qkv(k):
+def pack_segmented(k, **layout):
     kept, batch, prefix, main, heads, dim = k.extents("kept batch prefix main heads dim")
-    prefixes = [k.input(f"{name}_prefix", [batch, prefix, heads, dim]) for name in "qkv"]
-    mains = [k.input(f"{name}_main", [batch, main, heads, dim]) for name in "qkv"]
-    rows = k.indices("rows", [kept], below=batch * (prefix + main), dense_from=0)
+    prefixes = [k.input(f"{name}_prefix", [batch, prefix, heads, dim], **layout) for name in "qkv"]
+    mains = [k.input(f"{name}_main", [batch, main, heads, dim], **layout) for name in "qkv"]
+    rows = k.indices("rows", [kept], below=batch * (prefix + main), **({"dense_from": 0} | layout))
     packed = k.call(pack_segmented_qkv, *prefixes, *mains, rows)
     for out, first, second in zip(packed, prefixes, mains, strict=True):
         joint = np.concatenate([first.model, second.model], axis=1)
         k.expect(out, joint.reshape(-1, heads, dim)[rows.model])
+
+
+# The sum that loses the sign of a zero also quiets a NaN.
+@tensorlaws.kernel(arrays="torch", dtypes=["f16", "bf16", "f32"], nans=False)
+def test_pack_segmented_qkv(k):
+    pack_segmented(k, dense_from=0, align=16)
+
+
+# Apart, so that a lost sign is not blamed on a layout.
+@tensorlaws.kernel(arrays="torch", dtypes=["f16", "bf16", "f32"], nans=False, negative_zero=False)
+def test_pack_segmented_qkv_layouts(k):
+    pack_segmented(k)
 
 
 @check
