@@ -73,6 +73,9 @@ struct KernelDraw {
   std::optional<Recipe::Pattern> values = {};
   /// The bits of the first `F32` cells of the second run, in place of the pattern's.
   Ints cells = {};
+  /// The type and the shape that each tensor had, so that a replay can tell when the test has
+  /// changed.
+  ByName<std::string> tensors = {};
 };
 
 }  // namespace tensorlaws::detail

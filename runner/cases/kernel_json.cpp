@@ -51,6 +51,7 @@ bool is_well_formed(const Twist& twist) {
     case TwistKind::offset:
       return by.size() == 2 && are_within(1, 32) && (by[0] == 1 || by[0] % 16 == 0);
     case TwistKind::gaps:
+      return (by.size() == 1 || by.size() == 2) && are_within(1, 4096);
     case TwistKind::step:
       return by.size() == 1 && are_within(1, 4096);
     case TwistKind::swapped:
@@ -88,6 +89,7 @@ Json kernel_to_json(const KernelDraw& draw) {
   if (draw.values)
     json["values"] = Recipe::pattern_names.at(static_cast<std::size_t>(*draw.values));
   if (!draw.cells.empty()) json["cells"] = draw.cells;
+  if (!draw.tensors.empty()) json["tensors"] = by_name_to_json(draw.tensors);
   return json;
 }
 
@@ -120,6 +122,8 @@ KernelDraw to_kernel_draw(const Json& json) {
   });
   fields.optional("choices",
                   [&](const Json& j) { draw.choices = to_by_name<std::string>(j, to_text); });
+  fields.optional("tensors",
+                  [&](const Json& j) { draw.tensors = to_by_name<std::string>(j, to_text); });
   fields.optional("lists", [&](const Json& j) { draw.lists = to_by_name<Ints>(j, to_entries); });
   fields.optional("twists", [&](const Json& list) {
     for (const Json& j : to_array(list, most_draws_of_a_kind)) draw.twists.push_back(to_twist(j));

@@ -41,7 +41,8 @@ CellBytes encoded(const std::string& name, const Element& element, std::span<con
 std::function<Int(Int)> shift_into(const Ints& dims, const Ints& pooled, std::optional<Int> skip) {
   if (dims == pooled) return {};
   return [=](Int entry) {
-    if (entry == skip) return entry;
+    // One past the last position is a common way to name none.
+    if (entry == skip) return entry == cell_count(dims) ? cell_count(pooled) : entry;
     Ints coordinate = coordinate_of(dims, entry < 0 ? entry + cell_count(dims) : entry);
     for (std::size_t k = 0; k < dims.size(); ++k) coordinate[k] += pooled[k] - dims[k];
     return flat_index(pooled, coordinate) - (entry < 0 ? cell_count(pooled) : 0);
@@ -140,7 +141,8 @@ DrawnTensor& BodyRun::add(const std::string& name, const TensorSpec& spec, CellB
                   static_cast<Int>(reinterpret_cast<std::uintptr_t>(made.data()) % plain_alignment),
                   allowed_twists(spec),
                   like ? tensor(*like).name : "",
-                  is_unnamed};
+                  is_unnamed,
+                  traits_.ruled_out};
   if (traits_.lacks_reversal) note.allowed[static_cast<std::size_t>(TwistKind::reversed)] = 0;
   journal_->tensor(note, like ? std::span<const Twist>() : made.twists);
   return made;
@@ -210,6 +212,11 @@ DrawnTensor& BodyRun::indices(std::string_view given, TensorSpec spec,
   check(name, spec);
   if (options.into.has_value() == options.below.has_value() || options.axes.empty())
     throw UsageError(fmt::format("{} needs either into, with its axes, or below", in_quotes(name)));
+  const auto [least, most] = range_of(spec.element);
+  if ((options.negative && least == 0) || options.skip.value_or(0) < least ||
+      options.skip.value_or(0) > most)
+    throw UsageError(fmt::format("{} cannot hold the negative or skipped entries of {}",
+                                 type_name(spec.element), in_quotes(name)));
   Ints dims{std::max<Int>(options.below.value_or(0), 0)};
   Ints pooled = dims;
   if (options.into) {

@@ -69,9 +69,12 @@ class BodyRun {
   /// Keeps a fault for `judge`, which looks at the guards first.
   void note(KernelFault fault);
 
+  enum class Ended { by_returning, in_a_refusal, early };
+
   /// Throws a `KernelFault` if a tensor differs from its model, or anything else was touched. After
-  /// a refusal only the inputs and the guards count.
-  void judge(bool was_refused);
+  /// a refusal only the inputs and the guards count. However early a body ends, the guards and
+  /// what was noted do.
+  void judge(Ended ended);
 
   /// The steps that an interpreter may take, if there is a limit.
   std::optional<Int> effort() const;

@@ -92,11 +92,14 @@ class CaseRun {
       body_.run(run);
     } catch (const KernelRefusal&) {
       is_twisted_ = !run.settled().twists.empty();
-      run.judge(true);
+      run.judge(BodyRun::Ended::in_a_refusal);
+      throw;
+    } catch (...) {
+      run.judge(BodyRun::Ended::early);
       throw;
     }
 
-    run.judge(false);
+    run.judge(BodyRun::Ended::by_returning);
     ending_.judged_cells = ending_.judged_cells || run.has_judged_cells();
     std::vector<std::string> words = run.draws_in_words();
     if (journal) draw_ = run.settled();

@@ -19,6 +19,10 @@ namespace {
 /// A case of so few cells is never too much for an interpreter, so an endless loop is a hang.
 constexpr Int cells_of_a_quick_case = 200;
 
+bool are_equal(const CellBytes& a, const CellBytes& b) {
+  return a.empty() || std::memcmp(a.data(), b.data(), a.size()) == 0;
+}
+
 }  // namespace
 
 void BodyRun::note(KernelFault fault) {
@@ -48,25 +52,23 @@ void BodyRun::expect(const ArrayView& result, const ArrayView& model, const Elem
     note(std::move(*fault));
 }
 
-void BodyRun::judge(bool was_refused) {
+void BodyRun::judge(Ended ended) {
   std::vector<CellBytes> cells;
   for (DrawnTensor& tensor : tensors_) cells.push_back(tensor.take_cells());
   for (const DrawnTensor& tensor : tensors_) {
     if (auto fault = tensor.stray_access()) throw std::move(*fault);
   }
   if (noted_) throw KernelFault(*noted_);
-  for (std::size_t k = 0; k < cells.size(); ++k) {
+  for (std::size_t k = 0; k < cells.size() && ended != Ended::early; ++k) {
     const DrawnTensor& tensor = tensors_[k];
     const TensorSpec& spec = tensor.spec;
-    if (was_refused && (spec.role == TensorRole::inout || spec.role == TensorRole::output))
+    const bool is_written = spec.role == TensorRole::inout || spec.role == TensorRole::output;
+    if (ended == Ended::in_a_refusal && (is_written || are_equal(cells[k], tensor.initial)))
       continue;
-    const CellBytes& wanted = was_refused ? tensor.initial : tensor.wanted;
-    has_judged_cells_ =
-        has_judged_cells_ ||
-        (!wanted.empty() && std::memcmp(wanted.data(), tensor.initial.data(), wanted.size()) != 0);
-    if (auto fault =
-            wrong_cell({tensor.name, spec.dims, spec.element, wanted, cells[k], tensor.initial},
-                       tensors_, terms_.is_second))
+    has_judged_cells_ = has_judged_cells_ || !are_equal(tensor.wanted, tensor.initial);
+    if (auto fault = wrong_cell(
+            {tensor.name, spec.dims, spec.element, tensor.wanted, cells[k], tensor.initial},
+            tensors_, terms_.is_second))
       throw std::move(*fault);
   }
 }

@@ -62,18 +62,27 @@ std::string option_for(const Precondition& precondition, const Attempt& failed) 
   const Twist& twist = failed.draw.twists.at(0);
   if (precondition.kind == Precondition::Kind::align)
     return fmt::format("pass {{.alignment = {}}}", precondition.value);
-  if (twist.kind == TwistKind::reversed || twist.kind == TwistKind::broadcast)
+  if (precondition.kind == Precondition::Kind::positive_strides)
     return "pass {.positive_strides = true}";
   const bool is_last = twist.axis + 1 == std::ssize(failed.tensor(twist.tensor)->dims);
   return is_last ? "pass {.dense_last_axis = true}" : "";
 }
 
+std::string spelled(std::string_view keyword, const std::string& value, Language language) {
+  if (language != Language::python) return fmt::format("{{.{} = {}}}", keyword, value);
+  return fmt::format("{}={}", keyword,
+                     value == "false"  ? "False"
+                     : value == "true" ? "True"
+                                       : value);
+}
+
 std::string given(const std::string& to, std::string_view keyword, const std::string& value,
                   Language language) {
-  return printable(
-      language == Language::python
-          ? fmt::format("give {} {}={}", to, keyword, value == "false" ? "False" : value)
-          : fmt::format("give {} {{.{} = {}}}", to, keyword, value));
+  return printable(fmt::format("give {} {}", to, spelled(keyword, value, language)));
+}
+
+std::string or_else(std::string_view keyword, const std::string& value, Language language) {
+  return ", or the wider " + spelled(keyword, value, language);
 }
 
 std::string keyword_for_plain(const Attempt& failed, Language language) {
@@ -123,7 +132,10 @@ std::string keyword_for(const KernelCause& cause, Language language) {
     case Precondition::Kind::dense_from:
       return given(tensor, "dense_from", std::to_string(value), language);
     case Precondition::Kind::no_far_stride:
-      return given(tensor, "far_stride", "false", language);
+      return given(tensor, "far_stride", "false", language) + or_else("far", "false", language);
+    case Precondition::Kind::positive_strides:
+      return given(tensor, "positive_strides", "true", language) +
+             or_else("dense_from", std::to_string(value), language);
     case Precondition::Kind::near:
       return given(tensor, "far", "false", language);
     case Precondition::Kind::like:

@@ -12,6 +12,10 @@ constexpr int most_twins_tried = 4;
 
 Int alignment_against(const Twist& offset) { return Int{16} << variant_of(offset); }
 
+bool is_not_positive(const Twist& twist) {
+  return twist.kind == TwistKind::reversed || twist.kind == TwistKind::broadcast;
+}
+
 std::vector<Twist> twists_of(std::span<const Twist> twists, const std::string& tensor) {
   std::vector<Twist> own;
   for (const Twist& twist : twists) {
@@ -52,11 +56,22 @@ bool Precondition::rules_out(std::span<const Twist> twists) const {
   return std::ranges::any_of(twists, [&](const Twist& twist) {
     if (twist.tensor != tensor) return false;
     if (kind == Kind::near) return is_far(twist);
+    if (kind == Kind::positive_strides) return is_not_positive(twist);
     if (kind == Kind::no_far_stride) return twist.kind == TwistKind::far_stride;
     if (twist.kind == TwistKind::offset)
       return kind == Kind::align && alignment_against(twist) <= value;
     return kind == Kind::dense_from && twist.kind != TwistKind::far_pool && twist.axis >= value;
   });
+}
+
+bool Precondition::outdoes(const Precondition& other) const {
+  using enum Kind;
+  if (tensor != other.tensor) return false;
+  if (kind == align) return other.kind == align && value > other.value;
+  if (kind == near) return other.kind == no_far_stride;
+  if (kind != dense_from) return false;
+  if (other.kind == dense_from) return value < other.value;
+  return value == 0 && (other.kind == positive_strides || other.kind == no_far_stride);
 }
 
 bool has_hard_values(const KernelDraw& draw) {
@@ -96,8 +111,11 @@ bool KernelCause::is_met_by(const Attempt& other) const {
 
 bool KernelCause::explains(const Attempt& failed) const {
   if (!is_met_by(failed)) return false;
-  // A twist may be what lets a bad entry show. Any fault of its own shows on other entries too.
-  const bool may_be_twisted = !shrunk.list_traits.empty();
+  // A twist may be what lets a bad entry or a hard value show. Any fault of its own shows without
+  // them too.
+  const bool may_be_twisted =
+      !shrunk.list_traits.empty() ||
+      (has_hard_values(shrunk.draw) && (shrunk.fault.specials & failed.fault.specials) != 0);
   return precondition ||
          (show_alike(shrunk, failed) && (failed.draw.twists.empty() || may_be_twisted));
 }
@@ -107,6 +125,7 @@ KernelCause cause_of(Attempts& attempts, Attempt shrunk) {
   if (shrunk.draw.twists.empty()) return {std::move(shrunk)};
   const Twist& twist = shrunk.draw.twists[0];
   Precondition precondition{dense_from, twist.tensor, twist.axis};
+  if (is_not_positive(twist)) precondition.kind = positive_strides;
   if (is_far(twist)) {
     // To rule out the stride must not hide a fault in the pool.
     const bool has_pool =

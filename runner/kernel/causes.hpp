@@ -11,7 +11,7 @@ namespace tensorlaws::detail {
 
 /// The keyword that would rule out a twist.
 struct Precondition {
-  enum class Kind { align, dense_from, no_far_stride, near, like };
+  enum class Kind { align, dense_from, positive_strides, no_far_stride, near, like };
   Kind kind = Kind::align;
   std::string tensor;
   Int value = 0;
@@ -19,7 +19,8 @@ struct Precondition {
 
   bool rules_out(std::span<const Twist> twists) const;
 
-  friend bool operator==(const Precondition&, const Precondition&) = default;
+  /// Whether it rules out all that `other` does, and more.
+  bool outdoes(const Precondition& other) const;
 };
 
 struct KernelCause {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -23,7 +24,7 @@ constexpr Int cases_for_a_shape = 16;
 class KernelSearch {
  public:
   KernelSearch(Attempts& attempts, const BodyCheck& check)
-      : findings(attempts, plan_),
+      : findings_(attempts, plan_),
         attempts_(attempts),
         check_(check),
         settings_(attempts.harness().settings()) {}
@@ -35,7 +36,7 @@ class KernelSearch {
       if (!check_.time) return cases() - sent_;
       return std::chrono::steady_clock::now() - start < *check_.time ? usual_cases : 0;
     };
-    while (cases_left() > 0 && !findings.are_enough()) {
+    while (cases_left() > 0 && !findings_.are_enough()) {
       const Int most = is_interpreted_ || is_on_a_device() ? 4 : 32;
       std::vector<KernelRequest> requests;
       while (std::ssize(requests) < std::min({most, sent_ / 4 + 1, std::max<Int>(cases_left(), 1)}))
@@ -55,18 +56,22 @@ class KernelSearch {
   }
 
   std::string summary() const {
-    return fmt::format("seed {}: {}\n{}{}", settings_.seed, counts_of(result_), plan_.table(),
-                       skips_and_known(result_));
+    return fmt::format("seed {}: {}\n{}{}{}", settings_.seed, counts_of(result_), plan_.table(),
+                       largest_in_words(), skips_and_known(result_));
   }
 
- private:
-  TwistPlan plan_;
-
- public:
-  KernelFindings findings;
+  KernelFindings& findings() { return findings_; }
 
  private:
   bool is_on_a_device() const { return !attempts_.harness().target().device.empty(); }
+
+  /// The cell budget may keep an extent from ever being long.
+  std::string largest_in_words() const {
+    std::string text;
+    for (const auto& [name, value] : largest_)
+      text += fmt::format("{}{} {}", text.empty() ? "" : ", ", name, value);
+    return text.empty() ? text : indented("passed up to    " + text, "  ");
+  }
 
   Int cases() const {
     if (settings_.has_cases) return settings_.cases;
@@ -105,19 +110,26 @@ class KernelSearch {
     if (!attempt.failed()) {
       ++result_.passed;
       ++share.passed;
+      for (const auto& [name, value] : attempt.draw.integers) {
+        Int& largest = largest_.try_emplace(name.substr(0, name.find('#')), value).first->second;
+        largest = std::max(largest, value);
+      }
       has_judged_cells_ = has_judged_cells_ || attempt.judged_cells;
-      return findings.note_pass(attempt);
+      return findings_.note_pass(attempt);
     }
     if (!takes_failures) return;
     const auto title =
-        findings.meet(attempt, fmt::format("seed {}, case {}", settings_.seed, sent_));
+        findings_.meet(attempt, fmt::format("seed {}, case {}", settings_.seed, sent_));
     ++(title ? result_.known[*title] : result_.failed);
   }
 
+  TwistPlan plan_;
+  KernelFindings findings_;
   Attempts& attempts_;
   const BodyCheck& check_;
   const Settings& settings_;
   LawResult result_;
+  std::map<std::string, Int> largest_;
   Int sent_ = 0;
   Int sizes_ = 0;
   bool is_interpreted_ = false;
@@ -133,8 +145,8 @@ TestOutcome shrink_in_place(Attempts& attempts, const BodyCheck& check, std::ost
     check.watcher(saved, std::nullopt);
     const std::string name = printable(path.string());
     KernelSearch search(attempts, check);
-    if (replayed.attempt.failed()) search.findings.meet(replayed.attempt, name);
-    const auto& fresh = search.findings.fresh();
+    if (replayed.attempt.failed()) search.findings().meet(replayed.attempt, name);
+    const auto& fresh = search.findings().fresh();
     for (const KernelFinding& finding : fresh) finding.remove_file();
     if (fresh.empty() || !fresh[0].worked) {
       outcome.failures += fmt::format("{} is left as it is: it does not fail by itself.\n", name);
@@ -158,12 +170,12 @@ TestOutcome check_body(Harness& harness, const BodyCheck& check, std::ostream& o
   KernelSearch search(attempts, check);
   std::string cut_short;
   try {
-    search.findings.load_known(check, out);
+    search.findings().load_known(check, out);
     search.run(true);
   } catch (const UsageError& error) {
     cut_short = "tensorlaws: " + indented(error.what(), "");
   }
-  TestOutcome outcome{search.findings.reports() + cut_short};
+  TestOutcome outcome{search.findings().reports() + cut_short};
   if (const auto why = search.shortfall(); why && outcome.failures.empty())
     outcome.failures = "tensorlaws: too little was checked: " + printable(*why) + '\n';
   if (cut_short.empty()) out << search.summary() << std::flush;

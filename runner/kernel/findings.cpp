@@ -17,8 +17,18 @@ constexpr Int enough_trouble = 60;
 constexpr Int trouble_of_a_plain_finding = 20;
 constexpr Int trouble_of_a_twisted_finding = 3;
 
-constexpr std::size_t worked_cases_kept = 16;
-constexpr Int most_cells_that_worked = 2'000;
+/// A finding keeps a few cases of each size, so that a new fault in large ones shows too.
+constexpr Int worked_cases_of_a_size = 2;
+constexpr Int most_cells_that_worked = 1 << 17;
+constexpr std::size_t most_entries_that_worked = 200;
+
+bool is_worth_keeping(const KernelFinding& finding, const Attempt& passed) {
+  std::size_t entries = 0;
+  for (const auto& [name, list] : passed.draw.lists) entries += list.size();
+  return finding.worked && finding.repeats == 1 && passed.judged_cells &&
+         passed.cells() <= most_cells_that_worked && entries <= most_entries_that_worked &&
+         finding.cause.is_met_by(passed);
+}
 
 }  // namespace
 
@@ -91,6 +101,21 @@ const KernelFinding* KernelFindings::earlier_like(const Attempt& failed) const {
   return found == fresh_.end() ? nullptr : &*found;
 }
 
+bool KernelFindings::has_a_plain_cause(const KernelFinding& except) const {
+  const auto is_plain = [&](const auto& one) {
+    return &one.cause != &except.cause && !one.cause.precondition;
+  };
+  return std::ranges::any_of(known_, is_plain) || std::ranges::any_of(fresh_, is_plain);
+}
+
+std::optional<Attempt> KernelFindings::failure_without_twists(const Attempt& failed) {
+  if (failed.draw.twists.empty()) return std::nullopt;
+  KernelDraw plain = failed.draw;
+  plain.twists.clear();
+  Attempt again = attempts_.guess(plain, terms_for(failed.fault.kind));
+  return again.failed() ? std::optional(std::move(again)) : std::nullopt;
+}
+
 void KernelFindings::count_again(const Attempt& failed, const KernelCause& cause) {
   if (!cause.precondition) {
     trouble_ += failed.spoils ? enough_trouble : 1;
@@ -112,11 +137,7 @@ std::optional<std::string> KernelFindings::meet(const Attempt& failed, const std
     }
     if (is_untwisted) break;
     finding.earlier.assign(attempts_.earlier().begin(), attempts_.earlier().end());
-    if (failed.draw.twists.empty()) break;
-    KernelDraw plain = failed.draw;
-    plain.twists.clear();
-    if (Attempt again = attempts_.guess(plain, terms_for(failed.fault.kind)); again.failed())
-      reduced = std::move(again);
+    reduced = failure_without_twists(failed).value_or(failed);
   }
   enter(std::move(finding), reduced);
   return std::nullopt;
@@ -154,9 +175,16 @@ void KernelFindings::enter(KernelFinding entered, const Attempt& reduced) {
   KernelFinding& finding = fresh_.emplace_back(std::move(entered));
   // Whatever ends the run from here on, the failure is on disk and is reported.
   finding.save(harness, "-unshrunk");
-  const auto [small, neighbours] = shrunk_case(attempts_, reduced, [&](const Attempt& other) {
+  const auto is_another = [&](const Attempt& other) {
     const KernelFinding* earlier = earlier_like(other);
     return excuse_for(other) != nullptr || (earlier != nullptr && earlier != &finding);
+  };
+  const bool others_are_plain = has_a_plain_cause(finding);
+  const auto [small, neighbours] = shrunk_case(attempts_, reduced, [&](const Attempt& other) {
+    if (is_another(other)) return true;
+    // A twist must not be left to take the blame for a plain failure that shrinking has slid into.
+    const auto plain = others_are_plain ? failure_without_twists(other) : std::nullopt;
+    return plain && is_another(*plain);
   });
   if (!confirm(finding, small) && !confirm(finding, reduced) && !is_first) {
     // An earlier failure may well have spoilt the process.
@@ -165,7 +193,9 @@ void KernelFindings::enter(KernelFinding entered, const Attempt& reduced) {
     trouble_ += trouble_of_a_plain_finding;
     return;
   }
-  for (const Attempt& passed : neighbours) note_pass(passed);
+  for (const Attempt& passed : neighbours) {
+    if (is_worth_keeping(finding, passed)) finding.worked->push_back(passed.draw);
+  }
   finding.save(harness);
   const auto precondition = finding.cause.precondition;
   if (!precondition) {
@@ -180,20 +210,17 @@ void KernelFindings::enter(KernelFinding entered, const Attempt& reduced) {
   count_again(reduced, finding.cause);
   // The stronger keyword on a tensor makes the weaker one needless.
   std::erase_if(fresh_, [&](const KernelFinding& other) {
-    const auto& weaker = other.cause.precondition;
     const bool is_needless =
-        weaker && weaker != precondition && weaker->kind != Precondition::Kind::like &&
-        precondition->rules_out(std::span(other.cause.shrunk.draw.twists).first(1));
+        other.cause.precondition && precondition->outdoes(*other.cause.precondition);
     if (is_needless) other.remove_file();
     return is_needless;
   });
 }
 
 void KernelFindings::note_pass(const Attempt& passed) {
-  if (passed.cells() > most_cells_that_worked || !passed.judged_cells) return;
   for (KernelFinding& finding : fresh_) {
-    if (finding.worked && finding.repeats == 1 && finding.worked->size() < worked_cases_kept &&
-        finding.cause.is_met_by(passed))
+    if (is_worth_keeping(finding, passed) &&
+        ++finding.worked_by_size[Dice::octave_of(passed.cells() + 1)] <= worked_cases_of_a_size)
       finding.worked->push_back(passed.draw);
   }
 }

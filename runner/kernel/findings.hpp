@@ -42,6 +42,8 @@ class KernelFindings {
   void take_known(const ReplayedFile& file, std::ostream& out);
   const Known* excuse_for(const Attempt& failed) const;
   const KernelFinding* earlier_like(const Attempt& failed) const;
+  bool has_a_plain_cause(const KernelFinding& except) const;
+  std::optional<Attempt> failure_without_twists(const Attempt& failed);
   void count_again(const Attempt& failed, const KernelCause& cause);
   void enter(KernelFinding finding, const Attempt& reduced);
   bool confirm(KernelFinding& finding, const Attempt& failed);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include <tensorlaws/core/special_values.hpp>
 #include <tensorlaws/reference/steps.hpp>
 
 #include "runner/cases/kernel_json.hpp"
+#include "runner/explain/difference.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -15,7 +17,13 @@ std::string line_of(const Json& json) {
 
 void read_tensor(const Json& line, Attempt& attempt) {
   attempt.tensors.push_back({line.at(1), line.at(2), line.at(3), line.at(4), line.at(5), line.at(6),
-                             line.at(7), line.at(8), line.at(9)});
+                             line.at(7), line.at(8), line.at(9), line.at(11)});
+  const TensorNote& note = attempt.tensors.back();
+  std::string words = note.type + ' ' + bracketed(note.dims);
+  for (const ValueField& field : value_fields)
+    words += (note.ruled_out & field.values) != 0 ? ", no " + std::string(field.name) : "";
+  if (attempt.draw.tensors.size() < most_draws_of_a_kind)
+    attempt.draw.tensors.emplace_back(note.name, words);
   for (const Json& twist : line.at(10)) attempt.draw.twists.push_back(to_twist(twist));
 }
 
@@ -60,7 +68,8 @@ void Journal::tensor(const TensorNote& note, std::span<const Twist> twists) {
   Json listed = Json::array();
   for (const Twist& twist : twists) listed.push_back(twist_to_json(twist));
   sink_(line_of({"tensor", note.name, note.type, note.dims, note.strides, note.pool_rows,
-                 note.misalignment, note.allowed, note.like, note.is_unnamed, listed}));
+                 note.misalignment, note.allowed, note.like, note.is_unnamed, listed,
+                 note.ruled_out}));
 }
 
 std::string Journal::line_for(const KernelEnding& ending) {
@@ -70,7 +79,9 @@ std::string Journal::line_for(const KernelEnding& ending) {
 }
 
 std::string line_for(const KernelRequest& request) {
-  return line_of({kernel_to_json(request.draw), request.dice ? Json(*request.dice) : Json(),
+  KernelDraw draw = request.draw;
+  draw.tensors.clear();
+  return line_of({kernel_to_json(draw), request.dice ? Json(*request.dice) : Json(),
                   request.is_tiny, request.sizes, request.max_cells});
 }
 

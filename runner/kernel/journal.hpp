@@ -40,6 +40,7 @@ struct TensorNote {
   std::string like = {};
   /// The body could give it no preconditions: it has those of the whole check.
   bool is_unnamed = false;
+  Specials ruled_out = 0;
 };
 
 enum class KernelOutcome { passed, refused, skipped, failed, mistaken };

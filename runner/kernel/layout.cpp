@@ -24,11 +24,14 @@ Int natural_alignment(const TensorSpec& spec) {
 
 /// The twists of one tensor, by axis.
 struct AxisTwists {
-  explicit AxisTwists(std::size_t rank) : order(identity(rank)), gaps(rank), steps(rank, 1) {}
+  explicit AxisTwists(std::size_t rank)
+      : order(identity(rank)), gaps(rank), pitches(rank, 1), steps(rank, 1) {}
 
   /// Outermost first.
   Ints order;
   Ints gaps;
+  /// What a stride is rounded up to a multiple of.
+  Ints pitches;
   Ints steps;
 };
 
@@ -38,7 +41,8 @@ std::optional<Ints> strides_of(const AxisTwists& arranged, const Ints& dims) {
   Int inner = 1;
   Int spread = 1;
   for (auto axis = arranged.order.rbegin(); axis != arranged.order.rend(); ++axis) {
-    const Int unstepped = spread + inner * arranged.gaps[*axis];
+    const Int pitch = arranged.pitches[*axis];
+    const Int unstepped = (spread + inner * arranged.gaps[*axis] + pitch - 1) / pitch * pitch;
     if (cell_count({unstepped, arranged.steps[*axis]}) > Int{1} << 36) return std::nullopt;
     inner = strides[*axis] = unstepped * arranged.steps[*axis];
     spread = std::min(cell_count({inner, std::max<Int>(dims[*axis], 1)}), Int{1} << 40);
@@ -137,6 +141,7 @@ std::optional<KernelLayout> layout_of(const TensorSpec& spec, std::span<const Tw
       layout.shift = layout.alignment * twist.by[1];
     }
     if (twist.kind == gaps) arranged.gaps[twist.axis] = twist.by[0];
+    if (twist.kind == gaps && twist.by.size() > 1) arranged.pitches[twist.axis] = twist.by[1];
     if (twist.kind == step) arranged.steps[twist.axis] = twist.by[0];
     if (twist.kind == swapped) std::ranges::copy(permuted(order, twist.by), order.begin());
     if (twist.kind == far_stride)

@@ -22,7 +22,8 @@ Attempt at_every_placement(Attempts& attempts, KernelDraw draw) {
     for (Int placement = 0; placement < 10; ++placement) {
       draw.twists = own_twists;
       for (const TensorNote& tensor : attempt.tensors) {
-        if (placement > 0 && placement % 3 != (tensor.name.starts_with("in") ? 1 : 2))
+        if (placement > 0 && std::ranges::none_of(own_twists, is_far) &&
+            placement % 3 != (tensor.name.starts_with("in") ? 1 : 2))
           draw.twists.push_back({TwistKind::offset, tensor.name, 0, {1, (placement + 2) / 3}});
       }
       attempt = attempts.run(draw);
@@ -33,15 +34,28 @@ Attempt at_every_placement(Attempts& attempts, KernelDraw draw) {
   return attempt;
 }
 
-std::optional<std::string> first_unlike(const auto& saved, const auto& drawn, auto in_words) {
+std::optional<std::string> first_missing(const auto& saved, const auto& drawn, auto in_words) {
   for (const auto& entry : saved) {
     if (std::ranges::count(drawn, entry) == 0) return "the check does not draw " + in_words(entry);
   }
-  for (const auto& entry : drawn) {
-    if (!find_named(saved, entry.first))
-      return fmt::format("the check draws {}, which the file lacks", entry.first);
-  }
   return std::nullopt;
+}
+
+/// Only wrong cells are sure to have been seen after the last draw.
+std::optional<std::string> further_draw(const Case& saved, const KernelDraw& drawn) {
+  if (!saved.kernel || !saved.failure || saved.failure->kinds != std::vector{FailureKind::cells})
+    return {};
+  std::optional<std::string> why;
+  const auto look_at = [&](const auto& had, const auto& has) {
+    for (const auto& entry : has) {
+      if (!find_named(had, entry.first))
+        why = fmt::format("the check draws {}, which the file lacks", entry.first);
+    }
+  };
+  look_at(saved.kernel->lists, drawn.lists);
+  look_at(saved.kernel->choices, drawn.choices);
+  look_at(saved.kernel->integers, drawn.integers);
+  return why;
 }
 
 std::vector<KernelDraw> draws_for(const Case& one, const BodyCheck& check,
@@ -96,10 +110,11 @@ std::optional<std::string> misfit(const KernelDraw& saved, const Attempt& again)
   const auto assignment = [](const auto& entry) {
     return fmt::format("{} = {}", entry.first, entry.second);
   };
-  if (auto why = first_unlike(saved.integers, again.draw.integers, assignment)) return why;
-  if (auto why = first_unlike(saved.choices, again.draw.choices, assignment)) return why;
+  if (auto why = first_missing(saved.integers, again.draw.integers, assignment)) return why;
+  if (auto why = first_missing(saved.choices, again.draw.choices, assignment)) return why;
+  if (auto why = first_missing(saved.tensors, again.draw.tensors, assignment)) return why;
   const auto entries = [](const auto& list) { return "those entries of " + list.first; };
-  if (auto why = first_unlike(saved.lists, again.draw.lists, entries)) return why;
+  if (auto why = first_missing(saved.lists, again.draw.lists, entries)) return why;
   for (const Twist& twist : saved.twists) {
     if (std::ranges::count(again.draw.twists, twist) > 0) continue;
     return fmt::format("the check does not allow the twist \"{}\" on a tensor {}",
@@ -120,6 +135,7 @@ std::optional<ReplayedDraw> replay_case(Attempts& attempts, const BodyCheck& che
     });
     if (attempt.failed()) return replayed;
     replayed->misfit = misfit(draw, attempt);
+    if (!replayed->misfit) replayed->misfit = further_draw(one, attempt.draw);
   }
   const auto kind_of = [](const std::string& device) { return device.substr(0, device.find(':')); };
   if (replayed && !one.device.empty() && kind_of(one.device) != kind_of(harness.target().device))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,8 @@ struct KernelFinding {
   bool is_stable = false;
   /// Cases that meet its cause, and passed. Without the list it would excuse nothing.
   std::optional<std::vector<KernelDraw>> worked = {};
+  /// How many such cases were seen, by the octave of their cells.
+  std::map<Int, Int> worked_by_size = {};
   Report saved = {};
 
   std::string file_text(const Harness& harness) const;

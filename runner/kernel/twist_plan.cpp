@@ -11,8 +11,8 @@
 namespace tensorlaws::detail {
 namespace {
 
-/// A twist that is only ever refused would waste its cases.
-constexpr Int most_refusals = 4;
+/// A twist that is refused is sent less often, but still: other amounts or extents may get through.
+constexpr Int turns_lost_by_a_refusal = 3;
 
 /// `twist`, with its amounts drawn afresh.
 Twist varied(Twist twist, Dice& dice) {
@@ -22,6 +22,8 @@ Twist varied(Twist twist, Dice& dice) {
       break;
     case TwistKind::gaps:
       twist.by = {dice.pick({1, 1, 2, 3, 4, 5, 8, 16})};
+      // Rows that are padded to an alignment get past a kernel's checks.
+      if (dice.one_in(3)) twist.by = {1, dice.pick({8, 16, 64})};
       break;
     case TwistKind::step:
       twist.by = {dice.pick({2, 2, 3})};
@@ -66,7 +68,8 @@ TwistPlan::Target* TwistPlan::target_of(const Twist& twist) {
 TwistPlan::Target* TwistPlan::least_sent(Dice& dice, bool for_several) {
   std::array<std::vector<Target*>, drawn_twist_kinds> by_kind;
   for (Target& target : targets_) {
-    if (target.is_open && !(for_several && target.is_suspect))
+    const bool would_hide_others = target.is_suspect || target.refused > target.passed;
+    if (target.is_open && !(for_several && would_hide_others))
       by_kind.at(kind_of(target.twist)).push_back(&target);
   }
   std::vector<std::size_t> kinds;
@@ -155,8 +158,8 @@ void TwistPlan::note(const Attempt& attempt) {
     if (target == nullptr) continue;
     ++(passed ? target->passed : target->refused);
     ++(passed ? scores_.at(kind_of(twist)).passed : scores_.at(kind_of(twist)).refused);
-    if (attempt.spoils || (target->passed == 0 && target->refused >= most_refusals))
-      target->is_open = false;
+    if (!passed) target->sent += turns_lost_by_a_refusal;
+    if (attempt.spoils) target->is_open = false;
   }
   if (twists.size() == 1 && has_a_twin(attempt, twists[0].tensor))
     ++(passed ? own_layout_.passed : own_layout_.refused);

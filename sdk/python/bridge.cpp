@@ -124,6 +124,18 @@ Json stray_write(BodyRun& run, const Json& question) {
   return {};
 }
 
+/// The poison after something that the kernel allocated.
+Json guard(BodyRun& run, const Json& question) {
+  const std::span bytes(address_in(question.at(1)), question.at(2).get<std::size_t>());
+  if (std::ranges::count(bytes, poison_byte(run.is_second())) == std::ssize(bytes)) return {};
+  const std::string what = "a write past an allocation";
+  run.note({FailureKind::cells,
+            fmt::format("the kernel wrote past the {} bytes that it allocated for a tensor",
+                        question.at(3).get<Int>()),
+            what});
+  return {};
+}
+
 Json end(BodyRun& /*run*/, const Json& question) {
   const std::string& how = to_text(question.at(1));
   const std::string& why = to_text(question.at(2));
@@ -181,6 +193,7 @@ const std::map<std::string_view, Json (*)(BodyRun&, const Json&)> verbs{
     {"models", take_models},
     {"windows", windows},
     {"stray write", stray_write},
+    {"guard", guard},
     {"end", end},
 };
 

@@ -3,6 +3,7 @@
 Its memory is mapped only as it is touched, it may be small, and a fault on it is sticky.
 """
 
+import ctypes
 import os
 
 import numpy as np
@@ -87,3 +88,14 @@ def test_spoils_the_device(k):
 def test_leaves_its_result_unwritten(k):
     x = k.input("x", [k.extent("n")])
     k.expect(k.call(torch.empty_like, x), np.zeros_like(x.model))
+
+
+@tensorlaws.kernel(arrays="torch", cases=5)
+def test_overruns_its_result(k):
+    def clone(x):
+        out = torch.empty_like(x).copy_(x)
+        ctypes.memset(out.data_ptr() + out.nbytes, 0, 4)
+        return out
+
+    x = k.input("x", [k.extent("n")])
+    k.expect(k.call(clone, x), x.model)

@@ -159,6 +159,70 @@ def test_ragged(k):
     k.expect(k.call(drops_what_follows_an_empty_one, x, ends), x.model)
 
 
+@pytest.mark.parametrize("way", ["assume", "skip", "mistake"])
+@tensorlaws.kernel(cases=50)
+def test_leaves_after_a_fault(k, way):
+    x = k.input("x", [k.extent("n")])
+    is_wrong = len(x.model) == 3
+    k.expect(k.call(np.zeros_like if is_wrong else np.copy, x), x.model)
+    if is_wrong:
+        MISTAKES["exception" if way == "mistake" else way](k, x)
+
+
+@tensorlaws.kernel
+def test_takes_only_aligned_rows(k):
+    def kernel(x, rows, out):
+        assert x.strides[1] == x.itemsize and x.strides[0] in (x[0].nbytes, 256)
+        take(as_strided(x, strides=[x[0].nbytes, x.itemsize]), rows, out)
+
+    check_take(k, kernel)
+
+
+@tensorlaws.kernel
+def test_takes_no_reversal(k):
+    def kernel(x, rows, out):
+        take(x[::-1] if x.strides[0] < 0 else x, rows, out)
+
+    check_take(k, kernel)
+
+
+@tensorlaws.kernel(nans=EDIT != "no nans")
+def test_loses_a_single_cell(k):
+    def kernel(x, out):
+        if len(x) > 1 or EDIT in ("narrower", "no nans"):
+            out[...] = x
+        if EDIT == "worse":
+            out[1024:] = 0
+
+    dims = [k.extent("n"), 1 if EDIT == "narrower" else 2]
+    x, out = k.input("x", dims), k.output("out", dims)
+    k.call(kernel, x, out)
+    out.model = x.model
+
+
+@tensorlaws.kernel(cases=300)
+def test_plants_a_value_and_skips_past_the_end(k):
+    n = k.extent("n")
+    pool = k.inout("pool", [n, 4], pool=True)
+    rows = k.indices("rows", [3], into=pool, skip=n)
+    x = k.input("x", [4], positive_strides=True)
+    x.data[0], x.model[0] = 0, k.bits(0)
+
+    def kernel(pool, rows, x):
+        assert x.flags.c_contiguous
+        pool[rows[rows < len(pool)]] = x
+
+    k.call(kernel, pool, rows, x)
+    pool.model[rows.model[rows.model < n]] = x.model
+
+
+@tensorlaws.kernel(cases=20)
+def test_draws_after_it_throws(k):
+    x = k.input("x", [k.extent("n")])
+    k.expect(k.call(np.copy if EDIT == "mended" else np.dot, x), x.model)
+    k.extent("later")
+
+
 @tensorlaws.kernel
 def test_sweeps_its_pool(k):
     check_take(k, lambda x, rows, out: take(x, rows, out) or x.max())
@@ -202,6 +266,8 @@ MISTAKES = {
     "type": lambda k, x: k.input("y", [1], dtype="float"),
     "keyword": lambda k, x: k.input("y", [1], dense=True),
     "bits": lambda k, x: k.bits(0.1),
+    "unsigned": lambda k, x: k.indices("rows", [1], into=x, skip=-1, dtype="u32"),
+    "range": lambda k, x: k.integer("seed", 0, 2**64 - 1),
     "skip": lambda k, x: pytest.skip("no driver"),
 }
 

@@ -35,7 +35,7 @@ class Verdicts(KernelTest):
         self.assertNotIn("FAILED", self.report("unstated", 0, EDIT="stated"))
 
     def test_an_offset_that_wraps_is_found_by_a_stride_and_by_a_pool(self):
-        self.assertRegex(self.report("wraps_at_32_bits"), "far stride +FAILED on x")
+        self.assertRegex(self.report("wraps_at_32_bits", cases=300), "far stride +FAILED on x")
         report = self.report("wraps_at_32_bits", EDIT="dense")
         self.assertEqual(self.keywords(report), {"x far=False"})
         self.assert_says(report, "far pool: ")
@@ -75,6 +75,22 @@ class Verdicts(KernelTest):
             self.assert_says(reports[f"test_wrong[{fault}]"], words)
             self.assert_replays(reports[f"test_wrong[{fault}]"])
 
+    def test_a_fault_is_kept_however_the_body_then_ends(self):
+        reports = self.pytest(f"{HERE / self.bodies}::test_leaves_after_a_fault", status=1)
+        for report in reports.values():
+            self.assert_says(report, "n = 3\n  Fault: wrong cells in the result")
+
+    def test_a_twist_that_is_mostly_refused_is_still_sent(self):
+        self.assertEqual(self.keywords(self.report("takes_only_aligned_rows")), {"x dense_from=0"})
+
+    def test_a_keyword_rules_out_no_more_than_it_must(self):
+        keyword = "x positive_strides=True, or the wider dense_from=0"
+        self.assertEqual(self.keywords(self.report("takes_no_reversal", cases=300)), {keyword})
+
+    def test_a_planted_value_and_a_sentinel_raise_no_false_alarm(self):
+        report = self.report("plants_a_value_and_skips_past_the_end", 0)
+        self.assertRegex(report, r"(?s)refused \d.*far pool +passed")
+
     def test_a_kernel_that_reads_all_of_a_far_pool_is_not_left_to(self):
         self.assertRegex(self.report("sweeps_its_pool", 0, cases=200), "far pool +refused 1\n")
 
@@ -97,6 +113,8 @@ class Verdicts(KernelTest):
             "type": '"float" is not one of the types',
             "keyword": "unexpected keyword argument 'dense'",
             "bits": "f32 cannot hold exactly 0.1",
+            "unsigned": "u32 cannot hold the negative or skipped entries",
+            "range": "does not fit a signed integer",
             "skip": "every case was skipped: unsupported: no driver",
         }.items():
             self.assert_says(reports[f"test_mistake[{mistake}]"], "tensorlaws: ", words)
@@ -115,6 +133,22 @@ class Files(KernelTest):
         ):
             self.assert_says(self.report("unstated", replay=KNOWN, EDIT=edit), words)
         self.assert_says(self.report("sound", replay=KNOWN), "nothing was replayed")
+
+    def test_a_replay_notices_another_shape_or_other_values(self):
+        self.report("loses_a_single_cell")
+        for edit in ("narrower", "no nans"):
+            report = self.report("loses_a_single_cell", replay=KNOWN, EDIT=edit)
+            self.assert_says(report, "does not draw x = f32 [1, 2]")
+
+    def test_a_mended_kernel_may_let_its_body_draw_further(self):
+        self.report("draws_after_it_throws")
+        self.report("draws_after_it_throws", 0, replay=KNOWN, EDIT="mended")
+
+    def test_a_finding_on_a_small_case_does_not_excuse_large_ones(self):
+        self.report("loses_a_single_cell")
+        shutil.move(KNOWN, "known")
+        report = self.report("loses_a_single_cell", known="known", EDIT="worse", cases=1)
+        self.assert_says(report, "it worked when")
 
     def test_a_case_of_a_test_that_is_gone_fails_the_replay(self):
         Path("test_it.py").write_text((HERE / self.bodies).read_text().split("def assumes_")[0])

@@ -38,3 +38,6 @@ class Devices(KernelTest):
         report = self.report("leaves_its_result_unwritten", device=MOCK)
         self.assert_says(report, "never written")
         self.assert_replays(report)
+
+    def test_what_a_kernel_allocates_has_a_guard(self):
+        self.assert_says(self.report("overruns_its_result"), "past the 4 bytes that it allocated")

@@ -93,7 +93,8 @@ def kernel(
             __tracebackhide__ = True
             if "request" in names:
                 fixtures["request"] = request
-            named = device or os.environ.get("TENSORLAWS_DEVICE")
+            is_torch = getattr(arrays, "__name__", arrays) == "torch"
+            named = device or (os.environ.get("TENSORLAWS_DEVICE") if is_torch else None)
             where = None if named == "cpu" else named or None
             if suites.serve_here:
                 run = Body(lambda k: body(*own, k, **fixtures), arrays, dtypes, where, values)

@@ -104,7 +104,7 @@ class KernelCase:
 
     def extent(self, name: str, min: int = 1, max: int | None = None, multiple_of: int = 1) -> int:
         """Often at the edge of a tile, and at times past 65,535."""
-        return int(ask("extent", name, *integers(min), max and operator.index(max), multiple_of))
+        return int(ask("extent", name, *integers(min), max and integers(max)[0], multiple_of))
 
     def extents(self, names: str) -> list[int]:
         """One for each word of `names`."""
@@ -121,7 +121,7 @@ class KernelCase:
 
     def lengths(self, name: str, count: int, min: int = 0, max: int | None = None) -> list[int]:
         """For a ragged batch: empty, equal and very unequal members."""
-        return list(ask("lengths", name, *integers(count, min), max and operator.index(max)))
+        return list(ask("lengths", name, *integers(count, min), max and integers(max)[0]))
 
     def input(self, name: str, dims: Sequence[int], dtype: str = "", **keywords: Any) -> Tensor:
         """Distinct cells, which the kernel must leave alone."""
@@ -152,7 +152,7 @@ class KernelCase:
     ) -> Tensor:
         """Positions along `axes` of `into`, taken as one. Or integers from 0 that are `below`."""
         dtype = dtype or self.choice(f"{name}.dtype", dtypes)
-        where = [into and into._number, integers(*axes), below and operator.index(below)]
+        where = [into and into._number, integers(*axes), below and integers(below)[0]]
         return self._draw(
             "indices", name, dims, dtype, keywords, *where, bool(distinct), skip, bool(negative)
         )
@@ -237,4 +237,8 @@ class KernelCase:
 
 
 def integers(*numbers: Any) -> list[int]:
-    return [operator.index(number) for number in numbers]
+    listed = [operator.index(number) for number in numbers]
+    for number in listed:
+        if not -(2**63) <= number < 2**63:
+            raise OverflowError(f"{number} does not fit a signed integer of 64 bits")
+    return listed

@@ -42,6 +42,9 @@ class BodyServer:
             self.body.function(k)
             k._hand_in_models()
         except RunIsOver as over:
+            if over.how == "refused":  # The body may have planted values in an input.
+                with contextlib.suppress(ValueError, RunIsOver):
+                    k._hand_in_models()
             return over
         except (Unsupported, pytest.skip.Exception) as reason:
             return RunIsOver("skipped", f"unsupported: {reason}")

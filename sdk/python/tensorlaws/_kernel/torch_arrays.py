@@ -17,6 +17,7 @@ from .engine import RunIsOver, ask
 CARRIERS = {1: "|u1", 2: "<i2", 4: "<i4", 8: "<i8", 16: "<c16"}
 # A larger allocation may stand for a far tensor, and must stay untouched.
 MOST_POISONED_BYTES = 1 << 26
+GUARD_BYTES = 1 << 14
 PAGE, NEAR_REACH, FAR_REACH, SCANNED_AT_ONCE = 1 << 12, 1 << 20, 1 << 31, 1 << 28
 
 
@@ -29,8 +30,11 @@ def host_bytes(address: int, count: int) -> torch.Tensor:
 
 
 class Poisoning(torch.overrides.TorchFunctionMode):
+    """Fills what the kernel allocates, and a guard after it."""
+
     def __init__(self, poison: int) -> None:
         self.poison = poison
+        self.guarded: list[tuple[Any, int]] = []
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         result = func(*args, **kwargs or {})
@@ -39,9 +43,19 @@ class Poisoning(torch.overrides.TorchFunctionMode):
         name = getattr(func, "__name__", "").removeprefix("new_")
         if name.startswith("empty") and result.layout == torch.strided and not result.is_meta:
             storage: Any = result.untyped_storage()
-            if storage.nbytes() <= MOST_POISONED_BYTES:
+            if 0 < (size := storage.nbytes()) <= MOST_POISONED_BYTES:
+                if storage.resizable() and not (kwargs or {}).get("pin_memory"):
+                    storage.resize_(size + GUARD_BYTES)
+                    self.guarded.append((storage, size))
                 storage.fill_(self.poison)
         return result
+
+    def hand_in_guards(self) -> None:
+        for storage, size in self.guarded:
+            if storage.nbytes() == size + GUARD_BYTES:  # The kernel may have resized it.
+                every = torch.empty(0, dtype=torch.uint8, device=storage.device).set_(storage)
+                guard = every[size:].cpu()
+                ask("guard", guard.data_ptr(), GUARD_BYTES, size)
 
 
 class TorchArrays(Arrays):
@@ -69,8 +83,16 @@ class TorchArrays(Arrays):
         carrier = getattr(torch, np.dtype(CARRIERS[plain.element_size()]).name)
         return plain.view(carrier).numpy()
 
-    def calling(self, poison: int) -> contextlib.AbstractContextManager[object]:
-        return Poisoning(poison)
+    def wait(self) -> None:
+        """On a device, an error in a kernel shows only now."""
+
+    @contextlib.contextmanager
+    def calling(self, poison: int) -> Iterator[None]:
+        poisoning = Poisoning(poison)
+        with poisoning:
+            yield
+        self.wait()
+        poisoning.hand_in_guards()
 
 
 class Placed(NamedTuple):
@@ -120,14 +142,7 @@ class DeviceArrays(TorchArrays):
         return region[pointer - lead * buffer.width : pointer + buffer.end * buffer.width]
 
     def wait(self) -> None:
-        """An error in a kernel shows only now."""
         torch.get_device_module(self.device).synchronize(self.device)
-
-    @contextlib.contextmanager
-    def calling(self, poison: int) -> Iterator[None]:
-        with Poisoning(poison):
-            yield
-        self.wait()
 
     def fetch(self, placed: Placed) -> None:
         """Leaves the region zeroed again."""
