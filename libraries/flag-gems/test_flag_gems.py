@@ -10,7 +10,9 @@ import torch
 
 import tensorlaws
 
-check = tensorlaws.kernel(arrays="torch", dtypes=["f32", "f16", "bf16", "i64", "u8"], cases=200)
+DTYPES = ["f32", "f16", "bf16", "i64", "u8"]
+check = tensorlaws.kernel(arrays="torch", dtypes=DTYPES, cases=200)
+slow_check = tensorlaws.kernel(arrays="torch", dtypes=DTYPES, cases=70)
 cache_check = tensorlaws.kernel(arrays="torch", dtypes=["f16", "bf16"], cases=200)
 
 
@@ -32,6 +34,14 @@ def like_pytorch(k, name, *args, module=None):
 
 def draw_dims(k, least=1, most=3, **keywords):
     return [k.extent(f"n{i}", **keywords) for i in range(k.integer("rank", least, most))]
+
+
+def draw_batched(k, *most):
+    """One or two leading axes, drawn as their product, and then axes of at most these extents."""
+    count = k.extent("batch")
+    first = math.gcd(count, k.integer("split", 1, 6))
+    leading = [first, count // first] if k.choice("nested", [False, True]) else [count]
+    return leading + [k.extent(f"n{i}", max=n) for i, n in enumerate(most)]
 
 
 def draw_axis(k, dims):
@@ -184,15 +194,15 @@ def test_reflection_pad2d(k):
     like_pytorch(k, "reflection_pad2d", k.input("x", dims), pads)
 
 
-@check
+@slow_check
 def test_replication_pad1d(k):
-    dims = draw_dims(k, 2, 3)
+    dims = draw_batched(k, 600)
     like_pytorch(k, "replication_pad1d", k.input("x", dims), draw_pads(k, dims, 1, lambda _: 3))
 
 
-@check
+@slow_check
 def test_replication_pad3d(k):
-    dims = draw_dims(k, 4, 5)
+    dims = draw_batched(k, 3, 70, 70)
     like_pytorch(k, "replication_pad3d", k.input("x", dims), draw_pads(k, dims, 3, lambda _: 2))
 
 
@@ -229,9 +239,9 @@ def test_slice_backward(k):
     like_pytorch(k, "slice_backward", k.input("grad", shape), dims, *where)
 
 
-@check
+@slow_check
 def test_tril(k):
-    like_pytorch(k, "tril", k.input("x", draw_dims(k, 2, 4)), k.integer("diagonal", -3, 3))
+    like_pytorch(k, "tril", k.input("x", draw_batched(k, 70, 70)), k.integer("diagonal", -3, 3))
 
 
 @check
