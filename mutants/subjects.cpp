@@ -63,7 +63,7 @@ std::shared_ptr<Subject> subject_named(std::string_view name) {
   }
   for (const Fault& fault : all_faults()) {
     if (fault.about.name != name) continue;
-    return std::make_shared<AdapterSubject<Library>>([&fault](Progress&) { return fault.make(); });
+    return std::make_shared<AdapterSubject<Library>>([&fault] { return fault.make(); });
   }
   return nullptr;
 }

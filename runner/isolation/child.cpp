@@ -4,7 +4,6 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include <fmt/format.h>
@@ -178,12 +177,6 @@ Child::Reply Child::receive(const Deadline& deadline, const std::function<Stop()
     reply.death = {Death::Cause::crash, 0, "it corrupted its own results"};
   }
   return reply;
-}
-
-std::string Child::last_words() {
-  const auto& note = header_->progress.note;
-  const std::string text(note.data(), strnlen(note.data(), note.size()));
-  return (text.empty() ? text : text + "\n") + process_.take_output();
 }
 
 }  // namespace tensorlaws::detail

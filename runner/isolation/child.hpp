@@ -67,8 +67,8 @@ class Child {
   /// Waits for the batch.
   Reply receive(const Deadline& deadline, const std::function<Stop()>& stop);
 
-  /// The subject's note, and the end of what it has printed.
-  std::string last_words();
+  /// The end of what the subject has printed.
+  std::string last_words() { return process_.take_output(); }
 
  private:
   void await_declaration();

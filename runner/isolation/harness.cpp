@@ -267,9 +267,6 @@ Verdict Harness::run(const Trial& trial, const Profile& profile, Terms terms) {
   return run_through({&trial, 1}, profile, terms).second;
 }
 
-std::string Harness::last_words() {
-  if (!target_.command) return progress_.note.data();
-  return child_ ? child_->last_words() : dying_words_;
-}
+std::string Harness::last_words() { return child_ ? child_->last_words() : dying_words_; }
 
 }  // namespace tensorlaws::detail

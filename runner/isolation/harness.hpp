@@ -113,7 +113,7 @@ class Harness {
   /// Where the subject's time has gone since the last call.
   TimeByOperation take_times() { return std::exchange(times_, {}); }
 
-  /// What the subject last noted and printed.
+  /// What the subject last printed.
   std::string last_words();
 
  private:

@@ -89,7 +89,8 @@ void BodyRun::check(const std::string& name, TensorSpec& spec) {
     options.pool_axis = twin.options.pool_axis;
   }
   const Int cells = nonzero_product(spec.dims);
-  if (cells > terms_.room || (cells_ += cells) > tensors_in_the_room * terms_.room) {
+  cells_ += std::min(cells, terms_.room);
+  if (cells > terms_.room || cells_ > tensors_in_the_room * terms_.room) {
     throw Redraw{"the tensors pass the cell budget (see TENSORLAWS_MAX_CELLS)",
                  Redraw::Because::too_large};
   }

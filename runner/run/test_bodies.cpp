@@ -161,8 +161,7 @@ std::string reports_on(const LawResult& result, Harness& harness, const Laws& la
   return text;
 }
 
-}  // namespace
-
+/// The counts and coverage of a law, indented to stand below the name of its test.
 std::string coverage_lines(const LawResult& result, const Settings& settings) {
   std::string shares;
   for (const auto& [name, count] : result.coverage) {
@@ -172,6 +171,8 @@ std::string coverage_lines(const LawResult& result, const Settings& settings) {
                                        shares.empty() ? "" : "; ", shares, skips_and_known(result));
   return indented(text, "             ");
 }
+
+}  // namespace
 
 TestOutcome replay_in_test(Harness& harness, const std::filesystem::path& file, std::ostream& out,
                            const ReplayWatcher& watcher) {

@@ -63,7 +63,4 @@ TestOutcome shrink_in_test(Harness& harness, const Laws& every_law, std::ostream
 TestOutcome replay_in_test(Harness& harness, const std::filesystem::path& file, std::ostream& out,
                            const ReplayWatcher& watcher = {});
 
-/// The counts and coverage of a law, indented to stand below the name of its test.
-std::string coverage_lines(const LawResult& result, const Settings& settings);
-
 }  // namespace tensorlaws::detail

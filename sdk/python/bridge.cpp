@@ -2,7 +2,7 @@
 // A question is a list in JSON, and starts with its verb. Buffers go by address.
 
 #include <algorithm>
-#include <cmath>
+#include <bit>
 #include <cstdlib>
 #include <cstring>
 #include <exception>
@@ -29,8 +29,7 @@ BodyRun* current = nullptr;
 std::exception_ptr pending;
 
 std::byte* address_in(const Json& json) {
-  return reinterpret_cast<std::byte*>(
-      json.get<std::uintptr_t>());  // NOLINT(performance-no-int-to-ptr)
+  return std::bit_cast<std::byte*>(json.get<std::uintptr_t>());
 }
 
 std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }

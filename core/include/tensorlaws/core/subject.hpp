@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <cstdint>
 #include <optional>
@@ -88,8 +87,6 @@ using Trace = std::vector<Observation>;
 /// Where a subject is, in memory that outlives its crash.
 struct Progress {
   std::atomic<std::uint32_t> step = 0;
-  /// What the subject is doing, if its steps do not say: text that ends in a zero.
-  std::array<char, 4000> note = {};
 };
 
 /// The language that a subject's steps are printed in.

@@ -199,7 +199,7 @@ Declaration declaration_of() {
 template <class A>
 class AdapterSubject final : public Subject {
  public:
-  using Make = std::function<std::unique_ptr<A>(Progress&)>;
+  using Make = std::function<std::unique_ptr<A>()>;
 
   explicit AdapterSubject(Make make) : make_(std::move(make)) {}
 
@@ -208,7 +208,7 @@ class AdapterSubject final : public Subject {
     progress.step = 0;
     std::unique_ptr<A> adapter;
     try {
-      adapter = make_(progress);
+      adapter = make_();
       if constexpr (Member<Choices>::usable<A>())
         Member<Choices>::call(*adapter, {}, choices_of(program.setup));
     } catch (const Unsupported&) {
@@ -250,7 +250,7 @@ std::shared_ptr<Subject> subject_of() {
                   "tensorlaws: the adapter needs: float read(const Tensor&, std::span<const "
                   "std::int64_t> coordinate); or: std::vector<float> values(const Tensor&)");
     if constexpr (makes && measures && reads) {
-      return std::make_shared<AdapterSubject<A>>([](Progress&) { return std::make_unique<A>(); });
+      return std::make_shared<AdapterSubject<A>>([] { return std::make_unique<A>(); });
     }
   }
   return nullptr;
