@@ -24,7 +24,8 @@ def paged(k, draw, lengths, heads, dim):
 @check
 def test_fill_kv_cache(k):
     batch, heads, dim = k.extent("batch", max=65535), k.extent("heads"), k.extent("dim")
-    new, old = k.lengths("new", batch, min=1), k.lengths("old", batch)
+    # The grid's second axis has a row for each page of new tokens, and one more.
+    new, old = k.lengths("new", batch, min=1, max=65534), k.lengths("old", batch)
     total, starts = np.add(old, new).tolist(), np.cumsum([0, *new[:-1]])
     key, value = (k.input(name, [sum(new), heads, dim], far=False) for name in ["key", "value"])
     page, keys, values, table = paged(k, k.inout, total, heads, dim)
