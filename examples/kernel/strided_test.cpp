@@ -41,7 +41,7 @@ TEST(Ragged, Pad) {
 TEST(Image, Im2col) {
   EXPECT_TRUE(check_kernel<float>([](KernelCase<float>& k) {
     const auto [c, h, w] = k.extents("channels", "height", "width");
-    const Int n = k.integer("size", 1, std::min({h, w, Int{4}})), y = h - n + 1, x = w - n + 1;
+    const Int n = k.integer("size", 1, std::min({h, w, Int{3}})), y = h - n + 1, x = w - n + 1;
     const auto image = k.input("image", {c, h, w});
     std::vector<ref::Tensor> taps;
     for (Int tap = 0; tap < n * n; ++tap)

@@ -55,14 +55,12 @@ Ints along_rows(Draw& draw, Int extent, Int count, Int row) {
 
 }  // namespace
 
-KernelSizes::Scale KernelSizes::some_scale(Dice& dice) {
-  using enum Scale;
-  const std::size_t roll = dice.index(100);
-  return roll < 22   ? tiny
-         : roll < 62 ? small
-         : roll < 91 ? medium
-         : roll < 96 ? large
-                     : one_long_axis;
+KernelSizes::Scale KernelSizes::some_scale(Dice& dice, Mix mix) {
+  if (mix == Mix::tiny) return Scale::tiny;
+  // By `Scale`, the percentage of cases that are of it or of an earlier one.
+  constexpr std::array<std::size_t, 5> full{22, 62, 91, 96, 100}, light{25, 83, 98, 99, 100};
+  const auto& shares = mix == Mix::full ? full : light;
+  return static_cast<Scale>(std::ranges::upper_bound(shares, dice.index(100)) - shares.begin());
 }
 
 KernelSizes::KernelSizes(std::uint64_t seed, Scale scale, Int count, Int cuts) : dice_(seed) {

@@ -14,7 +14,10 @@ class KernelSizes {
  public:
   enum class Scale { tiny, small, medium, large, one_long_axis };
 
-  static Scale some_scale(Dice& dice);
+  /// Large cases take most of the time, so a `light` mix has fewer.
+  enum class Mix { tiny, light, full };
+
+  static Scale some_scale(Dice& dice, Mix mix);
 
   /// `count` is how many the body is expected to ask for. Each of `cuts` quarters their product.
   KernelSizes(std::uint64_t seed, Scale scale, Int count, Int cuts);

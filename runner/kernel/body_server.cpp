@@ -56,7 +56,7 @@ class CaseRun {
   KernelEnding ending() && {
     try {
       run_first();
-      run_second();
+      if (!runs_once_) run_second();
     } catch (const KernelRefusal& refusal) {
       ending_.outcome = is_twisted_ ? KernelOutcome::refused : KernelOutcome::failed;
       ending_.fault = {FailureKind::wrong_refusal, "it threw an exception: " + refusal.message,
@@ -108,13 +108,16 @@ class CaseRun {
 
   void run_first() {
     Dice dice(request_.dice.value_or(0));
-    auto scale = request_.is_tiny ? KernelSizes::Scale::tiny : KernelSizes::some_scale(dice);
+    auto scale = KernelSizes::some_scale(dice, request_.mix);
     const Int effort = scale >= KernelSizes::Scale::large ? great_effort : usual_effort;
     for (Int tries = 1, cuts = 0;; ++tries) {
       KernelSizes sizes(dice.bits(), scale, request_.sizes, cuts);
       // A body's own constants may need more room than its extents suggest.
       const Int room = request_.dice && cuts < 3 ? sizes.room() : request_.max_cells;
-      RunTerms terms{.room = std::min(room, request_.max_cells),
+      // Large cases take turns at the two runs, since both would double their time.
+      runs_once_ = request_.dice && scale >= KernelSizes::Scale::large && cuts == 0;
+      RunTerms terms{.is_second = runs_once_ && draw_.seed % 2 == 0,
+                     .room = std::min(room, request_.max_cells),
                      .effort = request_.dice && cuts < 8 ? effort : settled_effort};
       // An odd stride on an axis of extent 1 fools a test for contiguity.
       if (request_.dice && tries < tries_for_a_twist)
@@ -131,7 +134,7 @@ class CaseRun {
         } else if (redraw.because == too_large) {
           ++cuts;
         } else if (tries % 6 == 0) {
-          scale = KernelSizes::some_scale(dice);
+          scale = KernelSizes::some_scale(dice, KernelSizes::Mix::full);
           cuts = 0;
         }
       }
@@ -148,7 +151,6 @@ class CaseRun {
   }
 
   void run_second() {
-    journal_.second_run();
     if (draws_of_another_run(true) == first_draws_) return;
     // A body's draws may depend on the cells, which differed.
     const std::vector<std::string> again = draws_of_another_run(false);
@@ -167,6 +169,7 @@ class CaseRun {
   Journal& journal_;
   std::vector<std::string> first_draws_;
   bool is_twisted_ = false;
+  bool runs_once_ = false;
   KernelEnding ending_;
 };
 

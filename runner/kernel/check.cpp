@@ -88,8 +88,11 @@ class KernelSearch {
     if (index >= tiny_cases / 2) draw.twists = plan_.next(dice);
     const Int shape =
         is_on_a_device() ? (index + cases_for_a_shape - 1) / cases_for_a_shape : index;
-    return {std::move(draw), scramble(~settings_.seed) + shape,
-            shape < (is_on_a_device() ? 2 : tiny_cases), sizes_, settings_.max_cells};
+    using Mix = KernelSizes::Mix;
+    const Mix mix = shape < (is_on_a_device() ? 2 : tiny_cases) ? Mix::tiny
+                    : shape % usual_cases < interpreted_cases   ? Mix::full
+                                                                : Mix::light;
+    return {std::move(draw), scramble(~settings_.seed) + shape, mix, sizes_, settings_.max_cells};
   }
 
   void count(const Attempt& attempt, bool takes_failures) {

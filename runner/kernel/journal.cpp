@@ -49,7 +49,6 @@ const TensorNote* Attempt::tensor(std::string_view name) const {
 }
 
 void Journal::start_again() { sink_("[\"again\"]\n"); }
-void Journal::second_run() { sink_("[\"second run\"]\n"); }
 
 void Journal::integer(const std::string& name, Int value, Int least, bool is_size) {
   sink_(line_of({"integer", name, value, least, is_size}));
@@ -81,8 +80,8 @@ std::string Journal::line_for(const KernelEnding& ending) {
 std::string line_for(const KernelRequest& request) {
   KernelDraw draw = request.draw;
   draw.tensors.clear();
-  return line_of({kernel_to_json(draw), request.dice ? Json(*request.dice) : Json(),
-                  request.is_tiny, request.sizes, request.max_cells});
+  return line_of({kernel_to_json(draw), request.dice ? Json(*request.dice) : Json(), request.mix,
+                  request.sizes, request.max_cells});
 }
 
 KernelRequest to_kernel_request(std::string_view line) {
@@ -121,8 +120,7 @@ bool take_attempt(std::string_view& text, const KernelRequest& request, Attempt&
       read_tensor(line, attempt);
     } else if (what == "again") {
       attempt = blank;
-    } else if (what == "second run") {
-      attempt.is_in_second_run = true;
+
     } else {
       read_ending(line, attempt);
       return true;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "generators/draw/kernel_sizes.hpp"
 #include "runner/kernel/endings.hpp"
 #include "runner/kernel/layout.hpp"
 
@@ -20,8 +21,7 @@ struct KernelRequest {
   KernelDraw draw;
   /// For the extents and the choices. Cases with the same dice share a shape.
   std::optional<std::uint64_t> dice = {};
-  /// The dice give only tiny extents.
-  bool is_tiny = false;
+  KernelSizes::Mix mix = KernelSizes::Mix::full;
   /// How many extents and lists of lengths the body has been seen to draw.
   Int sizes = 0;
   Int max_cells = 0;
@@ -67,7 +67,6 @@ struct Attempt : KernelEnding {
   std::set<std::string> list_traits = {};
   Int sizes = 0;
   std::vector<TensorNote> tensors = {};
-  bool is_in_second_run = false;
   std::string last_words = {};
 
   bool failed() const { return outcome == KernelOutcome::failed; }
@@ -87,7 +86,6 @@ class Journal {
   void list(const std::string& name, const Ints& entries, const std::vector<std::string>& traits,
             bool is_size);
   void tensor(const TensorNote& note, std::span<const Twist> twists);
-  void second_run();
   void end(const KernelEnding& ending) { sink_(line_for(ending)); }
 
   static std::string line_for(const KernelEnding& ending);
