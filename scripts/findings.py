@@ -20,6 +20,8 @@ without tensorlaws, and its cases are beside that script.
 [report](tool.md#reading-a-run). "None found" means that a short search of the library's issues
 found no report. A model judged each to be a defect, and no convention.
 
+Those "in Triton's interpreter" come from [kernel checks](kernels.md). No GPU has confirmed them.
+
 `scripts/hunt.sh LIBRARY` runs a library's scripts, says which are mended, and searches for more.
 `scripts/findings.py` prints this page.
 

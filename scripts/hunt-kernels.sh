@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: scripts/hunt-kernels.sh PACKAGE [FLAG...]
 # Installs the pinned version of a package of Triton kernels, runs the script of each of its
-# findings, and then its kernel checks. The flags are pytest's. TENSORLAWS_SEED=random hunts for more.
+# findings, and then its kernel checks, on 200 cases each. The flags are pytest's.
+# TENSORLAWS_SEED=random hunts for more.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -27,6 +28,6 @@ script() { printf 'python %q' "$1"; }
 run_scripts "$folder/known" "$work"
 
 [[ ! -d $folder/known ]] || export TENSORLAWS_KNOWN=$folder/known
-export TENSORLAWS_SAVE=${TENSORLAWS_SAVE:-$work/failures}
+export TENSORLAWS_SAVE=${TENSORLAWS_SAVE:-$work/failures} TENSORLAWS_CASES=${TENSORLAWS_CASES:-200}
 PYTHONPATH+=:$root/build/$preset/share/tensorlaws/python
 exec python -m pytest -p no:cacheprovider "$folder"/test_*.py "$@"

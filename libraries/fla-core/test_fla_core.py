@@ -17,14 +17,14 @@ def draw_batch(k):
     return offsets, side, held[:, ::-1] if side == "left" else held
 
 
-@tensorlaws.kernel(arrays="torch", dtypes=DTYPES, cases=200)
+@tensorlaws.kernel(arrays="torch", dtypes=DTYPES)
 def test_pack_sequence(k):
     offsets, side, held = draw_batch(k)
     x = k.input("x", [*held.shape, k.extent("dim")])
     k.expect(k.call(pack.pack_sequence, x, offsets, side), x.model[held])
 
 
-@tensorlaws.kernel(arrays="torch", dtypes=DTYPES, cases=200)
+@tensorlaws.kernel(arrays="torch", dtypes=DTYPES)
 def test_unpack_sequence(k):
     offsets, side, held = draw_batch(k)
     dim = k.extent("dim")
@@ -35,7 +35,7 @@ def test_unpack_sequence(k):
 
 
 # The cells pass through f32, and the old state is added to zeros.
-@tensorlaws.kernel(arrays="torch", dtypes=DTYPES, cases=200, nans=False, negative_zero=False)
+@tensorlaws.kernel(arrays="torch", dtypes=DTYPES, nans=False, negative_zero=False)
 def test_causal_conv1d_update_states(k):
     batch, dim = k.extent("batch", max=8), k.extent("dim")
     width = k.integer("width", 1, 5)

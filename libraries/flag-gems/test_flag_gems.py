@@ -11,9 +11,9 @@ import torch
 import tensorlaws
 
 DTYPES = ["f32", "f16", "bf16", "i64", "u8"]
-check = tensorlaws.kernel(arrays="torch", dtypes=DTYPES, cases=200)
+check = tensorlaws.kernel(arrays="torch", dtypes=DTYPES)
 slow_check = tensorlaws.kernel(arrays="torch", dtypes=DTYPES, cases=70)
-cache_check = tensorlaws.kernel(arrays="torch", dtypes=["f16", "bf16"], cases=200)
+cache_check = tensorlaws.kernel(arrays="torch", dtypes=["f16", "bf16"])
 
 
 def cells(argument):
@@ -126,7 +126,7 @@ def test_index_put_in_place(k):
 
 
 # One type will do, since its kernel is that of the two above.
-@tensorlaws.kernel(arrays="torch", cases=200)
+@tensorlaws.kernel(arrays="torch")
 def test_index_put_impl(k):
     x, subscript, shape = draw_subscript(k, k.inout, distinct=True, pool=True)
     values = k.input("values", shape)

@@ -3,7 +3,7 @@ from liger_kernel_loader import attention, embedding
 
 import tensorlaws
 
-check = tensorlaws.kernel(arrays="torch", dtypes=["f32", "f16", "bf16"], cases=200)
+check = tensorlaws.kernel(arrays="torch", dtypes=["f32", "f16", "bf16"])
 
 
 @check
