@@ -142,10 +142,14 @@ class KernelSearch {
 TestOutcome shrink_in_place(Attempts& attempts, const BodyCheck& check, std::ostream& out) {
   const Harness& harness = attempts.harness();
   TestOutcome outcome{.skipped = "no file is for this check"};
+  for (const std::filesystem::path& file : case_files_in(harness.settings().replay.value())) {
+    read_cases(file, harness.settings().max_replayed_cells, [&](const Case& one) {
+      if (one.kernel) check.watcher(one, std::nullopt);
+    });
+  }
   for (const auto& [path, saved, replayed] :
        replay_own_files(attempts, check, harness.settings().replay.value())) {
     outcome.skipped.reset();
-    check.watcher(saved, std::nullopt);
     const std::string name = printable(path.string());
     KernelSearch search(attempts, check);
     if (replayed.attempt.failed()) search.findings().meet(replayed.attempt, name);

@@ -196,6 +196,9 @@ class Files(KernelTest):
         case["kernel"]["integers"]["dim"] = 9
         Path("old.json").write_text(json.dumps(case))
         self.assert_says(self.report("clamps_a_negative_index", known="old.json"), "too little")
-        self.report("clamps_a_negative_index", 0, replay="old.json", shrink=1)
+        tests = (
+            f"{HERE / self.bodies}::test_{name}" for name in ("sound", "clamps_a_negative_index")
+        )
+        self.pytest(*tests, status=0, replay="old.json", shrink=1)
         self.assertEqual(json.loads(Path("old.json").read_text())["kernel"]["integers"]["dim"], 1)
         self.report("clamps_a_negative_index", 0, known="old.json", cases=200)
