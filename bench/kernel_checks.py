@@ -14,7 +14,8 @@ from hypothesis.extra import numpy as arrays
 
 import tensorlaws
 
-CASES = 2000
+# A long run, so that the rate is not that of starting a second pytest.
+CASES = {"default": 2000, "small": 10_000, "hypothesis_small": 2000}
 SMALL = 4
 
 
@@ -38,12 +39,17 @@ def test_default(k: tensorlaws.KernelCase) -> None:
     check(k, None)
 
 
-@tensorlaws.kernel
+@tensorlaws.kernel(cases=CASES["small"])
 def test_small(k: tensorlaws.KernelCase) -> None:
     check(k, SMALL)
 
 
-@settings(max_examples=CASES, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(
+    max_examples=CASES["hypothesis_small"],
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
 @given(st.data())
 def test_hypothesis_small(data: st.DataObject) -> None:
     """Dense tensors only, with one run for each case, no guards and no second process."""
@@ -62,7 +68,7 @@ def main() -> None:
     command = [sys.executable, "-B", "-m", "pytest", "-p", "no:cacheprovider", "--durations=0"]
     output = subprocess.check_output([*command, __file__], text=True)
     for seconds, name in re.findall(r"([\d.]+)s call .*::test_(\w+)", output):
-        print(f"{name:18}{seconds:>6} s {CASES / float(seconds):6.0f} cases a second")
+        print(f"{name:18}{seconds:>6} s {CASES[name] / float(seconds):6.0f} cases a second")
 
 
 if __name__ == "__main__":

@@ -75,7 +75,9 @@ class KernelSearch {
 
   Int cases() const {
     if (settings_.has_cases) return settings_.cases;
-    return is_interpreted_ ? interpreted_cases : is_on_a_device() ? cases_on_a_device : usual_cases;
+    // With a failure to report, a slow run goes on only long enough to try each twist.
+    if (is_interpreted_) return interpreted_cases / (findings_.fresh().empty() ? 1 : 2);
+    return is_on_a_device() ? cases_on_a_device : usual_cases;
   }
 
   KernelRequest request(Int index) {

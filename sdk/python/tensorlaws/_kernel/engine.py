@@ -29,14 +29,17 @@ def library() -> ctypes.CDLL:
 
 
 # A body's numbers are often NumPy's.
-encode = json.JSONEncoder(default=operator.index, separators=(",", ":")).encode
+encode = json.JSONEncoder(
+    default=operator.index, check_circular=False, separators=(",", ":")
+).encode
+decode = json.JSONDecoder().raw_decode
 
 
 def ask(*question: object) -> Any:
     answer = library().tensorlaws_ask(encode(question).encode())
     if answer is None:
         raise RunIsOver
-    return json.loads(answer.decode())
+    return decode(answer.decode())[0]
 
 
 def serve(traits: dict[str, bool], run: Callable[[int], None]) -> None:
