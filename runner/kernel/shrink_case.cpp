@@ -222,7 +222,7 @@ class CaseShrinker {
 }  // namespace
 
 ShrunkCase shrunk_case(Attempts& attempts, Attempt failed,
-                    const std::function<bool(const Attempt&)>& is_another) {
+                       const std::function<bool(const Attempt&)>& is_another) {
   return CaseShrinker(attempts, std::move(failed), is_another).result();
 }
 
