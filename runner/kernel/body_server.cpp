@@ -56,7 +56,7 @@ class CaseRun {
   KernelEnding ending() && {
     try {
       run_first();
-      if (!runs_once_) run_second();
+      if (!ending_.ran_once) run_second();
     } catch (const KernelRefusal& refusal) {
       ending_.outcome = is_twisted_ ? KernelOutcome::refused : KernelOutcome::failed;
       ending_.fault = {FailureKind::wrong_refusal, "it threw an exception: " + refusal.message,
@@ -115,8 +115,8 @@ class CaseRun {
       // A body's own constants may need more room than its extents suggest.
       const Int room = request_.dice && cuts < 3 ? sizes.room() : request_.max_cells;
       // Large cases take turns at the two runs, since both would double their time.
-      runs_once_ = request_.dice && scale >= KernelSizes::Scale::large && cuts == 0;
-      RunTerms terms{.is_second = runs_once_ && draw_.seed % 2 == 0,
+      ending_.ran_once = request_.dice && scale >= KernelSizes::Scale::large && cuts == 0;
+      RunTerms terms{.is_second = ending_.ran_once && draw_.seed % 2 == 0,
                      .room = std::min(room, request_.max_cells),
                      .effort = request_.dice && cuts < 8 ? effort : settled_effort};
       // An odd stride on an axis of extent 1 fools a test for contiguity.
@@ -169,7 +169,6 @@ class CaseRun {
   Journal& journal_;
   std::vector<std::string> first_draws_;
   bool is_twisted_ = false;
-  bool runs_once_ = false;
   KernelEnding ending_;
 };
 

@@ -25,7 +25,7 @@ constexpr std::size_t most_entries_that_worked = 200;
 bool is_worth_keeping(const KernelFinding& finding, const Attempt& passed) {
   std::size_t entries = 0;
   for (const auto& [name, list] : passed.draw.lists) entries += list.size();
-  return finding.worked && finding.repeats == 1 && passed.judged_cells &&
+  return finding.worked && finding.repeats == 1 && passed.judged_cells && !passed.ran_once &&
          passed.cells() <= most_cells_that_worked && entries <= most_entries_that_worked &&
          finding.cause.is_met_by(passed);
 }

@@ -28,11 +28,9 @@ void read_tensor(const Json& line, Attempt& attempt) {
 }
 
 void read_ending(const Json& line, KernelEnding& ending) {
-  ending = {line.at(1),
-            {line.at(2), line.at(3), line.at(4), line.at(5)},
-            line.at(6),
-            line.at(7),
-            line.at(8)};
+  ending = {line.at(1), {line.at(2), line.at(3), line.at(4), line.at(5)},
+            line.at(6), line.at(7),
+            line.at(8), line.at(9)};
 }
 
 }  // namespace
@@ -74,7 +72,7 @@ void Journal::tensor(const TensorNote& note, std::span<const Twist> twists) {
 std::string Journal::line_for(const KernelEnding& ending) {
   const KernelFault& fault = ending.fault;
   return line_of({"end", ending.outcome, fault.kind, fault.message, fault.statement, fault.specials,
-                  ending.judged_cells, ending.is_interpreted, ending.spoils});
+                  ending.judged_cells, ending.is_interpreted, ending.spoils, ending.ran_once});
 }
 
 std::string line_for(const KernelRequest& request) {

@@ -54,6 +54,8 @@ struct KernelEnding {
   bool is_interpreted = false;
   /// Its process is of no more use.
   bool spoils = false;
+  /// It had only one of its two runs, so a replay may fail where it passed.
+  bool ran_once = false;
 };
 
 /// One case as it ran.
