@@ -25,7 +25,7 @@ constexpr std::size_t most_entries_that_worked = 200;
 bool is_worth_keeping(const KernelFinding& finding, const Attempt& passed) {
   std::size_t entries = 0;
   for (const auto& [name, list] : passed.draw.lists) entries += list.size();
-  return finding.worked && finding.repeats == 1 && passed.judged_cells && !passed.ran_once &&
+  return finding.worked && finding.repeats == 1 && passed.judged_cells &&
          passed.cells() <= most_cells_that_worked && entries <= most_entries_that_worked &&
          finding.cause.is_met_by(passed);
 }
@@ -219,9 +219,12 @@ void KernelFindings::enter(KernelFinding entered, const Attempt& reduced) {
 
 void KernelFindings::note_pass(const Attempt& passed) {
   for (KernelFinding& finding : fresh_) {
-    if (is_worth_keeping(finding, passed) &&
-        ++finding.worked_by_size[Dice::octave_of(passed.cells() + 1)] <= worked_cases_of_a_size)
-      finding.worked->push_back(passed.draw);
+    if (!is_worth_keeping(finding, passed)) continue;
+    Int& kept = finding.worked_by_size[Dice::octave_of(passed.cells() + 1)];
+    if (kept == worked_cases_of_a_size) continue;
+    if (passed.ran_once && attempts_.guess(passed.draw).outcome != KernelOutcome::passed) continue;
+    finding.worked->push_back(passed.draw);
+    ++kept;
   }
 }
 
