@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "generators/draw/draw.hpp"
+#include "runner/cases/argument_reader.hpp"
 
 namespace tensorlaws::detail {
 namespace {

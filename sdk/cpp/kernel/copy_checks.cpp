@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <tensorlaws/reference/maps.hpp>
+#include <tensorlaws/reference/steps.hpp>
 
 #include "generators/draw/draw.hpp"
 #include "runner/kernel/layout.hpp"
