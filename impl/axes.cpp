@@ -28,6 +28,18 @@ Axes dense_axes(const Shape& shape) {
   return axes;
 }
 
+std::optional<Axes> stretched(const Axes& axes, std::span<const Int> dims) {
+  if (axes.rank > dims.size()) return std::nullopt;
+  const std::size_t added = dims.size() - axes.rank;
+  Axes result;
+  for (std::size_t k = 0; k < dims.size(); ++k) {
+    const bool repeats = k < added || axes.extents[k - added] == 1;
+    if (!repeats && axes.extents[k - added] != dims[k]) return std::nullopt;
+    result.push(dims[k], repeats ? 0 : axes.strides[k - added]);
+  }
+  return result;
+}
+
 Range range_of(Int extent, std::optional<Int> start, std::optional<Int> stop, Int step) {
   const Int low = step < 0 ? -1 : 0;
   const Int high = extent + low;

@@ -22,12 +22,21 @@ struct Axes {
   }
   std::span<const Int> dims() const { return {extents.data(), rank}; }
   std::span<const Int> steps() const { return {strides.data(), rank}; }
+  /// The product of the extents, which must be those of a shape that has a cell, or some of them.
+  Int cells() const {
+    Int product = 1;
+    for (const Int extent : dims()) product *= extent;
+    return product;
+  }
 };
 
 Axes axes_of(const View& v);
 
 /// Row-major strides. Those of an empty shape are 0, since its other extents may overflow.
 Axes dense_axes(const Shape& shape);
+
+/// `axes` broadcast to `dims`, if they can be.
+std::optional<Axes> stretched(const Axes& axes, std::span<const Int> dims);
 
 /// `position` counted from the front, if it is one of `count`.
 inline std::optional<Int> from_front(Int position, Int count) {

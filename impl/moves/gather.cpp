@@ -79,7 +79,7 @@ Result<Shape> write_scatter(Output& output, const View& v, Int axis, const Ints&
 
   return output.write(axes_of(v).dims(), v.limits(), [&](F32* out, const Axes& axes) {
     // With no duplicate, as many cells as there are places leave none of the old ones.
-    if (indices.size() < v.shape().numel()) put(v, out, axes.steps());
+    if (indices.size() < v.shape().numel()) lay_out(v, out, axes.steps());
     const View cells = is_dense(source) ? source : clone(source).view();
     for_each_row(axes, index, indices, *checked, [&](Int offset, loops::IndexedRow row, Int place) {
       loops::scatter_row(as_cells(cells.data()) + place, row, as_cells(out) + offset);
@@ -92,7 +92,7 @@ Result<Shape> write_where(Output& output, const View& v, const Mask& mask, const
   if (mask.size() != v.shape().numel()) return refuse(Error::value_count_mismatch);
   return output.write(axes_of(v).dims(), v.limits(), [&](F32* out, const Axes& axes) {
     const bool in_place = !is_dense(v);
-    if (in_place) put(v, out, axes.steps());
+    if (in_place) lay_out(v, out, axes.steps());
     const View no = is_dense(other) ? other : clone(other).view();
     loops::blend(mask, as_cells(in_place ? out : v.data()), as_cells(no.data()), as_cells(out));
   });
@@ -128,8 +128,10 @@ Result<Shape> where(const View& v, const Mask& mask, const View& other, std::spa
 
 Tensor pointwise(const View& v) {
   Tensor t = Access::allocate(v.shape(), F32{}, v.limits());
-  put(v, t.data(), t.strides());
+  lay_out(v, t.data(), t.strides());
   return t;
 }
+
+Tensor exchange(const View& v) { return pointwise(v); }
 
 }  // namespace tensorlaws::impl

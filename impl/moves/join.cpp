@@ -37,7 +37,7 @@ Result<Shape> write_concat(Output& output, const std::vector<View>& views, Int a
   return output.write(joined.dims(), first.limits(), [&](F32* out, const Axes& axes) {
     if (woven(views, axes, *k, out)) return;
     for (const View& v : views) {
-      put(v, out, axes.steps());
+      lay_out(v, out, axes.steps());
       out += v.shape()[*k] * axes.strides[*k];
     }
   });
@@ -62,7 +62,7 @@ Result<Shape> write_stack(Output& output, const std::vector<View>& views, Int ax
       if (k != *added) layer.push(axes.extents[k], axes.strides[k]);
     }
     for (const View& v : views) {
-      put(v, out, layer.steps());
+      lay_out(v, out, layer.steps());
       out += axes.strides[*added];
     }
   });

@@ -50,7 +50,7 @@ Result<Shape> in_buffer(std::span<F32> buffer, auto operation, const auto&... ar
 }
 
 /// Copies `v` to the cells that `strides` lay out from `out`.
-inline void put(const View& v, F32* out, std::span<const Int> strides) {
+inline void lay_out(const View& v, F32* out, std::span<const Int> strides) {
   strided_copy(v.data(), v.strides(), out, strides, axes_of(v).dims());
 }
 

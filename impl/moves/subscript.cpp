@@ -132,9 +132,9 @@ Result<Shape> write_replace(Output& output, const View& v, const Subscript& item
   if (s->shape != source.shape()) return refuse(Error::shape_mismatch);
   if (s->names_a_cell_twice()) return refuse(Error::duplicate_index);
   return output.write(axes_of(v).dims(), v.limits(), [&](F32* out, const Axes& axes) {
-    put(v, out, axes.steps());
+    lay_out(v, out, axes.steps());
     if (s->shape.numel() == 0) return;
-    if (s->is_strided()) return put(source, out + s->shift, s->axes.steps());
+    if (s->is_strided()) return lay_out(source, out + s->shift, s->axes.steps());
     PlaneCopier planes(source.data(), axes_of(source), out + s->shift, s->axes, s->picked_axis);
     s->for_each_pick([&](Int position, Int place) { planes.copy(place, position); });
   });

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <tensorlaws/core/arguments.hpp>
+#include <tensorlaws/core/pick_items.hpp>
 #include <tensorlaws/impl/tensor.hpp>
 
 // Each function means what its namesake in the reference does, on tensors or on any views.
@@ -23,7 +24,15 @@ Result<Tensor> tile(const View& v, const Ints& counts);
 Result<Tensor> repeat(const View& v, Int axis, const Ints& counts);
 Result<Tensor> roll(const View& v, Int axis, Int shift);
 Result<Tensor> where(const View& v, const Mask& mask, const View& other);
+Result<Tensor> pick(const View& v, const PickItems& items);
+Result<Tensor> put_copy(const View& v, const PickItems& items, const View& source);
+Result<Tensor> triangle(const View& v, bool upper, Int diagonal);
 Tensor pointwise(const View& v);
+Tensor exchange(const View& v);
+
+/// In place. The two may overlap: all of `source` is read before any cell is written.
+Result<void> put(View& target, const PickItems& items, const View& source);
+Result<void> put(Tensor& target, const PickItems& items, const View& source);
 
 /// These share the cells of a view, unless an item is a list or a mask. They copy a tensor's.
 Result<View> subscript(const View& v, const Subscript& items);
@@ -49,5 +58,9 @@ Result<Shape> tile(const View& v, const Ints& counts, std::span<F32> out);
 Result<Shape> repeat(const View& v, Int axis, const Ints& counts, std::span<F32> out);
 Result<Shape> roll(const View& v, Int axis, Int shift, std::span<F32> out);
 Result<Shape> where(const View& v, const Mask& mask, const View& other, std::span<F32> out);
+Result<Shape> pick(const View& v, const PickItems& items, std::span<F32> out);
+Result<Shape> put_copy(const View& v, const PickItems& items, const View& source,
+                       std::span<F32> out);
+Result<Shape> triangle(const View& v, bool upper, Int diagonal, std::span<F32> out);
 
 }  // namespace tensorlaws::impl
