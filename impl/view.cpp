@@ -121,13 +121,7 @@ Result<View> broadcast_to(const View& v, const Ints& dims) {
   const auto common = broadcast_shapes(v.shape(), *target, v.limits());
   if (!common) return refuse(common.error());
   if (*common != *target) return refuse(Error::not_broadcastable);
-  const std::size_t added = dims.size() - v.shape().rank();
-  Axes axes;
-  for (std::size_t k = 0; k < dims.size(); ++k) {
-    const bool repeats = k < added || v.shape()[k - added] == 1;
-    axes.push(dims[k], repeats ? 0 : v.strides()[k - added]);
-  }
-  return Access::view(v, axes, 0, F32{});
+  return Access::view(v, *detail::stretched(axes_of(v), dims), 0, F32{});
 }
 
 Result<View> slice(const View& v, Int axis, std::optional<Int> start, std::optional<Int> stop,

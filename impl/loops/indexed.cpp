@@ -1,6 +1,7 @@
 #include "loops/indexed.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "loops/indexed.cpp"
@@ -71,19 +72,21 @@ void copy_far_runs(const Plan& plan, const Block& block, const Block&) {
 void move_planes(Nest plane, const Stretch& offsets) {
   Plan plan;
   Axis* first = plane.axes.begin();
-  if (plane.axes.count() > 0 && first->in == 1 && first->out == 1)
+  if (plane.axes.count() > 0 && first->out == 1 &&
+      (first->in == 1 || (std::abs(first->in) <= 1 && first->extent >= octet)))
     plan.run = plane.axes.take(first);
   const auto out_of_line = [](Index a, Index b) { return b != a + 1; };
   const Index* const end = offsets.out + offsets.count;
   const bool packed =
       plan.run.extent == 1 && std::adjacent_find(offsets.out, end, out_of_line) == end;
-  const bool far = plan.run.extent >= line && plan.run.extent < long_run;
+  const bool far = plan.run.in == 1 && plan.run.extent >= line && plan.run.extent < long_run;
   const Mover move = packed ? gather : far ? copy_far_runs : run_mover(plan.run);
 
   // Where most lines of a row are read, but out of order, the next row is fetched in order.
-  const auto [nearest, farthest] = std::minmax_element(offsets.in, offsets.in + offsets.count);
+  const Index* const last = offsets.in + (packed ? offsets.count : 1);
+  const auto [nearest, farthest] = std::minmax_element(offsets.in, last);
   const Index spread = *farthest - *nearest;
-  const Index fetched = packed && spread < line * offsets.count ? spread : 0;
+  const Index fetched = spread < line * offsets.count ? spread : 0;
   const Index zero = 0;
   Block waiting{nullptr, nullptr, offsets, {&zero, &zero, 1}};
   for_each_position(plane, [&](const Cell* in, Cell* out) HWY_ATTR {
@@ -106,6 +109,40 @@ void blend_cells(const std::uint8_t* mask, Index count, const Cell* yes, const C
     hn::StoreU(hn::IfThenElse(is_false, hn::LoadU(d, no + i), hn::LoadU(d, yes + i)), d, out + i);
   }
   for (; i < count; ++i) out[i] = mask[i] != 0 ? yes[i] : no[i];
+}
+
+/// A row of a vector or more. The first and last vectors overlap the aligned ones between them.
+template <bool upper>
+HWY_INLINE void cut_row(const Cell* in, Index columns, Index edge, Cell* out) {
+  const Full d;
+  const auto at = [&](Index k, bool kept)
+                      HWY_ATTR { return kept ? hn::LoadU(d, in + k) : hn::Zero(d); };
+  const auto straddle = [&](Index k) HWY_ATTR {
+    const auto left =
+        hn::FirstN(d, static_cast<std::size_t>(std::clamp<Index>(edge - k, 0, lanes)));
+    hn::StoreU(hn::IfThenElse(left, at(k, !upper), at(k, upper)), d, out + k);
+  };
+  const Index last = columns - lanes;
+  straddle(0);
+  Index k = lanes - misalignment(out, lanes);
+  for (; k + lanes <= edge; k += lanes) hn::Store(at(k, !upper), d, out + k);
+  if (k < last) straddle(k);
+  for (k += lanes; k < last; k += lanes) hn::Store(at(k, upper), d, out + k);
+  straddle(last);
+}
+
+void cut_cells(const Cell* in, Cut cut, Cell* out) {
+  for (Index row = 0; row < cut.rows; ++row, out += cut.columns) {
+    const Cell* const from = in + row * cut.stride;
+    const Index edge = std::clamp<Index>(cut.edge + row, 0, cut.columns);
+    if (cut.columns < lanes) {
+      for (Index k = 0; k < cut.columns; ++k) out[k] = (k >= edge) == cut.upper ? from[k] : 0;
+    } else if (cut.upper) {
+      cut_row<true>(from, cut.columns, edge, out);
+    } else {
+      cut_row<false>(from, cut.columns, edge, out);
+    }
+  }
 }
 
 void weave_cells(const Cell* const* strands, Index ways, Index count, Cell* out) {
@@ -137,6 +174,7 @@ HWY_EXPORT(count_bytes);
 HWY_EXPORT(find_bounds);
 HWY_EXPORT(move_planes);
 HWY_EXPORT(blend_cells);
+HWY_EXPORT(cut_cells);
 HWY_EXPORT(weave_cells);
 
 namespace {
@@ -188,6 +226,10 @@ void scatter_row(const Cell* in, IndexedRow row, Cell* out) {
 
 void blend(std::span<const std::uint8_t> mask, const Cell* yes, const Cell* no, Cell* out) {
   HWY_DYNAMIC_DISPATCH(blend_cells)(mask.data(), std::ssize(mask), yes, no, out);
+}
+
+void cut_matrix(const Cell* in, Cut cut, Cell* out) {
+  HWY_DYNAMIC_DISPATCH(cut_cells)(in, cut, out);
 }
 
 void weave(std::span<const Cell* const> strands, Index count, Cell* out) {

@@ -43,6 +43,18 @@ void scatter_row(const Cell* in, IndexedRow row, Cell* out);
 /// `out[i] = mask[i] ? yes[i] : no[i]`. `out` may be `yes` or `no`.
 void blend(std::span<const std::uint8_t> mask, const Cell* yes, const Cell* no, Cell* out);
 
+/// A matrix whose row `r` is cut before column `edge + r`. Its rows lie `stride` apart.
+struct Cut {
+  Index rows;
+  Index columns;
+  Index stride;
+  Index edge;
+  bool upper;
+};
+/// Writes the side of the cut that is kept, and zeros for the other. `out` is dense, and may be
+/// `in`.
+void cut_matrix(const Cell* in, Cut cut, Cell* out);
+
 inline constexpr std::size_t most_strands = 4;
 /// Takes a cell from each of 2 to `most_strands` buffers in turn, `count` times.
 void weave(std::span<const Cell* const> strands, Index count, Cell* out);

@@ -1,4 +1,5 @@
 // The operations with an index or a mask entry for each cell.
+#include "moves/odometer.hpp"
 #include "moves/positions.hpp"
 
 namespace tensorlaws::impl {
@@ -36,19 +37,14 @@ void for_each_row(Axes indexed, const Axes& dense, const Ints& indices, CheckedI
     if (dense.extents[outer - 1] > 1 && indexed.strides[outer - 1] != count * step) break;
   }
 
-  std::array<Int, max_rank> at{};
-  Int offset = 0;
+  Odometer rows(dense.dims().first(outer), indexed.steps());
   for (Int place = 0; place < std::ssize(indices); place += count) {
-    const Int here = offset;
-    for (std::size_t k = outer; k-- > 0; at[k] = 0) {
-      offset += indexed.strides[k];
-      if (++at[k] < dense.extents[k]) break;
-      offset -= at[k] * indexed.strides[k];
-    }
+    const Int here = rows.offset();
+    rows.advance();
     const Int fetched = place + count < std::ssize(indices) ? indexed.extents[checked.axis] : 0;
     move(here,
-         loops::IndexedRow{indices.data() + place, count, step, stride, checked.wrap, offset - here,
-                           fetched},
+         loops::IndexedRow{indices.data() + place, count, step, stride, checked.wrap,
+                           rows.offset() - here, fetched},
          place);
   }
 }

@@ -11,8 +11,7 @@ namespace tensorlaws::impl::detail {
 /// The offsets of the cells of some axes, in row-major order. The first follows the last.
 class Odometer {
  public:
-  Odometer() = default;
-  /// No extent is 0.
+  /// No extent is 0. Any strides past the last extent are ignored.
   Odometer(std::span<const Int> dims, std::span<const Int> strides) {
     for (std::size_t k = 0; k < dims.size(); ++k) {
       if (dims[k] > 1) axes_.push(dims[k], strides[k]);
@@ -36,6 +35,7 @@ class Odometer {
     for (Int j = 0; j < count; advance()) {
       const Int length = axes_.rank == 0 ? count : axes_.extents[last] - at_[last];
       const Int taken = std::min(length, count - j);
+#pragma GCC unroll 4
       for (Int offset = offset_, end = j + taken; j < end; ++j, offset += step) use(j, offset);
       at_[last] += taken - 1;
       offset_ += (taken - 1) * step;

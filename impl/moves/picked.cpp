@@ -1,6 +1,7 @@
 #include "moves/picked.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <variant>
 
 #include "moves/positions.hpp"
@@ -48,7 +49,7 @@ Result<Picked> Picked::make(const Shape& input, const PickItems& items, const Li
   const bool together = indices_stand_together(items);
   std::size_t axis = 0;
   const auto keep_whole = [&](std::size_t end) {
-    for (; axis < end; ++axis) p.keep(input[axis], {axis, 1});
+    for (; axis < end; ++axis) p.keep(axis, input[axis], 1);
   };
   for (const PickItem& one : items) {
     if (together && counts_as_index(one)) p.before_ = p.plane_.rank;
@@ -79,30 +80,29 @@ std::optional<Error> Picked::take(const PickItem& one, std::size_t axis) {
     if (slice->step == 0) return Error::zero_step;
     const auto [first, length] = range_of(input_[axis], slice->start, slice->stop, slice->step);
     start_[axis] = first;
-    keep(length, {axis, slice->step});
+    keep(axis, length, slice->step);
   } else if (const auto* index = std::get_if<item::IndexTensor>(&one)) {
     if (!check_indices(index->indices, input_[axis])) return Error::out_of_range;
     join(index->dims);
-    indices_[index_count_++] = {&one, axis, dense_axes(*Shape::make(index->dims, wide_limits))};
+    indices_[index_count_++] = {&one, axis};
   } else if (const auto* mask = std::get_if<item::MaskTensor>(&one)) {
     for (std::size_t k = axis; const Int extent : mask->dims) {
       if (extent != input_[k++]) return Error::index_shape_mismatch;
     }
-    Axes positions;
-    positions.push(std::ssize(mask->mask) - loops::count_of(mask->mask, 0), 1);
-    join(positions.dims());
-    if (!mask->dims.empty()) indices_[index_count_++] = {&one, axis, positions};
+    const Int chosen = std::ssize(mask->mask) - loops::count_of(mask->mask, 0);
+    join({&chosen, 1});
+    if (!mask->dims.empty()) indices_[index_count_++] = {&one, axis};
   } else if (!is_ellipsis(one)) {
-    keep(1, {});
+    keep(axis, 1, 0);
   }
   return std::nullopt;
 }
 
 /// One axis too many is enough for the refusal.
-void Picked::keep(Int extent, Kept kept) {
+void Picked::keep(std::size_t axis, Int length, Int step) {
   if (plane_.rank > max_rank) return;
-  kept_[plane_.rank] = kept;
-  plane_.push(extent, 0);
+  along_[plane_.rank] = axis;
+  plane_.push(length, step);
 }
 
 /// No limit applies yet: the indices may broadcast to more cells than an empty result has.
@@ -118,117 +118,60 @@ void Picked::join(std::span<const Int> dims) {
   }
 }
 
-/// The offsets that the indices give under some strides of the input, in row-major order.
-class Picked::Places {
- public:
-  Places(const Picked& p, std::span<const Int> strides) : terms_(p.index_count_) {
-    for (std::size_t n = 0; Term & term : terms_) {
-      const auto& [one, axis, positions] = p.indices_[n++];
-      term.walk = Odometer(p.common_.dims(), stretched(positions, p.common_.dims())->steps());
-      if (const auto* index = std::get_if<item::IndexTensor>(one)) {
-        term.entries = index->indices.data();
-        term.wrap = p.input_[axis];
-        term.stride = strides[axis];
-      } else {
-        const auto& mask = std::get<item::MaskTensor>(*one);
-        term.owned = true_offsets(mask, strides.subspan(axis), positions.extents[0]);
-        term.entries = term.owned.data();
-      }
+Places Picked::places_under(std::span<const Int> strides) const {
+  Places places(common_);
+  for (const auto& [one, axis] : indices()) {
+    if (const auto* index = std::get_if<item::IndexTensor>(one)) {
+      places.add(*index, input_[axis], strides[axis]);
+    } else {
+      places.add(std::get<item::MaskTensor>(*one), strides.subspan(axis));
     }
   }
-
-  void next(std::span<Int> offsets) {
-    std::ranges::fill(offsets, 0);
-    for (Term& term : terms_) {
-      term.walk.advance(std::ssize(offsets),
-                        [sums = offsets.data(), entries = term.entries, wrap = term.wrap,
-                         stride = term.stride](Int j, Int at) {
-                          sums[j] += (entries[at] < 0 ? entries[at] + wrap : entries[at]) * stride;
-                        });
-    }
-  }
-
- private:
-  struct Term {
-    Odometer walk;
-    const Int* entries = nullptr;
-    Int wrap = 0;
-    Int stride = 1;
-    Ints owned;
-  };
-
-  static Ints true_offsets(const item::MaskTensor& mask, std::span<const Int> strides, Int count) {
-    // Every cell writes, so that nothing branches on the mask. The last may write past the count.
-    Ints offsets(static_cast<std::size_t>(count) + 1);
-    Int* next = offsets.data();
-    Odometer(mask.dims, strides)
-        .advance(std::ssize(mask.mask), [&next, cells = mask.mask.data()](Int j, Int offset) {
-          *next = offset;
-          next += cells[j] != 0 ? 1 : 0;
-        });
-    return offsets;
-  }
-
-  std::vector<Term> terms_;
-};
+  return places;
+}
 
 bool Picked::names_a_cell_twice() const {
-  if (shape_.numel() == 0) return false;
-  // Numbers the places that the indices could name.
+  const auto is_mask = [](Index index) {
+    return std::holds_alternative<item::MaskTensor>(*index.item);
+  };
+  if (shape_.numel() == 0 || std::ranges::all_of(indices(), is_mask)) return false;
+
+  // These strides number the places that the indices could name, with no gap.
   std::array<Int, max_rank> strides{};
-  Int places = 1;
-  bool only_masks = true;
-  for (const Index& index : std::span(indices_).first(index_count_)) {
-    only_masks &= std::holds_alternative<item::MaskTensor>(*index.item);
-    for (std::size_t k = index.axis; k < index.axis + axes_taken(*index.item); ++k) {
-      strides[k] = places;
-      places *= input_[k];
+  Int possible = 1;
+  for (const auto& [one, axis] : indices()) {
+    for (std::size_t k = axis; k < axis + axes_taken(*one); ++k) {
+      strides[k] = possible;
+      possible *= input_[k];
     }
   }
-  if (only_masks) return false;
-  if (common_.cells() > places) return true;
-  Ints named(static_cast<std::size_t>(common_.cells()));
-  Places(*this, strides).next(named);
-  // A table of all places would cost more than the list, where that names few of them.
-  if (places <= 64 * std::ssize(named)) return !check_distinct(named, std::ssize(named), 1, places);
+  const Int count = common_.cells();
+  if (count > possible) return true;
+  Ints named(static_cast<std::size_t>(count));
+  places_under(strides).next(named);
+  // A table of all places is worth its size only where the indices name enough of them.
+  if (possible <= 64 * count) return !check_distinct(named, count, 1, possible);
   std::ranges::sort(named);
   return std::ranges::adjacent_find(named) != named.end();
 }
 
-void Picked::read(const F32* in, std::span<const Int> input, F32* out,
-                  std::span<const Int> picked) const {
-  copy(in, out, input, picked, true);
+Planes Picked::in_input(std::span<const Int> strides) const {
+  Axes plane = plane_;
+  for (std::size_t k = 0; k < plane.rank; ++k) {
+    // A step that is never taken may be large enough to overflow the stride.
+    if (plane.extents[k] > 1) plane.strides[k] *= strides[along_[k]];
+  }
+  const Int shift = std::inner_product(strides.begin(), strides.end(), start_.begin(), Int{0});
+  return {shift, plane, places_under(strides)};
 }
 
-void Picked::write(const F32* in, std::span<const Int> picked, F32* out,
-                   std::span<const Int> input) const {
-  copy(in, out, input, picked, false);
-}
-
-void Picked::copy(const F32* in, F32* out, std::span<const Int> input, std::span<const Int> picked,
-                  bool reading) const {
-  Axes there = plane_, here = plane_;
-  for (std::size_t k = 0; k < plane_.rank; ++k) {
-    if (plane_.extents[k] > 1) there.strides[k] = input[kept_[k].axis] * kept_[k].step;
-    here.strides[k] = picked[k < before_ ? k : k + common_.rank];
+Planes Picked::in_picked(std::span<const Int> strides) const {
+  Axes plane, places;
+  for (std::size_t k = 0; k < shape_.rank(); ++k) {
+    const bool is_common = k >= before_ && k < before_ + common_.rank;
+    (is_common ? places : plane).push(shape_[k], strides[k]);
   }
-  Int shift = 0;
-  for (std::size_t k = 0; k < input.size(); ++k) shift += start_[k] * input[k];
-  const loops::Nest plane = reading
-                                ? loops::simplify(as_cells(in) + shift, there.steps(),
-                                                  as_cells(out), here.steps(), here.dims())
-                                : loops::simplify(as_cells(in), here.steps(), as_cells(out) + shift,
-                                                  there.steps(), here.dims());
-  Places places(*this, input);
-  Odometer order(common_.dims(), picked.subspan(before_));
-  std::array<Int, 1024> far, near;
-  for (Int left = common_.cells(); left > 0; left -= std::ssize(far)) {
-    const Int count = std::min(left, std::ssize(far));
-    places.next(std::span(far).first(static_cast<std::size_t>(count)));
-    order.advance(count, [&](Int j, Int offset) { near[static_cast<std::size_t>(j)] = offset; });
-    loops::copy_planes(
-        plane, {reading ? far.data() : near.data(), reading ? near.data() : far.data(), count});
-  }
+  return {0, plane, Places(places)};
 }
 
 }  // namespace tensorlaws::impl::detail

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "loops/indexed.hpp"
 #include "moves/odometer.hpp"
 #include "moves/output.hpp"
 
@@ -14,11 +15,16 @@ Result<Shape> write_triangle(Output& output, const View& v, bool upper, Int diag
   return output.write(axes_of(v).dims(), v.limits(), [&](F32* out, const Axes& axes) {
     const Int rows = axes.extents[rank - 2], columns = axes.extents[rank - 1];
     const Int edge = std::clamp(diagonal, -rows, columns) + (upper ? 0 : 1);
-    lay_out(v, out, axes.steps());
-    for (Int n = 0; n < v.shape().numel() / columns; ++n, out += columns) {
-      F32* const split = out + std::clamp<Int>(edge + n % rows, 0, columns);
-      std::fill(upper ? out : split, upper ? split : out + columns, F32{});
-    }
+    // The loop reads rows that have no gap, so any others are first laid out in the result.
+    const bool in_place = v.strides().back() != 1;
+    if (in_place) lay_out(v, out, axes.steps());
+    const F32* const in = in_place ? out : v.data();
+    const auto strides = in_place ? axes.steps() : v.strides();
+    Odometer matrices(axes.dims().first(rank - 2), strides);
+    matrices.advance(axes.cells() / (rows * columns), [&](Int n, Int offset) {
+      loops::cut_matrix(as_cells(in) + offset, {rows, columns, strides[rank - 2], edge, upper},
+                        as_cells(out) + n * rows * columns);
+    });
   });
 }
 

@@ -8,8 +8,8 @@
 #include <tensorlaws/impl/tensor.hpp>
 
 // Each function means what its namesake in the reference does, on tensors or on any views.
-// A refusal writes nothing. It allocates nothing either, unless it is for a duplicate index along
-// an axis of more than 2^20 cells.
+// A refusal writes nothing. It allocates nothing either, unless it is for a duplicate index in a
+// put, or along an axis of more than 2^20 cells.
 namespace tensorlaws::impl {
 
 Result<Tensor> index_select(const View& v, Int axis, const Ints& indices);
