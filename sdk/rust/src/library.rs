@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bytemuck::Pod;
 use serde::Serialize;
 
-use crate::Operation;
+use crate::{Extension, Operation, PickItem};
 
 /// A tensor library, for one element type. Pass arguments straight on: a check here hides a fault
 /// there. A panic counts as a refusal.
@@ -28,6 +28,48 @@ pub trait Library {
         operation: Operation,
         tensors: &Tensors<Self::Tensor>,
     ) -> Outcome<Self::Tensor>;
+
+    /// As [`apply`](Self::apply).
+    fn apply_extension(
+        &self,
+        _input: &Self::Tensor,
+        _extension: Extension,
+        _tensors: &Tensors<Self::Tensor>,
+    ) -> Outcome<Self::Tensor> {
+        unsupported("the worker has no `apply_extension`")
+    }
+
+    /// `target[items] = source`, where `source` is broadcast.
+    fn put(
+        &self,
+        _target: &mut Self::Tensor,
+        _items: &[PickItem],
+        _source: &Self::Tensor,
+    ) -> Outcome<()> {
+        unsupported("the worker has no `put`")
+    }
+
+    /// Writes the result to `out`, which has its shape. See [`crate::serve_with_destinations`].
+    fn apply_into(
+        &self,
+        _input: &Self::Tensor,
+        _operation: Operation,
+        _tensors: &Tensors<Self::Tensor>,
+        _out: &mut Self::Tensor,
+    ) -> Outcome<()> {
+        unsupported("the worker has no `apply_into`")
+    }
+
+    /// As [`apply_into`](Self::apply_into).
+    fn apply_extension_into(
+        &self,
+        _input: &Self::Tensor,
+        _extension: Extension,
+        _tensors: &Tensors<Self::Tensor>,
+        _out: &mut Self::Tensor,
+    ) -> Outcome<()> {
+        unsupported("the worker has no `apply_extension_into`")
+    }
 }
 
 /// The tensors of a program, by name.

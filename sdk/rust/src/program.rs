@@ -1,9 +1,11 @@
 //! Keeps the tensors of one program, and hands its steps to the library.
 
+use std::mem;
+
 use serde_json::{Value, json};
 
 use crate::cells::{Bits, Cells};
-use crate::request::Step;
+use crate::request::{AnyOperation, Step};
 use crate::{Library, Outcome, Tensors};
 
 /// Hides the element type, which changes from one program to the next.
@@ -27,9 +29,31 @@ impl<L: Library> Running<L> {
         json!({})
     }
 
-    fn tensor_mut(&mut self, name: &str) -> &mut L::Tensor {
-        self.tensors.get_mut(name).expect("tensorlaws names only tensors that were made")
+    fn apply(&self, input: &str, operation: AnyOperation) -> Outcome<L::Tensor> {
+        let Self { library, tensors } = self;
+        let input = &tensors[input];
+        match operation {
+            AnyOperation::Plain(operation) => library.apply(input, operation, tensors),
+            AnyOperation::Extension(operation) => {
+                library.apply_extension(input, operation, tensors)
+            }
+        }
     }
+
+    fn apply_into(&self, input: &str, operation: AnyOperation, out: &mut L::Tensor) -> Outcome<()> {
+        let Self { library, tensors } = self;
+        let input = &tensors[input];
+        match operation {
+            AnyOperation::Plain(operation) => library.apply_into(input, operation, tensors, out),
+            AnyOperation::Extension(operation) => {
+                library.apply_extension_into(input, operation, tensors, out)
+            }
+        }
+    }
+}
+
+fn named<'a, T>(tensors: &'a mut Tensors<T>, name: &str) -> &'a mut T {
+    tensors.get_mut(name).expect("tensorlaws names only tensors that were made")
 }
 
 impl<L: Library<Tensor: Clone>> Program for Running<L> {
@@ -42,8 +66,16 @@ impl<L: Library<Tensor: Clone>> Program for Running<L> {
                 self.keep(out, self.library.filled(&dims, value.to_cell())?)
             }
             Step::Apply { r#in, out, operation } => {
-                let result = self.library.apply(&self.tensors[&r#in], operation, &self.tensors)?;
+                let result = self.apply(&r#in, operation)?;
                 self.keep(out, result)
+            }
+            Step::ApplyInto { r#in, into, operation } => {
+                // The map cannot lend it beside the inputs, so a clone holds its place.
+                let clone = self.tensors[&into].clone();
+                let mut out = mem::replace(named(&mut self.tensors, &into), clone);
+                let outcome = self.apply_into(&r#in, operation, &mut out);
+                *named(&mut self.tensors, &into) = out;
+                outcome.map(|()| json!({}))?
             }
             Step::Dims { r#in } => json!({"dims": L::dims(&self.tensors[&r#in])}),
             Step::Values { r#in } => {
@@ -53,13 +85,18 @@ impl<L: Library<Tensor: Clone>> Program for Running<L> {
                 json!({"value": Bits::text_of(L::read(&self.tensors[&r#in], &at)?)})
             }
             Step::Write { r#in, at, value } => {
-                L::write(self.tensor_mut(&r#in), &at, value.to_cell())?;
+                L::write(named(&mut self.tensors, &r#in), &at, value.to_cell())?;
                 json!({})
             }
             Step::Assign { r#in, from } => {
                 // The map cannot lend both tensors at once, and they may be the same one.
                 let source = self.tensors[&from].clone();
-                L::assign(self.tensor_mut(&r#in), &source)?;
+                L::assign(named(&mut self.tensors, &r#in), &source)?;
+                json!({})
+            }
+            Step::Put { r#in, items, from } => {
+                let source = self.tensors[&from].clone();
+                self.library.put(named(&mut self.tensors, &r#in), &items, &source)?;
                 json!({})
             }
         })

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 
 use crate::cells::{Bits, Cells};
+use crate::{Extension, PickItem};
 
 /// One value for each of the profile's `options`.
 pub type Options = HashMap<String, String>;
@@ -54,13 +55,32 @@ pub enum Step {
         r#in: String,
         from: String,
     },
+    Put {
+        r#in: String,
+        items: Vec<PickItem>,
+        from: String,
+    },
     #[serde(untagged)]
     Apply {
         r#in: String,
         out: String,
         #[serde(flatten)]
-        operation: Operation,
+        operation: AnyOperation,
     },
+    #[serde(untagged)]
+    ApplyInto {
+        r#in: String,
+        into: String,
+        #[serde(flatten)]
+        operation: AnyOperation,
+    },
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum AnyOperation {
+    Plain(Operation),
+    Extension(Extension),
 }
 
 /// Makes a tensor from another. `from` and `with` name further inputs.

@@ -21,15 +21,16 @@ pub struct Worker {
 
 /// Answers requests until standard input ends.
 pub fn serve(worker: &Worker) -> io::Result<()> {
+    serve_with_destinations(worker, "")
+}
+
+/// `destinations` names the operations that can write to a given tensor, between spaces.
+pub fn serve_with_destinations(worker: &Worker, destinations: &str) -> io::Result<()> {
     let mut program = None;
     let mut output = io::stdout().lock();
     for line in io::stdin().lines() {
         let answer = match serde_json::from_str(&line?)? {
-            Request::Hello => json!({
-                "protocol": PROTOCOL,
-                "operations": Vec::from_iter(worker.operations.split_whitespace()),
-                "profile": worker.profile,
-            }),
+            Request::Hello => hello(worker, destinations),
             Request::Begin { dtype, options } => {
                 program = Some((worker.begin)(&dtype, &options));
                 json!({})
@@ -44,6 +45,19 @@ pub fn serve(worker: &Worker) -> io::Result<()> {
         output.flush()?;
     }
     Ok(())
+}
+
+fn hello(worker: &Worker, destinations: &str) -> Value {
+    let mut answer = json!({
+        "protocol": PROTOCOL,
+        "operations": Vec::from_iter(worker.operations.split_whitespace()),
+        "profile": worker.profile,
+    });
+    // An older tensorlaws does not know the field.
+    if !destinations.is_empty() {
+        answer["destinations"] = destinations.split_whitespace().collect();
+    }
+    answer
 }
 
 /// A panic is how many Rust libraries refuse. Its message goes in the answer, and is not printed.

@@ -11,6 +11,25 @@ export interface Range {
 export type Selection = { indices: number[] } | { mask: boolean[] };
 export type Item = number | "new" | "..." | Range | Selection;
 
+/** How to lay an index or a mask out in memory, as nearly as the library can. */
+export type Layout = "dense" | "column_major" | "reversed" | "gappy" | "broadcast";
+
+/** The entries are in row-major order, and `dtype` is one of the profile's `index_dtypes`. */
+export interface IndexTensor {
+  dims: number[];
+  indices: number[];
+  dtype: string;
+  layout: Layout;
+}
+
+export interface MaskTensor {
+  dims: number[];
+  mask: boolean[];
+  layout: Layout;
+}
+
+export type PickItem = number | "new" | "..." | Range | IndexTensor | MaskTensor;
+
 /** The little-endian bytes of some cells, at the start of a buffer of their own. */
 export type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -49,27 +68,44 @@ export interface Requests<Tensor> {
   repeat: { input: Tensor; axis: number; counts: number[] };
   roll: { input: Tensor; axis: number; shift: number };
   where: { input: Tensor; mask: boolean[]; source: Tensor };
+  pick: { input: Tensor; items: PickItem[] };
+  put_copy: { input: Tensor; items: PickItem[]; source: Tensor };
+  triangle: { input: Tensor; upper: boolean; diagonal: number };
+  exchange: { input: Tensor };
   read: { input: Tensor; at: number[] };
   read_flat: { input: Tensor; index: number };
   write: { input: Tensor; at: number[]; value: Bytes };
   write_flat: { input: Tensor; index: number; value: Bytes };
   assign: { input: Tensor; source: Tensor };
+  put: { input: Tensor; items: PickItem[]; source: Tensor };
 }
 
 type Operation = keyof Requests<unknown>;
+type Change = "write" | "write_flat" | "assign" | "put";
+type Read = "read" | "read_flat";
 
-type Handler<Tensor, Op extends Operation> = Op extends "write" | "write_flat" | "assign"
+type Handler<Tensor, Op extends Operation> = Op extends Change
   ? (request: Requests<Tensor>[Op]) => void
-  : Op extends "read" | "read_flat"
+  : Op extends Read
     ? (request: Requests<Tensor>[Op]) => ArrayBufferView
     : (request: Requests<Tensor>[Op]) => Tensor | Promise<Tensor>;
 
 export type Operations<Tensor> = { [Op in Operation]?: Handler<Tensor, Op> };
 
+/** Each writes its result to `out`, which has that shape. */
+export type Destinations<Tensor> = {
+  [Op in Exclude<Operation, Change | Read | "from_values" | "filled" | "split">]?: (
+    request: Requests<Tensor>[Op],
+    out: Tensor,
+  ) => unknown;
+};
+
 export interface Library<Tensor> {
   profile: Record<string, unknown>;
   /** Only these are sent. One that throws has refused, unless it throws an `Unsupported`. */
   operations: Operations<Tensor>;
+  /** For those of the `operations` that can also write to a given tensor. */
+  destinations?: Destinations<Tensor>;
   /** Frees the tensors of the last program, and prepares for the next. */
   begin(dtype: string, options: Record<string, string>): void;
   dims(tensor: Tensor): number[];
@@ -84,6 +120,7 @@ export class Unsupported extends Error {}
 interface OperationMessage {
   op: Operation;
   out?: string;
+  into?: string;
   in?: string;
   from?: string;
   with?: string[];
@@ -129,6 +166,7 @@ class Worker<Tensor> {
         return {
           protocol: 1,
           operations: Object.keys(library.operations),
+          destinations: library.destinations && Object.keys(library.destinations),
           profile: library.profile,
         };
       case "begin":
@@ -140,7 +178,9 @@ class Worker<Tensor> {
       case "values":
         return { values: bytesOf(library.values(this.named(message.in))).toString("base64") };
       default:
-        return this.perform(message);
+        return message.into === undefined
+          ? this.perform(message)
+          : this.performInto(message, this.named(message.into));
     }
   }
 
@@ -152,6 +192,15 @@ class Worker<Tensor> {
       return { value: encodeValue(result as ArrayBufferView) };
     }
     if (message.out !== undefined) this.tensors.set(message.out, result as Tensor);
+    return {};
+  }
+
+  private async performInto(message: OperationMessage, out: Tensor): Promise<object> {
+    const handlers = this.library.destinations as Record<
+      Operation,
+      (request: object, out: Tensor) => unknown
+    >;
+    await handlers[message.op](this.requestOf(message), out);
     return {};
   }
 
