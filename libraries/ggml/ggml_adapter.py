@@ -6,11 +6,13 @@ calls `ggml_cont` first, as its users do. Where it asserts nothing, a view is pa
 
 from __future__ import annotations
 
+import builtins
 import ctypes
 import itertools
 import math
 import os
 import sys
+import tempfile
 from ctypes import c_bool, c_char, c_float, c_int, c_int64, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,6 +20,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tensorlaws import Unsupported, stand_in
+from tensorlaws.numpy_cells import spelt_out
 
 # For each of our types: ggml's number for it, and its width. Few kernels take 8 bytes.
 TYPES = {
@@ -31,6 +34,15 @@ TYPES = {
 OUR_TYPES = {number: name for name, (number, _) in TYPES.items()}
 FLOATS = "f32 f16 bf16"
 ARENA = 2 << 30
+INDEX_TYPES = {"i32": (26, np.int32), "i64": (27, np.int64)}
+# ggml_tri_type, by whether it is the upper triangle and by its diagonal.
+TRIANGLES = {(True, 0): 0, (True, 1): 1, (False, 0): 2, (False, -1): 3}
+OPTIONS: dict[str, list[Any]] = {
+    "threads": [1, 3],
+    "index_dtype": list(INDEX_TYPES),
+    "index_layout": ["dense", "gappy", "broadcast"],
+    "exchange": ["backend", "gguf"],
+}
 
 
 class Header(ctypes.Structure):
@@ -41,6 +53,10 @@ class Header(ctypes.Structure):
 
 class Arena(ctypes.Structure):
     _fields_ = (("size", c_size_t), ("buffer", c_void_p), ("no_alloc", c_bool))
+
+
+class GgufParams(ctypes.Structure):
+    _fields_ = (("no_alloc", c_bool), ("context", ctypes.POINTER(c_void_p)))
 
 
 class Tensor(NamedTuple):
@@ -75,6 +91,43 @@ def c_int64s(numbers: list[int]) -> list[c_int64]:
     return [c_int64(number) for number in numbers]
 
 
+class Window(NamedTuple):
+    """What a subscript keeps of each of ggml's axes. An index keeps its whole axis, `dim`."""
+
+    kept: list[range]
+    picked: list[int]
+    index: dict[str, Any] | None
+    dim: int
+
+
+def window_of(t: Tensor, items: tuple[Any, ...]) -> Window:
+    arrays = [item for item in items if isinstance(item, dict)]
+    if arrays[1:] or any("mask" in item for item in arrays):
+        raise Unsupported("it takes one index of rows, and no mask")
+    kept, picked, dim = [range(n) for n in t.ne], [], 0
+    dims = reversed(range(t.rank))
+    for item in spelt_out(items, t.rank):
+        if item is None:
+            picked.append(1)
+        elif isinstance(item, dict):
+            dim = next(dims)
+            picked += item["dims"]
+        elif isinstance(item, builtins.slice):
+            k = next(dims)
+            kept[k] = kept[k][item]
+            picked.append(len(kept[k]))
+        else:
+            k = next(dims)
+            kept[k] = kept[k][item:][:1]
+    return Window(kept, picked, arrays[0] if arrays else None, dim)
+
+
+def strides_of(t: Tensor, kept: list[range]) -> tuple[list[int], int]:
+    """The strides and the offset of a window, in bytes."""
+    nb = [n * (one.step if len(one) > 1 else 1) for n, one in zip(t.nb, kept, strict=True)]
+    return nb, sum(n * one.start for n, one in zip(t.nb, kept, strict=True)) if all(kept) else 0
+
+
 class Adapter:
     def __init__(self) -> None:
         # Threads that spin would starve each other on a busy machine.
@@ -91,7 +144,8 @@ class Adapter:
     def profile(self) -> dict[str, Any]:
         return {
             "dtypes": list(TYPES),
-            "options": {"threads": [1, 3]},
+            "options": dict(OPTIONS),
+            "index_dtypes": list(INDEX_TYPES),
             "max_rank": 4,
             "min_argument": -(2**31) + 1,
             "max_argument": 2**31 - 1,
@@ -106,6 +160,7 @@ class Adapter:
 
     def begin(self, dtype: str, options: dict[str, Any]) -> None:
         self.dtype, self.threads = dtype, options["threads"]
+        self.options = {name: values[0] for name, values in OPTIONS.items()} | options
         self.lib.ggml_reset(self.context)
 
     def _call(self, result: Any, name: str, *arguments: Any) -> Any:
@@ -141,8 +196,24 @@ class Adapter:
             ctypes.memmove(self._call(c_void_p, "get_data", t), cells, len(cells))
         return t
 
-    def _index(self, dims: list[int], indices: list[int]) -> Tensor:
-        return self._new("i32", dims, np.array(indices, np.int32).tobytes())
+    def _index(self, host: Any, dtype: str, layout: str) -> Tensor:
+        """Of rank 3 at most. A view cannot stride axis 0, so gaps are made by a permute."""
+        number, kind = INDEX_TYPES[dtype]
+        host, ne = np.array(host, kind, order="C"), four(list(host.shape))
+        if layout == "broadcast" and host.size and (host == host[..., :1, :]).all():
+            host = np.broadcast_to(host[..., :1, :].copy(), host.shape)
+        elif layout == "gappy":
+            host = host.repeat(2, -1)[..., ::2]
+        room = self._node("new_tensor_1d", number, c_int64(2 * host.size))
+        if not host.size:
+            return Tensor(self._node("reshape_4d", room, *c_int64s(ne)), host.ndim)
+        cells: Any = (c_char * (2 * host.nbytes)).from_address(
+            self._call(c_void_p, "get_data", room)
+        )
+        np.ndarray(host.shape, kind, cells, 0, host.strides)[...] = host
+        nb = four(list(host.strides), 0)
+        view = self._run(4, "view_4d", room, *c_int64s([1, *ne[:3], *nb[:3], 0]))
+        return self._moved(view, host.ndim, [1, 2, 3, 0])
 
     def _moved(self, t: Tensor, rank: int, order: list[int]) -> Tensor:
         """ggml's axis `k` of the result is `order[k]` of `t`. `ggml_permute` takes the inverse."""
@@ -288,8 +359,8 @@ class Adapter:
         order, dim = [0, 1, 2, 3], t.dim(axis)
         order[1], order[dim] = dim, 1
         rows = self._moved(t, 4, order)
-        batch = rows.shape[:2]
-        index = self._index([*batch, len(indices)], indices * math.prod(batch))
+        host = np.broadcast_to(indices, [*rows.shape[:2], len(indices)])
+        index = self._index(host, "i32", self.options["index_layout"])
         # get_rows takes dense rows as a precondition.
         rows = self._dense_rows(rows) if dim else self.clone(rows)
         picked = self._moved(self._rows(rows, index), t.rank, order)
@@ -300,9 +371,10 @@ class Adapter:
         last = self.transpose(t, axis, -1)
         return self.reshape(last, [math.prod(last.shape[:-1]), last.shape[-1], 1])
 
-    def _lane_index(self, dims: list[int], axis: int, indices: list[int]) -> Tensor:
-        index = np.array(indices, np.int32).reshape(dims).swapaxes(axis, -1)
-        return self._new("i32", [math.prod(index.shape[:-1]), dims[axis]], index.tobytes())
+    def _lane_index(self, dims: list[int], axis: int, indices: list[int], dtype: str) -> Tensor:
+        host = np.array(indices).reshape(dims).swapaxes(axis, -1)
+        host = host.reshape(math.prod(host.shape[:-1]), dims[axis])
+        return self._index(host, dtype, self.options["index_layout"])
 
     def _from_lanes(self, lanes: Tensor, dims: list[int], axis: int) -> Tensor:
         swapped = list(dims)
@@ -311,7 +383,7 @@ class Adapter:
 
     @stand_in
     def gather(self, t: Tensor, axis: int, dims: list[int], indices: list[int]) -> Tensor:
-        rows = self._rows(self._lanes(t, axis), self._lane_index(dims, axis, indices))
+        rows = self._rows(self._lanes(t, axis), self._lane_index(dims, axis, indices, "i32"))
         return self._from_lanes(rows, dims, axis)
 
     @stand_in
@@ -322,9 +394,127 @@ class Adapter:
         rows = self._lanes(source, axis)
         if self.dtype != "f32":
             rows = self._run(3, "cast", rows, TYPES["f32"][0])
-        index = self._lane_index(source.shape, axis, indices)
+        index = self._lane_index(source.shape, axis, indices, self.options["index_dtype"])
         lanes = self._run(3, "set_rows", self._lanes(self.clone(t), axis), rows, index)
         return self._from_lanes(lanes, t.shape, axis)
+
+    def _view(self, t: Tensor, kept: list[range]) -> Tensor:
+        """A view's axis 0 is dense, so one that is not changes places with one that is."""
+        ne, (nb, offset) = [len(one) for one in kept], strides_of(t, kept)
+        dense = [k for k in range(4) if ne[k] <= 1 or nb[k] == TYPES[self.dtype][1]]
+        if not dense:
+            raise Unsupported("a view cannot stride all four axes")
+        order = [0, 1, 2, 3]
+        order[0], order[dense[0]] = dense[0], 0
+        sizes = [*(ne[k] for k in order), *(nb[k] for k in order[1:]), offset]
+        return self._moved(self._run(4, "view_4d", t, *c_int64s(sizes)), 4, order)
+
+    def _table(self, t: Tensor, window: Window) -> tuple[Tensor, list[int]]:
+        """The window with its indexed axis as ggml's rows, and the order that puts it there."""
+        view = self._view(t, window.kept)
+        rest = [k for k in range(4) if k != window.dim]
+        rest.sort(key=lambda k: (view.nb[k] != TYPES[self.dtype][1], view.ne[k] > 1))
+        order = [rest[0], window.dim, *sorted(rest[1:])]
+        return self._moved(view, 4, order), order
+
+    def _has_dense_rows(self, t: Tensor) -> bool:
+        return bool(self._call(c_bool, "is_contiguous_rows", t))
+
+    def _stretched(self, source: Tensor, dims: list[int]) -> Tensor:
+        is_whole = self.numel(source) == math.prod(dims)
+        return source if is_whole else self.broadcast_to(source, dims)
+
+    def pick(self, t: Tensor, items: tuple[Any, ...]) -> Tensor:
+        window = window_of(t, items)
+        assert window.index is not None
+        table, order = self._table(t, window)
+        entries = window.index["indices"]
+        # get_rows takes only i32, and dense rows as a precondition.
+        host = np.broadcast_to(entries, [*table.shape[:2], len(entries)])
+        index = self._index(host, "i32", window.index["layout"])
+        rows = self._rows(self._dense_rows(table), index)
+        return self.reshape(self._moved(rows, 4, [*map(order.index, range(4))]), window.picked)
+
+    def put(self, t: Tensor, items: tuple[Any, ...], source: Tensor) -> None:
+        window = window_of(t, items)
+        if window.index is None:
+            self.assign(self._view(t, window.kept), self._stretched(source, window.picked))
+            return
+        self._only("set_rows", FLOATS)
+        table, order = self._table(t, window)
+        if not self._has_dense_rows(table):
+            raise Unsupported("ggml_set_rows writes only dense rows")
+        ne, entries = [len(one) for one in window.kept], window.index["indices"]
+        ne[window.dim] = len(entries)
+        rows = self._moved(self.reshape(self._stretched(source, window.picked), ne[::-1]), 4, order)
+        if self.dtype != "f32":
+            rows = self._run(4, "cast", rows, TYPES["f32"][0])
+        index = self._index(np.array([entries]), window.index["dtype"], window.index["layout"])
+        self._run(
+            4, "set_rows", table, rows if self._has_dense_rows(rows) else self.clone(rows), index
+        )
+
+    def put_copy(self, t: Tensor, items: tuple[Any, ...], source: Tensor) -> Tensor:
+        self._only("set", "f32 i32")
+        window, t = window_of(t, items), self._dense(t)
+        nb, offset = strides_of(t, window.kept)
+        if window.index is not None or (len(window.kept[0]) > 1 and nb[0] != t.nb[0]):
+            raise Unsupported("ggml_set takes no index, and cannot stride the last axis")
+        shape = [len(one) for one in reversed(window.kept)]
+        block = self._stretched(source, window.picked)
+        block = block if block.ne == shape[::-1] else self.reshape(block, shape)
+        return self._run(t.rank, "set", t, self._dense_rows(block), *c_int64s([*nb[1:], offset]))
+
+    def triangle(self, t: Tensor, upper: bool, diagonal: int) -> Tensor:
+        self._only("tri", "f32")
+        if t.ne[0] == t.ne[1] and (upper, diagonal) in TRIANGLES:
+            return self._run(t.rank, "tri", self._dense(t), TRIANGLES[upper, diagonal])
+        if upper or diagonal < 0:
+            raise Unsupported("ggml_tri takes squares, and diag_mask_zero keeps a lower triangle")
+        return self._run(t.rank, "diag_mask_zero", self._dense(t), diagonal)
+
+    def _through_a_backend(self, t: Tensor) -> Tensor:
+        """Only a tensor in a backend's buffer has `get` and `set`, and the arena is not one."""
+        context = c_void_p(self._call(c_void_p, "init", Arena(1 << 12, None, True)))
+        there, back = (
+            Tensor(self._call(ctypes.POINTER(Header), "dup_tensor", context, t), t.rank)
+            for _ in range(2)
+        )
+        cpu = c_void_p(self._call(c_void_p, "backend_cpu_buffer_type"))
+        buffer = c_void_p(self._call(c_void_p, "backend_alloc_ctx_tensors_from_buft", context, cpu))
+        self.assign(there, t)
+        host = ctypes.create_string_buffer(self._call(c_size_t, "nbytes", there))
+        self._call(None, "backend_tensor_get", there, host, c_size_t(0), c_size_t(len(host)))
+        self._call(None, "backend_tensor_set", back, host, c_size_t(0), c_size_t(len(host)))
+        result = self.clone(back)
+        self._call(None, "backend_buffer_free", buffer)
+        self._call(None, "free", context)
+        return result
+
+    def _through_a_file(self, t: Tensor) -> Tensor:
+        self.lib.gguf_init_empty.restype = self.lib.gguf_init_from_file.restype = c_void_p
+        named = self._call(ctypes.POINTER(Header), "set_name", self._dense(t), b"t")
+        written, context = c_void_p(self.lib.gguf_init_empty()), c_void_p()
+        self.lib.gguf_add_tensor(written, named)
+        with tempfile.TemporaryDirectory() as folder:
+            path = os.fsencode(Path(folder, "t.gguf"))
+            self.lib.gguf_write_to_file(written, path, False)
+            read = self.lib.gguf_init_from_file(path, GgufParams(False, ctypes.pointer(context)))
+        self.lib.gguf_free(written)
+        if not read:
+            raise RuntimeError("gguf_init_from_file refused what gguf_write_to_file wrote")
+        loaded = self._call(ctypes.POINTER(Header), "get_tensor", context, b"t")
+        result = self.clone(Tensor(loaded, t.rank))
+        self.lib.gguf_free(c_void_p(read))
+        self._call(None, "free", context)
+        return result
+
+    def exchange(self, t: Tensor) -> Tensor:
+        if self.options["exchange"] == "gguf":
+            return self._through_a_file(t)
+        if 0 in t.ne:
+            raise Unsupported("a backend gives no buffer for nothing")
+        return self._through_a_backend(t)
 
     def concat(self, tensors: list[Tensor], axis: int) -> Tensor:
         joined = tensors[0] if tensors[1:] else self.clone(tensors[0])
