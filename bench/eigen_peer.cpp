@@ -80,6 +80,16 @@ void join(const Ints& dims, Int axis, std::size_t inputs, const float* in, float
   if (inputs == 4) output = a.concatenate(b, axis).concatenate(c.concatenate(d, axis), axis);
 }
 
+/// The tensor module has no triangle, but a matrix has.
+void lower_triangles(const Ints& dims, const float* in, float* out) {
+  using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+  const Int rows = dims.end()[-2], columns = dims.back();
+  for (Int first = 0; first < cell_count(dims); first += rows * columns) {
+    Eigen::Map<Matrix>(out + first, rows, columns) =
+        Eigen::Map<const Matrix>(in + first, rows, columns).triangularView<Eigen::Lower>();
+  }
+}
+
 template <int rank>
 bool move_of_rank(const Move& move, const float* in, float* out) {
   namespace op = detail::op;
@@ -102,6 +112,8 @@ bool move_of_rank(const Move& move, const float* in, float* out) {
     const Eigen::TensorMap<const Eigen::Tensor<bool, rank, Eigen::RowMajor>> mask(
         reinterpret_cast<const bool*>(where->mask.data()), dims);
     Output<rank>(out, dims) = mask.select(input, Input<rank>(in + input.size(), dims));
+  } else if (std::holds_alternative<op::Triangle>(move.op)) {
+    lower_triangles(move.dims, in, out);
   } else {
     return false;
   }

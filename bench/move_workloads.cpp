@@ -19,6 +19,21 @@ std::vector<Move> all_moves() {
     shuffled_rows.insert(shuffled_rows.end(), row.begin(), row.end());
   }
   const Ints coins = random(Int{1024} * 1024, 2);
+  // A slot of a paged cache is a page of 256, and a place of 16 in it.
+  const auto pairs = [](const Ints& slots) {
+    item::IndexTensor pages{{std::ssize(slots)}, {}}, places = pages;
+    for (const Int slot : slots) {
+      pages.indices.push_back(slot / 16);
+      places.indices.push_back(slot % 16);
+    }
+    return PickItems{pages, places};
+  };
+  const Ints any_slots = random(2048, 4096);
+  Ints distinct_slots = identity(4096);
+  dice.shuffle(distinct_slots);
+  distinct_slots.resize(2048);
+  const Ints tokens = random(Int{8} * 512, 2);
+  const item::MaskTensor masked_tokens{{8, 512}, {tokens.begin(), tokens.end()}};
   return {
       {"index_select: an embedding lookup", op::IndexSelect{0, random(4096, 32000)}, {32000, 256}},
       {"index_select: picking features", op::IndexSelect{1, random(512, 1024)}, {2048, 1024}},
@@ -36,6 +51,14 @@ std::vector<Move> all_moves() {
       {"tile: a pattern", op::Tile{{4, 256}}, {256, 3}},
       {"roll: shifted windows", op::Roll{2, 3}, {8, 56, 56, 96}},
       {"where: masking", op::Where{{coins.begin(), coins.end()}}, {1024, 1024}, 2},
+      {"pick: reading a paged cache", op::Pick{pairs(any_slots)}, {256, 16, 8, 64}},
+      {"put: writing a paged cache",
+       op::Put{pairs(distinct_slots)},
+       {256, 16, 8, 64},
+       1,
+       Ints{2048, 8, 64}},
+      {"put: masking tokens", op::Put{{masked_tokens}}, {8, 512, 256}, 1, Ints{}},
+      {"triangle: a causal mask", op::Triangle{}, {16, 256, 256}},
   };
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,14 @@ struct Move {
   detail::Op op;
   Ints dims;
   std::size_t inputs = 1;
+  /// A `put` has a source of this shape too, and writes to its first input.
+  std::optional<Ints> source = {};
+
+  std::vector<Ints> shapes() const {
+    std::vector<Ints> all(inputs, dims);
+    if (source) all.push_back(*source);
+    return all;
+  }
 };
 
 std::vector<Move> all_moves();

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 
@@ -17,11 +18,32 @@ def with_out(function: Callable[..., Any], *arguments: Any) -> Forms:
     return Forms(lambda: function(*arguments), lambda out: function(*arguments, out=out))
 
 
+def items_of(library: Any, arguments: dict[str, Any]) -> tuple[Any, ...]:
+    return tuple(
+        library.asarray(item["entries"], dtype=getattr(library, item["type"])).reshape(item["dims"])
+        for item in arguments.get("items", [])
+    )
+
+
+def put_forms(library: Any, target: Any, items: tuple[Any, ...], source: Any) -> Forms:
+    """Both are in place: on a copy in the library's own memory, and on the shared output."""
+
+    def put(out: Any) -> Any:
+        out[items] = source
+        return out
+
+    return Forms(partial(put, library.asarray(target, copy=True)), put)
+
+
 def numpy_forms(numpy: Any, op: str, inputs: list[Any], arguments: dict[str, Any]) -> Forms:
     first, last = inputs[0], inputs[-1]
     axis = arguments.get("axis")
     indices = numpy.array(arguments.get("indices", []), numpy.int64)
     mask = numpy.array(arguments.get("mask", []), bool)
+    items = items_of(numpy, arguments)
+    if op == "put":
+        return put_forms(numpy, first, items, last)
+    triangle = numpy.triu if arguments.get("upper") else numpy.tril
 
     def scatter(out: Any) -> Any:
         out[...] = first
@@ -43,6 +65,8 @@ def numpy_forms(numpy: Any, op: str, inputs: list[Any], arguments: dict[str, Any
         "tile": Forms(lambda: numpy.tile(first, arguments["counts"])),
         "roll": Forms(lambda: numpy.roll(first, arguments["shift"], axis)),
         "where": Forms(lambda: numpy.where(mask.reshape(first.shape), first, last)),
+        "pick": Forms(lambda: first[items]),
+        "triangle": Forms(lambda: triangle(first, arguments["diagonal"])),
     }[op]
 
 
@@ -55,6 +79,10 @@ def torch_forms(torch: Any, op: str, inputs: list[Any], arguments: dict[str, Any
         indices = indices.reshape(first.shape)
     if op == "where":
         mask = mask.reshape(first.shape)
+    items = items_of(torch, arguments)
+    if op == "put":
+        return put_forms(torch, first, items, last)
+    triangle = torch.triu if arguments.get("upper") else torch.tril
 
     def pad() -> Any:
         pairs = zip(arguments["before"][::-1], arguments["after"][::-1], strict=True)
@@ -73,4 +101,6 @@ def torch_forms(torch: Any, op: str, inputs: list[Any], arguments: dict[str, Any
         "tile": Forms(lambda: first.tile(arguments["counts"])),
         "roll": Forms(lambda: first.roll(arguments["shift"], axis)),
         "where": with_out(torch.where, mask, first, last),
+        "pick": with_out(torch.ops.aten.index, first, items),
+        "triangle": with_out(triangle, first, arguments.get("diagonal")),
     }[op]

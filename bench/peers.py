@@ -72,10 +72,10 @@ class Move:
                 memory, dtype=library.float32, count=count, offset=offset * CELL_BYTES
             )
 
-        dims = request["dims"]
-        count = math.prod(dims)
-        starts = (request["in"] + k * count for k in range(request["inputs"]))
-        inputs = [cells(start, count).reshape(dims) for start in starts]
+        inputs, start = [], request["in"]
+        for dims in request["shapes"]:
+            inputs.append(cells(start, math.prod(dims)).reshape(dims))
+            start += math.prod(dims)
         forms_of = torch_forms if library.__name__ == "torch" else numpy_forms
         self.forms = forms_of(library, request["op"], inputs, request["arguments"])
         self.out = cells(request["out"], request["cells"]).reshape(self.forms.allocating().shape)

@@ -115,11 +115,12 @@ def main() -> None:
     print("Peers:", ", ".join(f"{peer} {context[peer]}" for peer in PEERS if peer in context), "\n")
     for name, group in groups.items():
         print_table(TITLES[name], group, allocating)
-    headline = groups["headline"]
-    if arguments.chart:
-        arguments.chart.write_text(chart(headline))
     moves = geometric_mean(map(over_fastest_peer, groups["moves"].values()))
     print(f"moves/best peer: {moves:.2f}")
+    if not (headline := groups.get("headline")):
+        return
+    if arguments.chart:
+        arguments.chart.write_text(chart(headline))
     print(f"permute/memcpy: {mean_ratio(headline, 'ours', 'memcpy'):.2f}")
     print(f"eigen/permute: {mean_ratio(headline, 'Eigen', 'ours'):.2f}")
 

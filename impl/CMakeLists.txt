@@ -8,5 +8,6 @@ set_source_files_properties(loops/copy.cpp loops/indexed.cpp PROPERTIES SKIP_UNI
 
 if(tensorlaws_testing)
   tensorlaws_test(copy_test SOURCES tests/copy_test.cpp LINK tensorlaws::impl hwy::hwy)
+  tensorlaws_test(rows_test SOURCES tests/rows_test.cpp LINK tensorlaws::impl hwy::hwy)
   tensorlaws_test(storage_test SOURCES tests/storage_test.cpp LINK tensorlaws::impl)
 endif()

@@ -50,23 +50,38 @@ HWY_INLINE void prefetch(const Cell* first, Index cells) {
   for (Index k = 0; k < cells; k += line) hwy::Prefetch(first + k);
 }
 
-/// Runs that lie anywhere, so that the CPU cannot guess the next.
+/// How many runs or rows ahead a loop fetches.
+inline constexpr Index rows_ahead = 2;
+
+/// Runs that lie anywhere, so that the CPU cannot guess the next. A `step` of 0 fills them.
+template <Index step>
 void copy_far_runs(const Plan& plan, const Block& block, const Block&) {
-  constexpr Index ahead = 2;
+  const Full d;
   const Axis run = plan.run;
   const Stretch down = block.down;
   for (Index i = 0; i < down.count; ++i) {
-    const Index next = std::min(i + ahead, down.count - 1);
+    const Index next = std::min(i + rows_ahead, down.count - 1);
     const Cell *const in = block.in + down.in[i], *const next_in = block.in + down.in[next];
     Cell *const out = block.out + down.out[i], *const next_out = block.out + down.out[next];
+    const auto first = hn::Set(d, *in);
+    const auto write_line = [&](Index k) HWY_ATTR {
+      if constexpr (step == 1) return copy_line(in + k, out + k);
+#pragma GCC unroll 4
+      for (Index j = 0; j < line; j += lanes) hn::StoreU(first, d, out + k + j);
+    };
     Index k = 0;
     for (; k + line <= run.extent; k += line) {
-      hwy::Prefetch(next_in + k);
+      if constexpr (step == 1) hwy::Prefetch(next_in + k);
       hwy::Prefetch(next_out + k);
-      copy_line(in + k, out + k);
+      write_line(k);
     }
-    if (k < run.extent) copy_line(in + run.extent - line, out + run.extent - line);
+    if (k < run.extent) write_line(run.extent - line);
   }
+}
+
+Mover scattered_run_mover(Axis run) {
+  if (run.extent < line || run.extent >= long_run || run.in < 0) return run_mover(run);
+  return run.in == 0 ? copy_far_runs<0> : copy_far_runs<1>;
 }
 
 void move_planes(Nest plane, const Stretch& offsets) {
@@ -79,10 +94,9 @@ void move_planes(Nest plane, const Stretch& offsets) {
   const Index* const end = offsets.out + offsets.count;
   const bool packed =
       plan.run.extent == 1 && std::adjacent_find(offsets.out, end, out_of_line) == end;
-  const bool far = plan.run.in == 1 && plan.run.extent >= line && plan.run.extent < long_run;
-  const Mover move = packed ? gather : far ? copy_far_runs : run_mover(plan.run);
+  const Mover move = packed ? gather : scattered_run_mover(plan.run);
 
-  // Where most lines of a row are read, but out of order, the next row is fetched in order.
+  // Where most lines of a packed row are read, but out of order, the next row is fetched in order.
   const Index* const last = offsets.in + (packed ? offsets.count : 1);
   const auto [nearest, farthest] = std::minmax_element(offsets.in, last);
   const Index spread = *farthest - *nearest;
@@ -112,35 +126,49 @@ void blend_cells(const std::uint8_t* mask, Index count, const Cell* yes, const C
 }
 
 /// A row of a vector or more. The first and last vectors overlap the aligned ones between them.
+/// The row that lies `next` from it is fetched.
 template <bool upper>
-HWY_INLINE void cut_row(const Cell* in, Index columns, Index edge, Cell* out) {
+HWY_INLINE void cut_row(const Cell* in, Cell* out, Index columns, Index edge, Axis next) {
   const Full d;
   const auto at = [&](Index k, bool kept)
                       HWY_ATTR { return kept ? hn::LoadU(d, in + k) : hn::Zero(d); };
   const auto straddle = [&](Index k) HWY_ATTR {
+    hwy::Prefetch(in + next.in + k);
+    hwy::Prefetch(out + next.out + k);
     const auto left =
         hn::FirstN(d, static_cast<std::size_t>(std::clamp<Index>(edge - k, 0, lanes)));
     hn::StoreU(hn::IfThenElse(left, at(k, !upper), at(k, upper)), d, out + k);
   };
-  const Index last = columns - lanes;
-  straddle(0);
   Index k = lanes - misalignment(out, lanes);
-  for (; k + lanes <= edge; k += lanes) hn::Store(at(k, !upper), d, out + k);
-  if (k < last) straddle(k);
-  for (k += lanes; k < last; k += lanes) hn::Store(at(k, upper), d, out + k);
-  straddle(last);
+  const auto write_until = [&](Index end, bool kept) HWY_ATTR {
+    for (; k + line <= end; k += line) {
+      if (kept) hwy::Prefetch(in + next.in + k);
+      hwy::Prefetch(out + next.out + k);
+#pragma GCC unroll 4
+      for (Index j = 0; j < line; j += lanes) hn::Store(at(k + j, kept), d, out + k + j);
+    }
+    for (; k + lanes <= end; k += lanes) hn::Store(at(k, kept), d, out + k);
+  };
+  straddle(0);
+  write_until(edge, !upper);
+  if (k + lanes < columns) straddle(k);
+  k += lanes;
+  write_until(columns, upper);
+  straddle(columns - lanes);
 }
 
 void cut_cells(const Cell* in, Cut cut, Cell* out) {
   for (Index row = 0; row < cut.rows; ++row, out += cut.columns) {
     const Cell* const from = in + row * cut.stride;
     const Index edge = std::clamp<Index>(cut.edge + row, 0, cut.columns);
+    const Index ahead = std::min(rows_ahead, cut.rows - 1 - row);
+    const Axis next{.in = ahead * cut.stride, .out = ahead * cut.columns};
     if (cut.columns < lanes) {
       for (Index k = 0; k < cut.columns; ++k) out[k] = (k >= edge) == cut.upper ? from[k] : 0;
     } else if (cut.upper) {
-      cut_row<true>(from, cut.columns, edge, out);
+      cut_row<true>(from, out, cut.columns, edge, next);
     } else {
-      cut_row<false>(from, cut.columns, edge, out);
+      cut_row<false>(from, out, cut.columns, edge, next);
     }
   }
 }

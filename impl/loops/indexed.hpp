@@ -4,7 +4,7 @@
 
 #include "loops/walk.hpp"
 
-// The loops that follow a list or a mask, or read several buffers. They check nothing.
+// The loops that follow a list, a mask or a diagonal, or read several buffers. They check nothing.
 namespace tensorlaws::impl::loops {
 
 inline constexpr Index entries_in_a_line = 8;

@@ -128,6 +128,7 @@ Tensor pointwise(const View& v) {
   return t;
 }
 
+/// Our cells have nowhere else to go, so the way out and back in is a copy.
 Tensor exchange(const View& v) { return pointwise(v); }
 
 }  // namespace tensorlaws::impl

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 
@@ -9,12 +10,14 @@
 
 namespace {
 int allocations = 0;
-}
+std::size_t largest = 0;
+}  // namespace
 
 void* operator new(std::size_t size) { return operator new(size, std::align_val_t{16}); }
 
 void* operator new(std::size_t size, std::align_val_t alignment) {
   ++allocations;
+  largest = std::max(largest, size);
   void* memory = nullptr;
   if (posix_memalign(&memory, static_cast<std::size_t>(alignment), size) != 0)
     throw std::bad_alloc();
@@ -87,6 +90,7 @@ TEST(Storage, ARefusedMoveAllocatesAndWritesNothing) {
   const Ints dims{2, 3}, last_is_outside{0, 1, 2, 0, 1, 3}, twice{0, 1, 2, 0, 1, -2},
       huge{65536, 65536};
   const Subscript outside{item::List{{0, 2}}}, repeated{item::List{{0, -2}}};
+  const PickItems second_is_outside{item::IndexTensor{{1}, {0}}, item::IndexTensor{{1}, {3}}};
   const Mask too_short(5);
   std::vector<F32> out(6, 1.f);
   const int before = allocations;
@@ -96,7 +100,8 @@ TEST(Storage, ARefusedMoveAllocatesAndWritesNothing) {
       scatter(t, 1, twice, t, out) || subscript(t, outside) || replace(t, repeated, t) ||
       replace(t, repeated, t, out) || split(t, 1, dims) || concat(unlike, 0) || stack(unlike, 0) ||
       pad(t, huge, huge, PadMode::wrap) || tile(t, huge) || repeat(t, 1, huge) || roll(t, 2, 1) ||
-      where(t, too_short, t) || where(t, too_short, t, out);
+      where(t, too_short, t) || where(t, too_short, t, out) || pick(t, second_is_outside) ||
+      put_copy(t, second_is_outside, t, out);
   EXPECT_EQ(allocations, before);
   EXPECT_FALSE(any_accepted);
   EXPECT_EQ(out, std::vector<F32>(6, 1.f));
@@ -129,6 +134,18 @@ TEST(Storage, AMoveGivesTheSameCellsInTheCallersBuffer) {
   expect_same("repeat", [&](auto... out) { return repeat(v, 1, {2, 0, 1}, out...); });
   expect_same("roll", [&](auto... out) { return roll(v, 1, -1, out...); });
   expect_same("where", [&](auto... out) { return where(t, {1, 0, 0, 1, 1, 0}, v, out...); });
+  const PickItems swapped{item::IndexTensor{{2}, {1, 0}}};
+  expect_same("pick", [&](auto... out) { return pick(v, swapped, out...); });
+  expect_same("put_copy", [&](auto... out) { return put_copy(t, swapped, v, out...); });
+  expect_same("triangle", [&](auto... out) { return triangle(v, true, 1, out...); });
+}
+
+TEST(Storage, AFewIndicesAlongAHugeAxisAreCheckedWithNoTableOfIt) {
+  View huge = broadcast_to(filled({1}, 7.f, wide_limits)->view(), {0xffff'ffff}).value();
+  const PickItems last_twice{item::IndexTensor{{3}, {-1, 5, 0xffff'fffe}}};
+  largest = 0;
+  EXPECT_EQ(put(huge, last_twice, filled({}, 1.f).value()).error(), Error::duplicate_index);
+  EXPECT_LT(largest, 4096U);
 }
 
 TEST(Storage, ACopyNeedsABufferOfTheRightSize) {
