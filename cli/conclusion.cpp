@@ -56,6 +56,7 @@ int conclude(const Options& options, const RunRecord& record, const Laws& laws,
     std::cout << '\n';
   }
   std::cout << what_was_left_out(laws, results, harness.scope());
+  if (options.verbose) std::cout << rare_pair_lines(total_of(results), harness.scope());
   if (record.cut_short) std::cout << "The run was cut short: " << indented(*record.cut_short, "");
   const auto short_laws = std::ranges::count_if(
       results, [](const LawResult& one) { return one.sent() > 0 && one.shortfall(); });

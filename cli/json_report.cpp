@@ -58,6 +58,7 @@ Json run_report(const RunRecord& record, const Laws& laws, const Settings& setti
             {"skipped", total.skipped_cases()},
             {"known", total.known_cases()},
             {"never_checked", Json::array()},
+            {"rare_pairs", Json::array()},
             {"notes", Json::array()},
             {"stale_findings", findings.notes({State::mended, State::changed, State::skipped})},
             {"mended_findings", findings.notes({State::mended})},
@@ -89,6 +90,9 @@ void write_json_report(const std::filesystem::path& path, const RunRecord& recor
   json["profile"] = profile_to_json(harness.declaration().profile, harness.declaration().setups);
   if (!harness.target().device.empty()) json["device"] = harness.target().device;
   json["never_checked"] = never_checked(total_of(record.results), harness.scope());
+  for (const auto& [operation, type, judged] :
+       rare_pairs(total_of(record.results), harness.scope()))
+    json["rare_pairs"].push_back({{"operation", operation}, {"type", type}, {"cases", judged}});
   json["notes"] = harness.declaration().notes;
   write(path, json);
 }

@@ -49,7 +49,14 @@ bool names_one_cell(const Op& op) {
 
 bool gives_value(const Op& op) { return role_of(op) == Role::look && names_one_cell(op); }
 
+bool writes_cells(const Op& op) { return op.into || role_of(op) == Role::change; }
+
+bool can_take_a_destination(const Op& op) {
+  return role_of(op) == Role::layout && !std::holds_alternative<op::Split>(op);
+}
+
 Sharing sharing_of(const Op& op) {
+  if (op.into) return {};
   return std::visit(
       []<class One>(const One& one) -> Sharing {
         if constexpr (One::role == Role::layout) return one.sharing();
@@ -65,7 +72,8 @@ Alias alias_of(const Op& op, const Aliasing& aliasing) {
 
 bool any_view(const OpSet& operations, const Aliasing& aliasing) {
   return std::ranges::any_of(blank_ops(), [&](const Op& op) {
-    return operations[op.index()] && alias_of(op, aliasing) != Alias::never;
+    return operations[op.index()] && op.index() != op_index<op::Exchange> &&
+           alias_of(op, aliasing) != Alias::never;
   });
 }
 
@@ -77,6 +85,17 @@ const Subscript* items_of(const Op& op) {
 }
 
 Subscript* items_of(Op& op) { return const_cast<Subscript*>(items_of(std::as_const(op))); }
+
+const PickItems* pick_items_of(const Op& op) {
+  const PickItems* found = nullptr;
+  for_each_field_of_type<PickItems>(op,
+                                    [&](const Field&, const PickItems& items) { found = &items; });
+  return found;
+}
+
+PickItems* pick_items_of(Op& op) {
+  return const_cast<PickItems*>(pick_items_of(std::as_const(op)));
+}
 
 const Ints* requested_dims(const Op& op) {
   const Ints* dims = nullptr;

@@ -6,11 +6,14 @@ namespace tensorlaws {
 namespace {
 
 Profile enforcing(const Limits& limits) {
+  using enum IndexType;
   return {.max_rank = limits.rank.value(),
           .overlapping_assign = true,
           .error_codes = true,
           .limits = limits,
-          .aliasing = Aliasing::all(Alias::never)};
+          .aliasing = Aliasing::all(Alias::never),
+          .integers_as_indices = true,
+          .index_dtypes = {i64, i32, i16, i8, u8}};
 }
 
 }  // namespace
@@ -21,6 +24,7 @@ Aliasing Aliasing::all(Alias alias) {
     if (const auto entry = detail::sharing_of(op).entry) aliasing.*entry = alias;
   }
   aliasing.clone = Alias::never;
+  aliasing.exchange = Alias::may;
   return aliasing;
 }
 

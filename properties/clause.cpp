@@ -28,6 +28,19 @@ Needs some_view() {
   return needs;
 }
 
+Needs some_destination() {
+  Needs needs;
+  needs.destinations = true;
+  return needs;
+}
+
+OpSet destination_kinds(const Scope& scope) {
+  OpSet kinds = scope.destinations & scope.operations;
+  for (const Op& op : blank_ops())
+    kinds[op.index()] = kinds[op.index()] && can_take_a_destination(op);
+  return kinds;
+}
+
 Named dense(Script& s, Draw& draw, const Ints& dims) {
   // Only `filled` leaves a padding, and only `observe` sees one.
   if (s.has<op::Filled>() && draw.one_in(s.has<op::Observe>() ? 16 : 40))
@@ -48,6 +61,25 @@ Named follow(Script& s, Draw& draw, const ViewChain& chain) {
 Named operand(Script& s, Draw& draw, const Ints& dims, Use use) {
   if (!has_views(draw) || draw.one_in(2)) return dense(s, draw, dims);
   return follow(s, draw, draw.view_chain(dims, use));
+}
+
+Named part_of(Script& s, Draw& draw, const Named& whole, const Ints& dims) {
+  const auto window = [&](const Named& of, Int axis, Int length) {
+    if (length == of.dims[axis]) return of;
+    const Int start = draw.position(of.dims[axis] - length + 1);
+    return s.apply(of, op::Slice{axis, start, start + length});
+  };
+  Named part = whole;
+  if (dims.size() == whole.dims.size() && std::ranges::equal(dims, whole.dims, std::less_equal())) {
+    for (Int k = 0; k < std::ssize(dims); ++k) part = window(part, k, dims[k]);
+  } else if (cell_count(dims) <= cell_count(whole.dims)) {
+    part = window(s.apply(whole, op::Reshape{{cell_count(whole.dims)}}), 0, cell_count(dims));
+    part = s.apply(part, op::Reshape{dims});
+  } else {
+    throw OutsideScope{"no part of a tensor has the shape that this law needs"};
+  }
+  if (dims.empty() || !draw.one_in(3)) return part;
+  return s.offer(part, op::Flip{static_cast<Int>(draw.axis(dims))}).made.value_or(part);
 }
 
 void put_to_use(Script& s, Draw& draw, const Named& result) {
@@ -132,12 +164,21 @@ Op with_inputs(Script& s, Draw& draw, Op op, const Ints& dims, const Supply& sup
   return filled_in({std::move(op), std::move(others)}, supply ? supply : Inputs(s, draw));
 }
 
+Op with_any_destination(Script& s, Draw& draw, const Named& input, Op op) {
+  if (!draw.scope().destinations[op.index()] || !can_take_a_destination(op) || !draw.one_in(6))
+    return op;
+  if (const auto dims = s.dims_after(input, op); dims && s.can_make(*dims))
+    op.into = operand(s, draw, *dims, Use::write).slot;
+  return op;
+}
+
 std::function<void(Script&, Draw&)> cells_of(const Op& blank, ShapeNeeds needs) {
   return [=](Script& s, Draw& draw) {
     Inputs inputs(s, draw);
     const Named input = inputs(draw.move_shape(needs));
     const auto request = [&] {
-      return with_inputs(s, draw, valid(draw, blank, input.dims), input.dims, std::ref(inputs));
+      Op op = with_inputs(s, draw, valid(draw, blank, input.dims), input.dims, std::ref(inputs));
+      return with_any_destination(s, draw, input, std::move(op));
     };
     std::vector<Named> results{s.apply(input, request())};
     for (Int more = draw.repeats(4); more > 1; --more) {

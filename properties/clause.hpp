@@ -20,10 +20,15 @@ struct Needs {
   OpSet operations;
   bool invalid_requests = false;
   bool views = false;
+  bool destinations = false;
 };
 
 /// Any operation that can make a view.
 Needs some_view();
+
+/// Any operation that takes a destination.
+Needs some_destination();
+OpSet destination_kinds(const Scope& scope);
 
 /// Those operations, and a profile that allows invalid requests.
 template <class... Ops>
@@ -57,6 +62,10 @@ Named follow(Script& s, Draw& draw, const ViewChain& chain);
 
 /// A tensor of shape `dims`. For a subject with views, it is often one.
 Named operand(Script& s, Draw& draw, const Ints& dims, Use use = Use::read);
+
+/// A tensor of shape `dims` that shares cells with `whole`, where strides can express that. If
+/// `whole` is too small, it throws `OutsideScope`.
+Named part_of(Script& s, Draw& draw, const Named& whole, const Ints& dims);
 
 /// Reads a few cells of `result`, and at times copies it. A library with views moves no cell until
 /// then, so this is what reaches its kernels.
@@ -94,6 +103,9 @@ class Inputs {
 /// `op`, with its other inputs filled in: tensors that fit it on an input of shape `dims`. They
 /// come from `supply`, or else are new operands.
 Op with_inputs(Script& s, Draw& draw, Op op, const Ints& dims, const Supply& supply = {});
+
+/// `op`, at times with a new operand as its destination, if the subject takes one for it.
+Op with_any_destination(Script& s, Draw& draw, const Named& input, Op op);
 
 /// `op`, with one integer a little off, two exchanged, or its window moved. It may no longer be
 /// valid.

@@ -35,7 +35,13 @@ namespace repeat_laws { Family family(); }
 namespace roll_laws { Family family(); }
 namespace where_laws { Family family(); }
 namespace pointwise_laws { Family family(); }
+namespace pick_laws { Family family(); }
+namespace put_laws { Family family(); }
+namespace triangle_laws { Family family(); }
+namespace exchange_laws { Family family(); }
+namespace destination_laws { Family family(); }
 namespace view_laws { Family family(); }
+namespace model_laws { Family family(); }
 namespace program_laws { Family family(); }
 namespace rewrite_laws { Family family(); }
 // clang-format on

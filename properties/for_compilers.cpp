@@ -64,14 +64,41 @@ Slots some_outputs(const Trial& trial, Draw& draw) {
   return {outputs.begin(), outputs.end()};
 }
 
-Trial admitted(Program program, Scope scope) {
+/// The steps are gathered for a compiler, and their values suited to the profile, only later.
+Scope with_any_values(Scope scope) {
   scope.compiles = false;
-  // The values are suited to the profile later.
+
   scope.profile.nans = scope.profile.negative_zero = scope.profile.subnormals = true;
   scope.setups = {};
-  auto trial = admit(std::move(program), scope);
+  return scope;
+}
+
+Trial admitted(Program program, const Scope& scope) {
+  auto trial = admit(std::move(program), with_any_values(scope));
   if (!trial) throw OutsideScope{std::move(trial.error())};
   return std::move(*trial);
+}
+
+/// Gives the first call another extent, if it finds one with which the steps stay valid. Those that
+/// matter to a compiler are a neighbour, 1, and one that another axis has.
+void resize_first_call(Program& program, Draw& draw) {
+  std::vector<Ints> shapes;
+  for (const Step& step : program.steps) {
+    if (is_input(step) && !requested_dims(step.op)->empty())
+      shapes.push_back(*requested_dims(step.op));
+  }
+  for (int tries = 0; tries < 8 && !shapes.empty(); ++tries) {
+    const Ints dims = draw.pick_from(shapes);
+    const Int axis = draw.one_in(3) ? 0 : draw.between(0, std::ssize(dims) - 1);
+    const Int extent = std::min(dims[axis], draw.room());
+    const Int was = draw.pick({extent - 1, extent - 1, extent + 1, extent + 1, 1, extent / 2,
+                               2 * extent, draw.pick_from(dims)});
+    if (was == extent || was < 1) continue;
+    program.setup.resize =
+        Resize{dims[axis], was, draw.one_in(2) ? std::optional(axis) : std::nullopt};
+    if (admit(program, with_any_values(draw.scope()))) return;
+  }
+  program.setup.resize.reset();
 }
 
 }  // namespace
@@ -91,7 +118,7 @@ Program for_compiler(Script script, Draw& draw) {
                                     : ending_in(trial, draw.pick_from(invalid));
   if (std::ssize(program.steps) > most_compiled_steps)
     throw OutsideScope{"the program is too long for a compiler"};
-  program.setup.calls = draw.one_in(6) ? 2 : 1;
+  program.setup.calls = draw.one_in(7) ? 2 : 1;
 
   const std::size_t rarity = draw.pick<std::size_t>({1, 2, 3, 100, 100, 100, 100, 100});
   Slots inputs;
@@ -102,6 +129,10 @@ Program for_compiler(Script script, Draw& draw) {
     if (!step.constant && invalid.empty()) inputs.push_back(step.out);
   }
   for (const Slot input : inputs) program.steps.push_back({op::Inspect{}, input});
+  if (invalid.empty() && draw.profile().changing_shapes && draw.one_in(5)) {
+    resize_first_call(program, draw);
+    if (program.setup.resize) program.setup.calls = 2;
+  }
   return program;
 }
 

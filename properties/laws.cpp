@@ -24,6 +24,8 @@ std::optional<std::string> obstacle_to(const Clause& clause, const Scope& scope)
   }
   if (clause.needs.views && !any_view(scope.operations, Aliasing()))
     return "the adapter has no operation that makes a view";
+  if (clause.needs.destinations && destination_kinds(scope).none())
+    return "no operation of the adapter takes a destination";
   if (clause.needs.invalid_requests && scope.everyday) return "only everyday requests are sent";
   if (clause.needs.invalid_requests && !scope.profile.invalid_requests) {
     return "the profile has no invalid requests";
@@ -41,7 +43,7 @@ Program program_of(const Clause& clause, const Scope& scope, std::uint64_t seed,
       Program program =
           scope.compiles ? for_compiler(std::move(script), draw) : std::move(script).finish();
       // With dice of its own, so that the steps are the same for any types and options.
-      choose_setup(Dice(scramble(~seed)), scope.setups, program.setup);
+      choose_setup(Dice(scramble(~seed)), scope.setups, program.setup, draw.usual_types);
       suit_values(program, scope.profile);
       return program;
     } catch (const OutsideScope&) {
@@ -72,18 +74,44 @@ Law law_of(const Clause& clause) {
 const Laws& all_laws() {
   static const Laws laws = [] {
     Laws all;
-    for (const auto family :
-         {reshape_output_laws::family, reshape_write_laws::family, shape_laws::family,
-          index_laws::family,          construct_laws::family,     access_laws::family,
-          clone_laws::family,          reshape_laws::family,       permute_laws::family,
-          transpose_laws::family,      broadcast_laws::family,     slice_laws::family,
-          signed_laws::family,         unit_axis_laws::family,     flip_laws::family,
-          index_select_laws::family,   gather_laws::family,        scatter_laws::family,
-          subscript_laws::family,      replace_laws::family,       split_laws::family,
-          concat_laws::family,         stack_laws::family,         pad_laws::family,
-          tile_laws::family,           repeat_laws::family,        roll_laws::family,
-          where_laws::family,          pointwise_laws::family,     view_laws::family,
-          program_laws::family,        rewrite_laws::family}) {
+    for (const auto family : {reshape_output_laws::family,
+                              reshape_write_laws::family,
+                              shape_laws::family,
+                              index_laws::family,
+                              construct_laws::family,
+                              access_laws::family,
+                              clone_laws::family,
+                              reshape_laws::family,
+                              permute_laws::family,
+                              transpose_laws::family,
+                              broadcast_laws::family,
+                              slice_laws::family,
+                              signed_laws::family,
+                              unit_axis_laws::family,
+                              flip_laws::family,
+                              index_select_laws::family,
+                              gather_laws::family,
+                              scatter_laws::family,
+                              subscript_laws::family,
+                              replace_laws::family,
+                              split_laws::family,
+                              concat_laws::family,
+                              stack_laws::family,
+                              pad_laws::family,
+                              tile_laws::family,
+                              repeat_laws::family,
+                              roll_laws::family,
+                              where_laws::family,
+                              pointwise_laws::family,
+                              pick_laws::family,
+                              put_laws::family,
+                              triangle_laws::family,
+                              exchange_laws::family,
+                              destination_laws::family,
+                              view_laws::family,
+                              model_laws::family,
+                              program_laws::family,
+                              rewrite_laws::family}) {
       for (const Clause& clause : family()) all.push_back(law_of(clause));
     }
     return all;

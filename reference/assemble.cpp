@@ -38,8 +38,10 @@ Result<Tensor> mixed(std::span<const Tensor* const> inputs, const Result<maps::M
 Result<Tensor> placed(const Tensor& t, const Result<maps::Map>& map, const Tensor& source) {
   if (!map) return refuse(map.error());
   Tensor result{t.dims, t.cells, 0.f, t.limits};
-  for_each_coordinate(source.dims, [&](const Ints& at) {
-    result.cells.at(place_of(t, map->source(at))) = source.cells.at(place_of(source, at));
+  const maps::Map spread = maps::broadcast_to(source.dims, map->dims).value();
+  for_each_coordinate(map->dims, [&](const Ints& at) {
+    result.cells.at(place_of(t, map->source(at))) =
+        source.cells.at(place_of(source, spread.source(at)));
   });
   return result;
 }

@@ -18,7 +18,7 @@ Result<Tensor> mapped(const Tensor& t, const Result<maps::Map>& map);
 Result<Tensor> mixed(std::span<const Tensor* const> inputs, const Result<maps::Mix>& mix,
                      F32 constant = {});
 
-/// `t`, with each cell of `source` put where `map` says.
+/// `t`, with each cell of `source` put where `map` says. The source is broadcast to fill the map.
 Result<Tensor> placed(const Tensor& t, const Result<maps::Map>& map, const Tensor& source);
 
 std::vector<Ints> shapes_of(std::span<const Tensor* const> tensors);

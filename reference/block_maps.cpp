@@ -165,4 +165,13 @@ Result<Map> roll(const Ints& input, Int axis, Int shift) {
   });
 }
 
+Result<Mix> triangle(const Ints& input, bool upper, Int diagonal) {
+  if (input.size() < 2) return refuse(Error::axis_out_of_bounds);
+  return Mix{input, [=](const Ints& at) -> std::optional<Cell> {
+               const Int row = at[at.size() - 2], column = at.back();
+               if (upper ? column - row < diagonal : column - row > diagonal) return std::nullopt;
+               return Cell{0, at};
+             }};
+}
+
 }  // namespace tensorlaws::reference::maps

@@ -5,29 +5,10 @@
 
 #include <tensorlaws/reference/maps.hpp>
 
-#include "positions.hpp"
+#include "indices.hpp"
 
 namespace tensorlaws::reference::maps {
 namespace {
-
-Result<Ints> wrap_indices(Ints indices, Int extent) {
-  for (Int& entry : indices) {
-    const auto wrapped = wrap(entry, extent);
-    if (!wrapped) return refuse(Error::out_of_range);
-    entry = *wrapped;
-  }
-  return indices;
-}
-
-/// `map`, unless it names some cell of `input` twice.
-Result<Map> one_to_one(const Ints& input, Map map) {
-  std::vector<Nat> places;
-  for_each_coordinate(map.dims,
-                      [&](const Ints& at) { places.push_back(offset(input, map.source(at))); });
-  std::ranges::sort(places);
-  if (std::ranges::adjacent_find(places) != places.end()) return refuse(Error::duplicate_index);
-  return map;
-}
 
 /// `items` with a whole slice for each axis that an ellipsis, or the end, stands for.
 Result<Subscript> spelt_out(Subscript items, std::size_t rank) {

@@ -37,6 +37,20 @@ Result<Tensor> replace(const Tensor& t, const Subscript& items, const Tensor& so
   return placed(t, maps::replace(t.dims, items, source.dims, t.limits), source);
 }
 
+Result<Tensor> pick(const Tensor& t, const PickItems& items) {
+  return mapped(t, maps::pick(t.dims, items, t.limits));
+}
+
+Result<Tensor> put(const Tensor& t, const PickItems& items, const Tensor& source) {
+  return put_copy(t, items, source).and_then([&](const Tensor& changed) {
+    return assign(t, changed);
+  });
+}
+
+Result<Tensor> put_copy(const Tensor& t, const PickItems& items, const Tensor& source) {
+  return placed(t, maps::put(t.dims, items, source.dims, t.limits), source);
+}
+
 Result<std::vector<Tensor>> split(const Tensor& t, Int axis, const Ints& sizes) {
   const auto ways = maps::split(t.dims, axis, sizes, t.limits);
   if (!ways) return refuse(ways.error());
@@ -73,6 +87,12 @@ Result<Tensor> roll(const Tensor& t, Int axis, Int shift) {
 Result<Tensor> where(const Tensor& t, const Mask& mask, const Tensor& other) {
   return mixed(std::array{&t, &other}, maps::where(t.dims, mask, other.dims));
 }
+
+Result<Tensor> triangle(const Tensor& t, bool upper, Int diagonal) {
+  return mixed(std::array{&t}, maps::triangle(t.dims, upper, diagonal));
+}
+
+Tensor exchange(const Tensor& t) { return pointwise(t); }
 
 Tensor pointwise(const Tensor& t) { return {t.dims, t.cells, 0.f, t.limits}; }
 

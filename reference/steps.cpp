@@ -57,7 +57,7 @@ Result<AnyMap> map_of(const Op& op, std::span<const Ints> inputs, const Limits& 
         if (!dims || ref::logical_numel(o.dims) == count_of(o.values)) return dims;
         return refuse(Error::value_count_mismatch);
       },
-      [&](const OneOf<op::Inspect, op::Observe, op::Clone, op::Pointwise> auto&) {
+      [&](const OneOf<op::Inspect, op::Observe, op::Clone, op::Pointwise, op::Exchange> auto&) {
         return InOrder{input};
       },
       [&](const OneOf<op::Read, op::Write> auto& o) {
@@ -103,6 +103,11 @@ Result<AnyMap> map_of(const Op& op, std::span<const Ints> inputs, const Limits& 
       [&](const op::Repeat& o) { return maps::repeat(input, o.axis, o.counts, limits); },
       [&](const op::Roll& o) { return maps::roll(input, o.axis, o.shift); },
       [&](const op::Where& o) { return maps::where(input, o.mask, inputs[1]); },
+      [&](const op::Pick& o) { return maps::pick(input, o.items, limits); },
+      [&](const OneOf<op::Put, op::PutCopy> auto& o) {
+        return placing(maps::put(input, o.items, inputs[1], limits));
+      },
+      [&](const op::Triangle& o) { return maps::triangle(input, o.upper, o.diagonal); },
   };
   return std::visit([&](const auto& o) -> Found { return map(o); }, op);
 }
@@ -148,8 +153,10 @@ Result<ref::Tensor> tensor_after(const Op& op, std::span<const ref::Tensor* cons
   // Without the target's cells, so that a refusal does not cost a copy of them.
   if (std::holds_alternative<op::Assign>(op))
     return ref::assign({t.dims, {}, t.padding, t.limits}, *inputs[1]);
-  // Its cells stay in order, but it drops the padding.
+  if (const auto* o = std::get_if<op::Put>(&op)) return ref::put(t, o->items, *inputs[1]);
+  // Their cells stay in order, but they drop the padding.
   if (std::holds_alternative<op::Pointwise>(op)) return ref::pointwise(t);
+  if (std::holds_alternative<op::Exchange>(op)) return ref::exchange(t);
   return by_its_map(op, inputs, limits);
 }
 
@@ -183,8 +190,14 @@ Ints ShapeWalker::first_input(const Step& step) const {
 
 std::vector<Ints> ShapeWalker::inputs(const Step& step) const {
   std::vector<Ints> shapes;
-  for_each_input(step, [&](Slot slot) { shapes.push_back(dims(slot)); });
+  for_each_operand(step, [&](Slot slot) { shapes.push_back(dims(slot)); });
   return shapes;
+}
+
+Result<Ints> ShapeWalker::result(const Step& step) const {
+  auto made = dims_after(step.op, inputs(step), limits_);
+  if (made && step.op.into && *made != dims(*step.op.into)) return refuse(Error::shape_mismatch);
+  return made;
 }
 
 void ShapeWalker::add(const Step& step, Ints dims) {
@@ -193,16 +206,18 @@ void ShapeWalker::add(const Step& step, Ints dims) {
   shapes_[index_of(step.out)] = std::move(dims);
 }
 
-Ints axes_of(const Subscript& items, Int rank) {
-  Int spare = std::max<Int>(rank - std::ranges::count_if(items, takes_an_axis), 0);
+Ints axes_of(const PickItems& items, Int rank) {
+  Int spare = std::max<Int>(rank - static_cast<Int>(axes_taken(items)), 0);
   Ints axes;
   Int axis = 0;
-  for (const SubscriptItem& one : items) {
+  for (const PickItem& one : items) {
     axes.push_back(axis);
-    axis += is_ellipsis(one) ? std::exchange(spare, 0) : takes_an_axis(one) ? 1 : 0;
+    axis += is_ellipsis(one) ? std::exchange(spare, 0) : static_cast<Int>(axes_taken(one));
   }
   return axes;
 }
+
+Ints axes_of(const Subscript& items, Int rank) { return axes_of(as_pick_items(items), rank); }
 
 void for_each_position(Op& op, const Ints& dims,
                        const std::function<void(const Field&, Int&, Int)>& use) {
@@ -248,13 +263,16 @@ void for_each_position(Op& op, const Ints& dims,
         return;
     }
   };
-  Subscript* items = items_of(op);
-  if (!items) return for_each_integer(op, place);
-  const Ints axes = axes_of(*items, rank);
-  for (std::size_t i = 0; i < axes.size(); ++i) {
-    named_axis = axes[i];
-    for_each_integer_in_item((*items)[i], place);
-  }
+  const auto place_items = [&](auto& items) {
+    const Ints axes = axes_of(items, rank);
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+      named_axis = axes[i];
+      for_each_integer_in_item(items[i], place);
+    }
+  };
+  if (Subscript* items = items_of(op)) return place_items(*items);
+  if (PickItems* items = pick_items_of(op)) return place_items(*items);
+  for_each_integer(op, place);
 }
 
 Int nonzero_product(const Ints& dims) {

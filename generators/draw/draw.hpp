@@ -13,7 +13,7 @@ namespace tensorlaws::detail {
 
 /// How often a law's cases are large. Large ones take most of a run's time, except the `distant`,
 /// which are small windows on large parents.
-enum class SizeMix { light, normal, heavy, heaviest, distant };
+enum class SizeMix { light, normal, heavy, heaviest, distant, models };
 
 struct ShapeNeeds {
   Int min_rank = 0;
@@ -58,6 +58,8 @@ class Draw : public Dice {
   const Profile& profile() const { return scope_.profile; }
   /// The most cells that a tensor derived in this case should have.
   Int room() const { return room_; }
+  /// Roughly the count of its shapes, or 0 for tiny ones.
+  Int cells() const { return cells_; }
   /// Laws skip their second route to a result in larger cases: the reference checks the first.
   bool tiny() const { return cells_ == 0; }
   /// How many requests a case can afford: up to `most` when it is small, and one when large.
@@ -115,6 +117,8 @@ class Draw : public Dice {
   Ints indices(Int extent, Int count, Use use);
   /// An entry for each cell of `dims`, where each line along `axis` is a list of `indices`.
   Ints indices(Int extent, const Ints& dims, std::size_t axis, Use use);
+  /// Whether an entry of an index may be as low as `-count`.
+  bool may_count_from_the_end(Int count) const;
   /// `indices`, with none, one, some or all counted from the end.
   Ints spelled_indices(Ints indices, Int extent);
   /// All, none or one of `count` entries, long runs, evenly spaced ones, or noise.
@@ -131,6 +135,7 @@ class Draw : public Dice {
   Int longest(const Ints& dims, std::size_t axis) const;
   /// How many positions to pick along `axis`.
   Int pick_count(const Ints& dims, std::size_t axis, Use use);
+  item::Slice slice_item(const Ints& dims, std::size_t axis);
   Subscript subscript(const Ints& dims, Use use);
   /// Mostly one mode throughout a case, which a library that lacks some modes can then run.
   PadMode pad_mode();
@@ -140,6 +145,11 @@ class Draw : public Dice {
   Int shift(Int extent);
   /// Shapes that `count` more inputs may have in a `concat` with `dims`.
   std::vector<Ints> joinable(const Ints& dims, std::size_t axis, std::size_t count);
+
+  // picks.cpp
+  /// For `Use::read` on a tensor with an axis, they hold an index or a mask.
+  PickItems pick_items(const Ints& dims, Use use);
+  Int diagonal(Int rows, Int columns);
 
   // requests.cpp
   /// A valid request of the same kind as `blank` on a tensor of shape `dims`, if there is one.
@@ -166,6 +176,9 @@ class Draw : public Dice {
   /// The same parent and shape, with one thing changed: a window shifted, or an axis reversed.
   ViewChain sibling(ViewChain chain);
 
+  /// The case gets one of these element types, if the subject has any.
+  std::vector<Dtype> usual_types;
+
  private:
   Int rank(Int at_least);
   Ints empty_shape(Int at_least);
@@ -173,7 +186,6 @@ class Draw : public Dice {
   Ints fitted(Ints dims, ShapeNeeds needs);
 
   const Scope& scope_;
-  /// Roughly the count of this case's shapes, or 0 for tiny ones.
   Int cells_ = 0;
   Int room_ = 0;
   std::optional<PadMode> pad_mode_;

@@ -111,10 +111,13 @@ Ints Draw::indices(Int extent, const Ints& dims, std::size_t axis, Use use) {
   return all;
 }
 
+bool Draw::may_count_from_the_end(Int count) const {
+  return profile().negative_positions && profile().negative_indices &&
+         profile().min_argument <= -count;
+}
+
 Ints Draw::spelled_indices(Ints indices, Int extent) {
-  const bool allowed = profile().negative_positions && profile().negative_indices &&
-                       profile().min_argument <= -extent;
-  if (!allowed || indices.empty() || !one_in(3)) return indices;
+  if (!may_count_from_the_end(extent) || indices.empty() || !one_in(3)) return indices;
   if (one_in(3)) {
     indices[position(std::ssize(indices))] -= extent;
     return indices;

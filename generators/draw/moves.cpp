@@ -50,15 +50,6 @@ Int width(Draw& draw, Int extent, Int most) {
   return std::clamp<Int>(std::min(extent, most) * laps + draw.between(-2, 1), 0, most);
 }
 
-SubscriptItem slice_item(Draw& draw, const Ints& dims, std::size_t axis) {
-  if (draw.one_in(4)) return item::Slice{};
-  // Among several slices, one with any bounds would too often leave nothing.
-  const op::Slice slice = dims[axis] > 0 && !draw.one_in(dims.size())
-                              ? draw.stepped_slice(dims, axis)
-                              : draw.slice(dims, axis);
-  return item::Slice{slice.start, slice.stop, slice.step};
-}
-
 SubscriptItem list_or_mask(Draw& draw, const Ints& dims, std::size_t axis, Use use) {
   const Int extent = dims[axis];
   if (draw.one_in(2) && extent <= draw.room() && (extent > 0 || draw.scope().empty_mask_items))
@@ -84,6 +75,14 @@ Int Draw::pick_count(const Ints& dims, std::size_t axis, Use use) {
   return std::min(most, one_in(2) ? extent : between(1, std::min(extent, most) * 3 / 2));
 }
 
+item::Slice Draw::slice_item(const Ints& dims, std::size_t axis) {
+  if (one_in(4)) return {};
+  // Among several slices, one with any bounds would too often leave nothing.
+  const op::Slice any =
+      dims[axis] > 0 && !one_in(dims.size()) ? stepped_slice(dims, axis) : slice(dims, axis);
+  return {any.start, any.stop, any.step};
+}
+
 Subscript Draw::subscript(const Ints& dims, Use use) {
   const Int rank = std::ssize(dims);
   const std::size_t picking = rank > 0 && one_in(2) ? axis(dims) : dims.size();
@@ -96,7 +95,7 @@ Subscript Draw::subscript(const Ints& dims, Use use) {
       items.emplace_back(spelled(position(dims[k]), dims[k]));
       --result_rank;
     } else {
-      items.push_back(slice_item(*this, dims, k));
+      items.emplace_back(slice_item(dims, k));
     }
   }
 

@@ -64,7 +64,8 @@ struct Break {
   void operator()(op::Inspect&) const {}
   void operator()(op::Observe&) const {}
   void operator()(op::Clone&) const {}
-  void operator()(op::Pointwise&) const {}
+  /// A triangle is refused only for the rank of its input.
+  void operator()(OneOf<op::Pointwise, op::Exchange, op::Triangle> auto&) const {}
   void operator()(op::Assign&) const { others[0] = draw.lookalike(others[0]); }
 
   void operator()(op::Filled& o) const { spoil_shape(draw, o.dims); }
@@ -273,6 +274,57 @@ struct Break {
         return duplicate(list->indices, extent_of(axes[k]), std::ssize(list->indices), 1);
     }
     if (draw.one_in(2)) return subscript(o.items);
+    others[0] = draw.lookalike(others[0]);
+  }
+
+  /// Gives `tensor` a shape that a careless library might take for its own.
+  void reshape(auto& tensor, auto& entries) const {
+    if (draw.one_in(6)) return length(entries, 0);
+    tensor.dims = draw.lookalike(tensor.dims);
+    if (cell_count(tensor.dims) <= draw.room()) entries.resize(cell_count(tensor.dims));
+  }
+
+  void pick(PickItems& items) const {
+    const auto insert = [&](const PickItem& one) {
+      items.insert(items.begin() + draw.between(0, std::ssize(items)), one);
+    };
+    if (items.empty() || draw.one_in(8)) {
+      if (draw.one_in(2)) {
+        while (std::ranges::count_if(items, is_ellipsis) < 2) insert(item::Ellipsis{});
+      } else {
+        while (axes_taken(items) <= dims.size())
+          insert(draw.pick<PickItem>({Int{0}, item::Slice{}}));
+      }
+      return;
+    }
+    std::size_t k = draw.index(items.size());
+    if (dims_of(items[k]) == nullptr) k = draw.index(items.size());
+    const Int extent = extent_of(axes_of(items, rank)[k]);
+    if (auto* mask = std::get_if<item::MaskTensor>(&items[k])) {
+      reshape(*mask, mask->mask);
+    } else if (auto* index = std::get_if<item::IndexTensor>(&items[k])) {
+      if (index->indices.empty() || draw.one_in(2)) return reshape(*index, index->indices);
+      entry(index->indices, extent);
+      if (!holds(index->type, index->indices)) index->type = draw.profile().index_dtypes.front();
+    } else if (auto* slice = std::get_if<item::Slice>(&items[k]); slice && draw.one_in(2)) {
+      slice->step = 0;
+    } else {
+      items[k] = outside(0, extent);
+    }
+  }
+
+  void operator()(op::Pick& o) const { pick(o.items); }
+
+  void operator()(OneOf<op::Put, op::PutCopy> auto& o) const {
+    if (draw.one_in(2)) return pick(o.items);
+    if (draw.one_in(3)) {
+      // Each index repeats an entry, so that some place comes twice.
+      for (PickItem& one : o.items) {
+        auto* index = std::get_if<item::IndexTensor>(&one);
+        if (index && !index->indices.empty()) index->indices.back() = index->indices.front();
+      }
+      return;
+    }
     others[0] = draw.lookalike(others[0]);
   }
 

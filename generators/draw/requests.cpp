@@ -45,8 +45,8 @@ struct Valid {
 
   Made operator()(const op::FromValues&) const { return op::FromValues{dims, draw.values(dims)}; }
 
-  Made operator()(
-      const OneOf<op::Inspect, op::Clone, op::Assign, op::Pointwise> auto& blank) const {
+  Made operator()(const OneOf<op::Inspect, op::Clone, op::Assign, op::Pointwise, op::Exchange> auto&
+                      blank) const {
     return blank;
   }
   Made operator()(const op::Observe&) const {
@@ -219,6 +219,19 @@ struct Valid {
   }
 
   Made operator()(const op::Where&) const { return op::Where{draw.mask(cell_count(dims))}; }
+
+  Made operator()(const op::Pick&) const {
+    if (dims.empty()) return {};
+    return op::Pick{draw.pick_items(dims, Use::read)};
+  }
+  template <OneOf<op::Put, op::PutCopy> One>
+  Made operator()(const One&) const {
+    return One{draw.pick_items(dims, Use::write)};
+  }
+  Made operator()(const op::Triangle&) const {
+    if (rank < 2) return {};
+    return op::Triangle{draw.one_in(2), draw.diagonal(dims[rank - 2], dims[rank - 1])};
+  }
 };
 
 }  // namespace
@@ -242,6 +255,11 @@ std::vector<Ints> Draw::other_inputs(const Op& op, const Ints& dims) {
   }
   if (const auto* replace = std::get_if<op::Replace>(&op))
     return {dims_after(op::Subscript{replace->items}, dims, no_limits).value_or(dims)};
+  if (const PickItems* items = pick_items_of(op); items && !std::holds_alternative<op::Pick>(op)) {
+    const Ints picked = dims_after(op::Pick{*items}, dims, no_limits).value_or(dims);
+    if (one_in(2)) return {picked};
+    return {one_in(2) ? Ints(profile().min_rank, 1) : squashed(picked)};
+  }
   std::vector<Ints> alike;
   for_each_other_input(op, [&](Slot) { alike.push_back(dims); });
   return alike;

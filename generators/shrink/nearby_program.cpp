@@ -190,6 +190,7 @@ class Change {
       const std::size_t k = draw_.index(other.options.size());
       setup_.options.at(k) = other.options[k];
     }
+    if (setup_.resize && draw_.one_in(2)) setup_.resize.reset();
     if (scope_.compiles && draw_.one_in(2)) source().step.constant = !source().step.constant;
   }
 

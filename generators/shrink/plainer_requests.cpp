@@ -6,6 +6,7 @@
 
 #include <tensorlaws/reference/steps.hpp>
 
+#include "generators/shrink/pick_edits.hpp"
 #include "generators/shrink/smaller.hpp"
 #include "generators/shrink/weight.hpp"
 
@@ -96,6 +97,7 @@ struct Plainer {
   }
   void operator()(const Field&, std::uint32_t& index) const { each(index, numbers(index)); }
   void operator()(const Field&, F32& value) const { each(value, smaller_values(value)); }
+  void operator()(const Field&, bool& flag) const { each(flag, std::array{false}); }
   void operator()(const Field&, Mask& mask) const { shorter_or_zeroed(mask); }
   void operator()(const Field&, Slots& slots) const { shorter(slots); }
   void operator()(const Field&, Piece& piece) const {
@@ -117,6 +119,24 @@ struct Plainer {
       each(one, Subscript{Int{0}, item::Slice{}});
       if (auto* list = std::get_if<item::List>(&one)) shorter_or_zeroed(list->indices);
       if (auto* masked = std::get_if<item::Masked>(&one)) shorter_or_zeroed(masked->mask);
+      if (auto* slice = std::get_if<item::Slice>(&one)) {
+        (*this)(field, slice->start);
+        (*this)(field, slice->stop);
+      }
+    }
+  }
+
+  void operator()(const Field& field, PickItems& items) const {
+    shorter(items);
+    for_each_plainer_pick(items, [&](const auto& change) {
+      with(items, [&] {
+        PickItems changed = items;
+        change(changed);
+        return changed;
+      });
+    });
+    for (PickItem& one : items) {
+      each(one, PickItems{Int{0}, item::Slice{}});
       if (auto* slice = std::get_if<item::Slice>(&one)) {
         (*this)(field, slice->start);
         (*this)(field, slice->stop);
@@ -146,6 +166,7 @@ void for_each_plainer_request(const ProgramEdit::Line& line, std::size_t k,
                               const std::function<void(const std::function<Op()>&)>& use) {
   Op op = line.step.op;
   const Plainer plainer{op, line, k, use};
+  if (op.into) plainer.each(op.into, std::vector<std::optional<Slot>>(1));
   for_each_field(op, plainer);
   Int entries = 0;
   for_each_integer(op, [&](const Field& field, Int& integer) {

@@ -33,12 +33,16 @@ void note_mismatch(const Step& step, const ShapeWalker& shapes, Pass& pass) {
     const Ints wants = fitting_shape(step.op, first, other);
     if (wants == other) {
       ++pass.fitted;
-    } else if (cell_count(other) >= cell_count(wants) || items_of(step.op)) {
+    } else if (cell_count(other) >= cell_count(wants) || items_of(step.op) ||
+               pick_items_of(step.op)) {
       pass.mismatch = {slot, other, wants};
     } else {
       pass.mismatch = {step.in, first, fitting_shape(step.op, other, first)};
     }
   });
+  if (pass.mismatch || !step.op.into) return;
+  if (const auto wants = dims_after(step.op, shapes.inputs(step), no_limits))
+    pass.mismatch = {*step.op.into, shapes.dims(*step.op.into), *wants};
 }
 
 void keep_a_piece(Op& op) {
@@ -60,7 +64,9 @@ Pass refit(const std::vector<ProgramEdit::Line>& lines, const Limits& limits, In
       keep_invalid(step.op, line.input_was, shapes.first_input(step));
     auto result = shapes.result(step);
     if (line.was_valid && !result) {
-      make_valid(step.op, shapes.inputs(step), line.listed_was, way);
+      // It may be only the destination that does not fit.
+      if (!step.op.into || !dims_after(step.op, shapes.inputs(step), limits))
+        make_valid(step.op, shapes.inputs(step), line.listed_was, way);
       keep_a_piece(step.op);
       result = shapes.result(step);
       if (!result) {

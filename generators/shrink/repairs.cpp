@@ -2,21 +2,16 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 #include <tensorlaws/reference/steps.hpp>
 
 #include "generators/draw/draw.hpp"
+#include "generators/shrink/fitted_lists.hpp"
+#include "generators/shrink/pick_edits.hpp"
 #include "generators/shrink/smaller.hpp"
 
 namespace tensorlaws::detail {
 namespace {
-
-void clamp_position(Int& position, Int count) {
-  if (count > 0) position = std::clamp(position, -count, count - 1);
-}
-
-Int from_front(Int axis, Int rank) { return axis < 0 && axis >= -rank ? axis + rank : axis; }
 
 /// `dims` with `count` cells: each extent keeps what it can, and one takes the rest.
 Ints with_count(Ints dims, Int count, std::size_t way) {
@@ -36,41 +31,6 @@ std::uint64_t wrapped_product(const Ints& dims) {
   return std::accumulate(dims.begin(), dims.end(), std::uint64_t{1}, std::multiplies<>());
 }
 
-/// No list is made longer than this to fit a shape.
-constexpr Int longest_list = 1 << 24;
-
-/// `list` fills the shape `from`. Keeps its first corner, or for another `way` its last, to fill
-/// `to`.
-template <class List>
-void crop(List& list, const Ints& from, const Ints& to, std::size_t way) {
-  const Int count = cell_count(to);
-  if (count > longest_list || count == std::ssize(list)) return;
-  if (from.size() != to.size() || list.empty() || cell_count(from) != std::ssize(list))
-    return list.resize(count);
-  List kept(count);
-  for (Int i = 0; i < count; ++i) {
-    Int place = 0;
-    Int stride = 1;
-    Int rest = i;
-    for (std::size_t k = to.size(); k-- > 0; rest /= to[k], stride *= from[k])
-      place +=
-          std::clamp<Int>(rest % to[k] + (way == 1 ? from[k] - to[k] : 0), 0, from[k] - 1) * stride;
-    kept[i] = list[place];
-  }
-  list = std::move(kept);
-}
-
-/// The `count` entries from `first` on, `stride` apart, become different positions among `extent`.
-void make_distinct(Ints& indices, Int first, Int stride, Int count, Int extent) {
-  std::set<Int> taken;
-  Int spare = 0;
-  for (Int i = 0; i < count; ++i) {
-    Int& entry = indices[first + i * stride];
-    clamp_position(entry, extent);
-    while (!taken.insert(from_front(entry, extent)).second && spare < extent) entry = spare++;
-  }
-}
-
 /// Mends what clamping a request's axes and positions to its input does not.
 struct Mend {
   const Ints& input;
@@ -79,10 +39,10 @@ struct Mend {
   std::size_t way;
   Int rank = std::ssize(input);
 
-  void operator()(
-      OneOf<op::Filled, op::Inspect, op::ReadFlat, op::Observe, op::WriteFlat, op::Assign,
-            op::Clone, op::Transpose, op::Slice, op::Select, op::Unsqueeze, op::Flip,
-            op::IndexSelect, op::Concat, op::Stack, op::Roll, op::Pointwise> auto& /*o*/) const {}
+  void operator()(OneOf<op::Filled, op::Inspect, op::ReadFlat, op::Observe, op::WriteFlat,
+                        op::Assign, op::Clone, op::Transpose, op::Slice, op::Select, op::Unsqueeze,
+                        op::Flip, op::IndexSelect, op::Concat, op::Stack, op::Roll, op::Pointwise,
+                        op::Triangle, op::Exchange> auto& /*o*/) const {}
 
   void operator()(op::FromValues& o) const {
     if (auto* recipe = std::get_if<Recipe>(&o.values)) {
@@ -153,6 +113,11 @@ struct Mend {
     }
   }
 
+  template <OneOf<op::Pick, op::Put, op::PutCopy> One>
+  void operator()(One& o) const {
+    mend_pick(o.items, input, !std::is_same_v<One, op::Pick>, way);
+  }
+
   /// The last pieces go, or for another `way` all get shorter first.
   void operator()(op::Split& o) const {
     Int left = extent_of(o.axis);
@@ -213,7 +178,10 @@ struct Forget {
     return {};
   }
 
-  Lost operator()(OneOf<op::Clone, op::Where, op::Pointwise> auto& /*o*/) const { return axis; }
+  Lost operator()(
+      OneOf<op::Clone, op::Where, op::Pointwise, op::Triangle, op::Exchange> auto& /*o*/) const {
+    return axis;
+  }
 
   Lost operator()(OneOf<op::Slice, op::Narrow, op::Flip, op::IndexSelect, op::Scatter, op::Split,
                         op::Concat, op::Repeat, op::Roll> auto& o) const {
@@ -283,6 +251,12 @@ struct Forget {
     return axis;
   }
 
+  template <OneOf<op::Pick, op::Put, op::PutCopy> One>
+  Lost operator()(One& o) const {
+    forget_axis_in_pick(o.items, axis, rank);
+    return std::is_same_v<One, op::PutCopy> ? axis : Lost();
+  }
+
   Lost drop_item(Subscript& items) const {
     const Ints axes = axes_of(items, rank);
     Int place = axis;
@@ -308,6 +282,8 @@ Ints listed_shape(const Op& op, const std::vector<Ints>& inputs) {
 Ints fitting_shape(const Op& op, const Ints& first, const Ints& other) {
   if (const auto* replace = std::get_if<op::Replace>(&op))
     return dims_after(op::Subscript{replace->items}, first, no_limits).value_or(other);
+  if (const PickItems* items = pick_items_of(op))
+    return fitting_source(dims_after(op::Pick{*items}, first, no_limits).value_or(other), other);
   // An input may have an extent of its own along an axis that the operation names.
   std::optional<std::size_t> free;
   for_each_field_of_type<Int>(op, [&](const Field& field, Int axis) {

@@ -71,6 +71,30 @@ void make_cells_distinct(ProgramEdit& edit) {
   }
 }
 
+/// `resize` for a program in which the extent that it names may have shrunk.
+Resize followed(Resize resize, const ProgramEdit& before, const ProgramEdit& after) {
+  for (const ProgramEdit::Line& line : after.lines) {
+    const auto old = std::ranges::find_if(before.lines, [&](const ProgramEdit::Line& one) {
+      return makes_tensor(one.step.op) && one.step.out == line.step.out;
+    });
+    if (role_of(line.step.op) != Role::source || line.step.constant || old == before.lines.end())
+      continue;
+    const Ints& was = old->result_was;
+    const Ints& dims = *requested_dims(line.step.op);
+    for (Int k = 0; k < std::ssize(was); ++k) {
+      if (was[k] != resize.extent || resize.axis.value_or(k) != k) continue;
+      // An axis that has gone before it moves it up.
+      const Int lost = std::ssize(was) - std::ssize(dims);
+      const Int axis = k >= std::ssize(dims) || (lost > 0 && dims[k] != was[k]) ? k - lost : k;
+      if (axis < 0 || axis >= std::ssize(dims)) continue;
+      const Int other = std::max<Int>(dims[axis] + resize.was - resize.extent, 1);
+      return {dims[axis], other == dims[axis] ? other + 1 : other,
+              resize.axis ? std::optional(axis) : std::nullopt};
+    }
+  }
+  return resize;
+}
+
 class Moves {
  public:
   Moves(const Program& program, const Profile& profile)
@@ -115,6 +139,7 @@ class Moves {
     for (std::size_t way = 0; way < ways; ++way) {
       Program program = edit.refitted(way);
       program.setup = setup_;
+      if (setup_.resize) program.setup.resize = followed(*setup_.resize, base_, edit);
       suit_values(program, profile_);
       if (!program.steps.empty() && weight_of(ProgramEdit(program, profile_.limits)) < weight_) {
         programs_.push_back(std::move(program));
@@ -318,8 +343,8 @@ class Moves {
   std::size_t page_start_ = 0;
 };
 
-/// `program` in `f32`, with each earlier value of each option, with one call, and with an input in
-/// the place of each constant.
+/// `program` in `f32`, with each earlier value of each option, with one shape or one call, and with
+/// an input in the place of each constant.
 std::vector<Program> plainer_setups(const Program& program, const Scope& scope) {
   std::vector<Program> programs;
   const Setups& setups = scope.setups;
@@ -338,7 +363,14 @@ std::vector<Program> plainer_setups(const Program& program, const Scope& scope) 
       unclaimed().setup.options[k] = choice;
     }
   }
-  if (program.setup.calls > 1) unclaimed().setup.calls = 1;
+  if (const auto& resize = program.setup.resize) {
+    unclaimed().setup.resize.reset();
+    const Int step = resize->was < resize->extent ? -1 : 1;
+    if (resize->was - step != resize->extent && resize->was != resize->extent)
+      unclaimed().setup.resize = Resize{resize->extent, resize->extent + step, resize->axis};
+  } else if (program.setup.calls > 1) {
+    unclaimed().setup.calls = 1;
+  }
   for (std::size_t k = 0; k < program.steps.size(); ++k) {
     if (program.steps[k].constant) unclaimed().steps[k].constant = false;
   }

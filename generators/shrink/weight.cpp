@@ -60,6 +60,21 @@ void add_arguments(const Op& op, Weight& weight) {
       if (const auto* masked = std::get_if<item::Masked>(&one)) add_mask(masked->mask);
     }
   });
+  for_each_field_of_type<PickItems>(op, [&](const Field&, const PickItems& items) {
+    weight.integers += items.size();
+    for (const PickItem& one : items) {
+      if (const Ints* dims = dims_of(one)) weight.integers += dims->size();
+      if (const auto* mask = std::get_if<item::MaskTensor>(&one)) {
+        add_mask(mask->mask);
+        weight.magnitude += static_cast<int>(mask->layout);
+      }
+      if (const auto* index = std::get_if<item::IndexTensor>(&one))
+        weight.magnitude += static_cast<int>(index->layout) + static_cast<int>(index->type);
+    }
+  });
+  weight.integers += op.into ? 1 : 0;
+  for_each_field_of_type<bool>(op,
+                               [&](const Field&, bool flag) { weight.magnitude += flag ? 1 : 0; });
   for_each_field_of_type<Slots>(
       op, [&](const Field&, const Slots& slots) { weight.integers += slots.size(); });
   for_each_field_of_type<Piece>(op, [&](const Field&, Piece piece) {

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import io
 import itertools
 import math
+import pickle
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from tensorlaws import Unsupported
+from tensorlaws.numpy_cells import LAYOUTS, index_of, mask_of, with_arrays
 
 Tensor = Any
 VIEWS = (
@@ -42,10 +45,25 @@ def whole(t: Tensor, at: list[int]) -> tuple[int, ...]:
     return tuple(at)
 
 
-def index(indices: list[int], dims: Any) -> Tensor:
-    if min(dims, default=0) < 0:
-        raise Unsupported("reshape reads any negative extent as -1")
-    return np.array(indices, np.intp).reshape(dims)
+def apart(out: Tensor, *inputs: Tensor) -> Tensor:
+    if out is not None and any(np.may_share_memory(out, t) for t in inputs):
+        raise Unsupported("a join writes each input before it reads the next")
+    return out
+
+
+def through_a_file(t: Tensor) -> Tensor:
+    file = io.BytesIO()
+    np.save(file, t)
+    file.seek(0)
+    return np.load(file)
+
+
+ROUTES: dict[str, Any] = {
+    "buffer": lambda t: np.asarray(memoryview(t)),
+    "dlpack": np.from_dlpack,
+    "pickle": lambda t: pickle.loads(pickle.dumps(t, 5)),
+    "file": through_a_file,
+}
 
 
 def not_vast(t: Tensor, counts: Sequence[int] = ()) -> Tensor:
@@ -64,6 +82,7 @@ def keeping_an_array(items: tuple[Any, ...]) -> tuple[Any, ...]:
 class Adapter:
     dtype = np.dtype("f4")
     order: Any = "C"
+    options: dict[str, Any] = {}
 
     @staticmethod
     def profile() -> dict[str, Any]:
@@ -72,12 +91,20 @@ class Adapter:
             "overlapping_assign": True,
             "wide_pads": True,
             "dtypes": list(DTYPES),
-            "options": {"order": ["C", "F"]},
+            "integers_as_indices": True,
+            "index_dtypes": ["i64", "i32", "i16", "i8", "u8"],
+            "options": {
+                "order": ["C", "F"],
+                "index_dtype": ["i64", "i32", "i8"],
+                "index_layout": list(LAYOUTS),
+                "route": list(ROUTES),
+            },
         }
 
     def begin(self, dtype: str, options: dict[str, Any]) -> None:
         self.dtype = np.dtype(DTYPES[dtype])
         self.order = options.get("order", "C")
+        self.options = options
 
     def cell(self, value: int) -> Tensor:
         """As an array, since a Python number would quiet a NaN."""
@@ -154,15 +181,15 @@ class Adapter:
     def flip(self, t: Tensor, axis: int) -> Tensor:
         return np.flip(t, axis)
 
-    def index_select(self, t: Tensor, axis: int, indices: list[int]) -> Tensor:
-        return not_vast(t).take(index(indices, [len(indices)]), axis)
+    def index_select(self, t: Tensor, axis: int, indices: list[int], out: Tensor = None) -> Tensor:
+        return not_vast(t).take(index_of(indices, [len(indices)], self.options), axis, out)
 
     def gather(self, t: Tensor, axis: int, dims: list[int], indices: list[int]) -> Tensor:
-        return np.take_along_axis(not_vast(t), index(indices, dims), axis)
+        return np.take_along_axis(not_vast(t), index_of(indices, dims, self.options), axis)
 
     def scatter(self, t: Tensor, axis: int, indices: list[int], source: Tensor) -> Tensor:
         result = not_vast(t).copy("K")
-        np.put_along_axis(result, index(indices, source.shape), source, axis)
+        np.put_along_axis(result, index_of(indices, source.shape, self.options), source, axis)
         return result
 
     def subscript(self, t: Tensor, items: tuple[Any, ...]) -> Tensor:
@@ -182,11 +209,11 @@ class Adapter:
             raise Unsupported("split takes the places to cut, and clamps them")
         return np.split(t, list(itertools.accumulate(sizes[:-1])), axis)
 
-    def concat(self, tensors: list[Tensor], axis: int) -> Tensor:
-        return np.concatenate(tensors, axis)
+    def concat(self, tensors: list[Tensor], axis: int, out: Tensor = None) -> Tensor:
+        return np.concatenate(tensors, axis, out=apart(out, *tensors))
 
-    def stack(self, tensors: list[Tensor], axis: int) -> Tensor:
-        return np.stack(tensors, axis)
+    def stack(self, tensors: list[Tensor], axis: int, out: Tensor = None) -> Tensor:
+        return np.stack(tensors, axis, out=apart(out, *tensors))
 
     def pad(self, t: Tensor, before: list[int], after: list[int], mode: Any, value: int) -> Tensor:
         if len(before) == len(after) == 1 != t.ndim or len(before) == len(after) == t.ndim == 0:
@@ -199,13 +226,32 @@ class Adapter:
         return np.tile(not_vast(t, counts), counts)
 
     def repeat(self, t: Tensor, axis: int, counts: list[int]) -> Tensor:
-        return not_vast(t, [max(counts, default=1)]).repeat(index(counts, [len(counts)]), axis)
+        return not_vast(t, [max(counts, default=1)]).repeat(
+            index_of(counts, [len(counts)], self.options), axis
+        )
 
     def roll(self, t: Tensor, axis: int, shift: int) -> Tensor:
         return np.roll(t, shift, axis)
 
     def where(self, t: Tensor, mask: list[bool], other: Tensor) -> Tensor:
-        return np.where(np.array(mask, bool).reshape(t.shape), t, other)
+        return np.where(mask_of(mask, t.shape, self.options), t, other)
 
-    def pointwise(self, t: Tensor) -> Tensor:
-        return np.asarray(t * self.dtype.type(1))
+    def pointwise(self, t: Tensor, out: Tensor = None) -> Tensor:
+        return np.asarray(np.multiply(t, self.dtype.type(1), out=out))
+
+    def pick(self, t: Tensor, items: tuple[Any, ...]) -> Tensor:
+        return t[with_arrays(items)]
+
+    def put(self, t: Tensor, items: tuple[Any, ...], source: Tensor) -> None:
+        t[with_arrays(items)] = source
+
+    def put_copy(self, t: Tensor, items: tuple[Any, ...], source: Tensor) -> Tensor:
+        result = t.copy("K")
+        result[with_arrays(items)] = source
+        return result
+
+    def triangle(self, t: Tensor, upper: bool, diagonal: int) -> Tensor:
+        return (np.triu if upper else np.tril)(not_vast(t), diagonal)
+
+    def exchange(self, t: Tensor) -> Tensor:
+        return ROUTES[self.options.get("route", "buffer")](t)

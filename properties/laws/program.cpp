@@ -24,14 +24,15 @@ class Chain {
     if (!request) return;
     const Op op = with_inputs(s_, draw_, *request, tensor.dims,
                               [&](const Ints& dims) { return of_shape(dims); });
-    if (const auto made = s_.offer(tensor, op).made) live_.push_back(*made);
+    if (const auto made = s_.offer(tensor, with_any_destination(s_, draw_, tensor, op)).made)
+      live_.push_back(*made);
   }
 
   void near_miss() { send_near_miss(s_, draw_, some_tensor(), kinds_); }
 
   void invalid() {
     send_invalid(s_, draw_, some_tensor(),
-                 ~ops<op::Inspect, op::Observe, op::Clone, op::Pointwise>());
+                 ~ops<op::Inspect, op::Observe, op::Clone, op::Pointwise, op::Exchange>());
   }
 
   /// The newest tensor, and one other: a cached answer for either may go stale.
@@ -132,6 +133,12 @@ class Repetition {
     for_each_field_of_type<Mask>(other, [&](const Field&, Mask& mask) {
       if (!mask.empty()) mask[draw_.position(std::ssize(mask))] ^= 1;
     });
+    for_each_field_of_type<PickItems>(other, [&](const Field&, PickItems& items) {
+      for (PickItem& one : items) {
+        if (auto* mask = std::get_if<item::MaskTensor>(&one)) draw_.shuffle(mask->mask);
+      }
+    });
+    for_each_field_of_type<bool>(other, [&](const Field&, bool& flag) { flag = draw_.one_in(2); });
     for_each_field_of_type<F32>(other, [&](const Field&, F32& value) { value = draw_.value(); });
     for_each_field_of_type<PadMode>(other, [&](const Field&, PadMode& mode) {
       if (draw_.one_in(2)) mode = static_cast<PadMode>(draw_.index(pad_mode_names.size()));

@@ -45,9 +45,10 @@ const Op& layout_kind(Draw& draw) {
   const OpSet basic =
       ops<op::Reshape, op::Permute, op::BroadcastTo, op::Slice, op::Concat, op::Pad>() &
       draw.scope().operations;
-  return some_kind(draw, basic.any() && draw.one_in(2)
-                             ? basic
-                             : of_role(Role::layout) & ~ops<op::Clone, op::Pointwise>());
+  return some_kind(draw,
+                   basic.any() && draw.one_in(2)
+                       ? basic
+                       : of_role(Role::layout) & ~ops<op::Clone, op::Pointwise, op::Exchange>());
 }
 
 /// Optimisers confuse axes that have equal extents, or an extent of 1.

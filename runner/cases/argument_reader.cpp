@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <tensorlaws/core/special_values.hpp>
 
@@ -59,6 +58,32 @@ SubscriptItem to_item(const Json& json, std::size_t longest) {
   return one;
 }
 
+PickItem to_pick_item(const Json& json, std::size_t longest) {
+  if (!json.contains("indices") && !json.contains("mask"))
+    return as_pick_items({to_item(json, longest)}).front();
+  Fields fields(json);
+  const auto finished = [&](auto tensor, Int count) -> PickItem {
+    tensor.dims = {count};
+    fields.optional("dims", [&](const Json& j) { tensor.dims = to_integers(j); });
+    fields.optional("layout", [&](const Json& j) {
+      tensor.layout = static_cast<IndexLayout>(place_among(index_layout_names, j));
+    });
+    fields.finish();
+    return tensor;
+  };
+  item::MaskTensor mask;
+  if (fields.optional("mask", [&](const Json& j) { mask.mask = to_mask(j, longest); }))
+    return finished(mask, std::ssize(mask.mask));
+  item::IndexTensor index;
+  fields.required("indices", [&](const Json& j) { index.indices = to_integers(j, longest); });
+  fields.optional("dtype", [&](const Json& j) {
+    index.type = to_index_type(j);
+    if (!holds(index.type, index.indices))
+      throw BadValue(excerpt(j) + " does not hold every entry");
+  });
+  return finished(index, std::ssize(index.indices));
+}
+
 }  // namespace
 
 Bits to_element(const Json& json, Dtype dtype) {
@@ -105,12 +130,7 @@ Values to_values(const Json& json, Int max_cells, Encoding& encoding) {
   Recipe recipe;
   Fields fields(json);
   fields.required("pattern", [&](const Json& j) {
-    const auto pattern = pattern_named(to_text(j));
-    if (!pattern) {
-      throw BadValue(
-          fmt::format("{} is not one of {}", excerpt(j), fmt::join(Recipe::pattern_names, ", ")));
-    }
-    recipe.pattern = *pattern;
+    recipe.pattern = static_cast<Recipe::Pattern>(place_among(Recipe::pattern_names, j));
   });
   fields.required("count", [&](const Json& j) {
     recipe.count = to_integer(j, 0);
@@ -143,10 +163,19 @@ Subscript to_subscript(const Json& json, std::size_t longest) {
   return items;
 }
 
+PickItems to_pick_items(const Json& json, std::size_t longest) {
+  PickItems items;
+  for (const Json& entry : to_array(json, longest_list))
+    items.push_back(to_pick_item(entry, longest));
+  return items;
+}
+
+IndexType to_index_type(const Json& json) {
+  return static_cast<IndexType>(place_among(index_type_names, json));
+}
+
 PadMode to_pad_mode(const Json& json) {
-  if (const auto mode = pad_mode_named(to_text(json))) return *mode;
-  throw BadValue(
-      fmt::format("{} is not one of {}", excerpt(json), fmt::join(pad_mode_names, ", ")));
+  return static_cast<PadMode>(place_among(pad_mode_names, json));
 }
 
 }  // namespace tensorlaws::detail

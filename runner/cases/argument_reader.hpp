@@ -2,6 +2,7 @@
 
 #include <tensorlaws/core/arguments.hpp>
 #include <tensorlaws/core/encoding.hpp>
+#include <tensorlaws/core/pick_items.hpp>
 #include <tensorlaws/core/values.hpp>
 
 #include "runner/support/json.hpp"
@@ -21,6 +22,8 @@ Values to_values(const Json& json, Int max_cells, Encoding& encoding);
 Ints to_integers(const Json& json, std::size_t longest = longest_list);
 Mask to_mask(const Json& json, std::size_t longest);
 Subscript to_subscript(const Json& json, std::size_t longest);
+PickItems to_pick_items(const Json& json, std::size_t longest);
+IndexType to_index_type(const Json& json);
 PadMode to_pad_mode(const Json& json);
 
 }  // namespace tensorlaws::detail

@@ -126,6 +126,8 @@ class StepReader {
         },
         [&](Mask& mask) { mask = to_mask(json, longest); },
         [&](Subscript& items) { items = to_subscript(json, longest); },
+        [&](PickItems& items) { items = to_pick_items(json, longest); },
+        [&](bool& flag) { flag = to_flag(json); },
         [&](PadMode& mode) { mode = to_pad_mode(json); },
         [&](Piece& piece) { piece = static_cast<Piece>(to_integer(json, 0, u32_max)); },
     }(argument);
@@ -153,6 +155,8 @@ class StepReader {
         fields.required(field.name, read_it);
       }
     });
+    if (can_take_a_destination(step.op))
+      fields.optional("into", [&](const Json& j) { step.op.into = slot_named(j); });
     fields.optional("expect", [&](const Json& j) {
       step.expect = to_expect(j, step.op, scope_.max_cells, program_.setup.encoding);
     });
@@ -177,8 +181,9 @@ class StepReader {
     });
     // The reference numbers the cells of a step's inputs, unless the step before it had the same.
     std::vector<Ints> inputs = forecaster_.shapes().inputs(step);
-    // It walks the source to find two cells that go to one place.
-    if (forecast.refusal == Error::duplicate_index) spent_ += cell_count(inputs.back());
+    // To find two cells that go to one place, it walks as many as the target has, at most.
+    if (forecast.refusal == Error::duplicate_index)
+      spent_ += cell_count(pick_items_of(step.op) ? inputs.front() : inputs.back());
     if (!inputs.empty() && inputs != last_inputs_) {
       for (const Ints& dims : inputs) spent_ += cell_count(dims) / tensors_per_case;
       last_inputs_ = std::move(inputs);
@@ -239,12 +244,7 @@ SavedFailure to_saved_failure(const Json& json) {
   Fields fields(json);
   fields.required("kinds", [&](const Json& kinds) {
     for (const Json& kind : to_array(kinds, longest_list)) {
-      const auto* name = std::ranges::find(kind_names, to_text(kind));
-      if (name == kind_names.end()) {
-        throw BadValue(
-            fmt::format("{} is not one of {}", excerpt(kind), fmt::join(kind_names, ", ")));
-      }
-      saved.kinds.push_back(static_cast<FailureKind>(name - kind_names.begin()));
+      saved.kinds.push_back(static_cast<FailureKind>(place_among(kind_names, kind)));
     }
   });
   fields.optional("op", [&](const Json& j) { saved.op = blank_named(j).index(); });
@@ -259,11 +259,25 @@ SavedFailure to_saved_failure(const Json& json) {
   return saved;
 }
 
+Resize to_resize(const Json& json) {
+  Resize resize;
+  Fields fields(json);
+  fields.required("extent", [&](const Json& j) { resize.extent = to_integer(j, 0); });
+  fields.required("was", [&](const Json& j) { resize.was = to_integer(j, 0); });
+  fields.optional("axis", [&](const Json& j) { resize.axis = to_integer(j, 0); });
+  fields.finish();
+  return resize;
+}
+
 void read_setup(Fields& fields, Setup& setup) {
   fields.optional("dtype", [&](const Json& j) { setup.encoding = Encoding(to_dtype(j)); });
   fields.optional("options", [&](const Json& j) { setup.options = to_choices(j); });
   fields.optional("calls",
                   [&](const Json& j) { setup.calls = static_cast<int>(to_integer(j, 1, 2)); });
+  fields.optional("resize", [&](const Json& j) {
+    if (setup.calls < 2) throw BadValue("only a case with two \"calls\" has that");
+    setup.resize = to_resize(j);
+  });
 }
 
 void check_steps(const Json& json, std::size_t most) {

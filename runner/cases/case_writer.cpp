@@ -81,6 +81,10 @@ class Object {
     add_list(name, items, [&](const SubscriptItem& one) { return item_text(one); });
   }
 
+  void add(std::string_view name, const PickItems& items) {
+    add_list(name, items, [&](const PickItem& one) { return item_text(one); });
+  }
+
   /// With a `lead` for the field, each entry brings its own.
   void add_list(std::string_view name, const auto& entries, auto to_text,
                 std::string_view lead = {}) {
@@ -99,18 +103,41 @@ class Object {
   std::string text() const { return text_ + '}'; }
 
  private:
-  std::string item_text(const SubscriptItem& one) const {
-    if (const auto* index = std::get_if<Int>(&one)) return fmt::to_string(*index);
-    if (!takes_an_axis(one)) return is_ellipsis(one) ? R"("...")" : R"("new")";
-    Object object(style_, encoding_);
-    if (const auto* list = std::get_if<item::List>(&one)) object.add("indices", list->indices);
-    if (const auto* masked = std::get_if<item::Masked>(&one)) object.add("mask", masked->mask);
-    if (const auto* slice = std::get_if<item::Slice>(&one)) {
-      object.add("start", slice->start);
-      object.add("stop", slice->stop);
-      object.add("step", slice->step);
-    }
-    return object.text();
+  std::string item_text(const auto& any) const {
+    return std::visit(Overloaded{
+                          [](Int index) { return fmt::to_string(index); },
+                          [](item::Ellipsis) { return std::string(R"("...")"); },
+                          [](item::NewAxis) { return std::string(R"("new")"); },
+                          [&](const auto& one) {
+                            Object object(style_, encoding_);
+                            object.add_item(one);
+                            return object.text();
+                          },
+                      },
+                      any);
+  }
+  void add_item(const item::List& list) { add("indices", list.indices); }
+  void add_item(const item::Masked& masked) { add("mask", masked.mask); }
+  void add_item(const item::Slice& slice) {
+    add("start", slice.start);
+    add("stop", slice.stop);
+    add("step", slice.step);
+  }
+  void add_item(const item::IndexTensor& index) {
+    add("dims", index.dims);
+    add("indices", index.indices);
+    add_choice("dtype", index.type);
+    add_choice("layout", index.layout);
+  }
+  void add_item(const item::MaskTensor& mask) {
+    add("dims", mask.dims);
+    add("mask", mask.mask);
+    add_choice("layout", mask.layout);
+  }
+  /// A file leaves the plainest out.
+  template <class Choice>
+  void add_choice(std::string_view name, Choice choice) {
+    if (choice != Choice{} || style_ == JsonStyle::request) add(name, std::string(name_of(choice)));
   }
 
   std::string bits_of(F32 cell) const {
@@ -144,6 +171,13 @@ void add_program(Object& object, const Program& program, JsonStyle style, const 
     object.add_json("options", dumped(choices_to_json(setup.options)), line);
 
   if (setup.calls > 0) object.add("calls", Int{setup.calls});
+  if (const auto& resize = setup.resize) {
+    Object fields(style, setup.encoding);
+    fields.add("extent", resize->extent);
+    fields.add("was", resize->was);
+    fields.add("axis", resize->axis);
+    object.add_json("resize", fields.text());
+  }
   std::string steps;
   for (const Step& step : program.steps) {
     steps.append(steps.empty() ? "" : ",").append(line.empty() ? "" : "\n  ");
@@ -158,7 +192,10 @@ std::string to_json(const Step& step, const Program& program, JsonStyle style) {
   Object object(style, program.setup.encoding);
   object.add("op", std::string(name_of(step.op)));
   if (role_of(step.op) != Role::source) object.add("in", name_of(program, step.in));
-  if (makes_tensor(step.op)) object.add("out", name_of(program, step.out));
+  // A worker keeps no second name for a destination.
+  if (makes_tensor(step.op) && !(step.op.into && style == JsonStyle::request))
+    object.add("out", name_of(program, step.out));
+  if (step.op.into) object.add("into", name_of(program, *step.op.into));
   for_each_field(
       step.op,
       Overloaded{
@@ -167,6 +204,7 @@ std::string to_json(const Step& step, const Program& program, JsonStyle style) {
             object.add_list(field.name, slots,
                             [&](Slot slot) { return dumped(name_of(program, slot)); });
           },
+          [&](const Field& field, bool flag) { object.add_json(field.name, dumped(flag)); },
           [&](const Field& field, const auto& argument) { object.add(field.name, argument); },
       });
   if (style == JsonStyle::request) return object.text();

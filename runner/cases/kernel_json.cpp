@@ -36,13 +36,6 @@ Json by_name_to_json(const ByName<Value>& entries) {
   return object;
 }
 
-std::size_t place_among(const auto& names, const Json& json) {
-  const auto name = std::ranges::find(names, to_text(json));
-  if (name == names.end())
-    throw BadValue(fmt::format("{} is not one of {}", excerpt(json), fmt::join(names, ", ")));
-  return name - names.begin();
-}
-
 bool is_well_formed(const Twist& twist) {
   const Ints& by = twist.by;
   const auto are_within = [&](Int low, Int high) {

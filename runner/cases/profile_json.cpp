@@ -6,6 +6,7 @@
 
 #include <tensorlaws/core/special_values.hpp>
 
+#include "runner/cases/argument_reader.hpp"
 #include "runner/cases/setup_json.hpp"
 
 namespace tensorlaws::detail {
@@ -36,6 +37,8 @@ void for_each_flag(auto& profile, auto field) {
   field("negative_indices", profile.negative_indices);
   for (const ValueField& values : value_fields) field(values.name, profile.*values.allowed);
   field("huge_empty_shapes", profile.huge_empty_shapes);
+  field("integers_as_indices", profile.integers_as_indices);
+  field("changing_shapes", profile.changing_shapes);
 }
 
 void for_each_limit(auto& limits, auto field) {
@@ -98,6 +101,12 @@ Profile profile_from_json(const Json& json, Setups& setups) {
   fields.optional("wide_pads", [&](const Json& j) {
     if (!j.is_null()) profile.wide_pads = to_flag(j);
   });
+  fields.optional("index_dtypes", [&](const Json& j) {
+    profile.index_dtypes.clear();
+    for (const Json& name : to_array(j, longest_list))
+      profile.index_dtypes.push_back(to_index_type(name));
+    if (j.empty()) throw BadValue("it needs at least one type");
+  });
   fields.optional("limits", [&](const Json& j) { profile.limits = limits_from_json(j); });
   fields.optional("aliasing", [&](const Json& j) { profile.aliasing = aliasing_from_json(j); });
   fields.optional("dtypes", [&](const Json& j) { setups.dtypes = to_dtypes(j); });
@@ -124,6 +133,8 @@ Json profile_to_json(const Profile& profile, const Setups& setups) {
   for_each_number(profile, put);
   for_each_flag(profile, put);
   json["wide_pads"] = profile.wide_pads ? Json(*profile.wide_pads) : Json();
+  json["index_dtypes"] = Json::array();
+  for (const IndexType type : profile.index_dtypes) json["index_dtypes"].push_back(name_of(type));
   for_each_limit(profile.limits, [&](const char* name, std::optional<Int> limit) {
     if (limit) json["limits"][name] = *limit;
   });

@@ -94,33 +94,47 @@ struct Argument {
     return python ? '[' + listed(mask) + ']' : "tensorlaws::Mask{" + listed(mask) + '}';
   }
 
-  std::string operator()(const SubscriptItem& one) const {
-    const auto made = [](std::string_view type, const std::string& parts) {
-      return fmt::format("tensorlaws::item::{}{{{}}}", type, parts);
-    };
-    return std::visit(
-        Overloaded{
-            [&](Int index) { return (*this)(index); },
-            [&](const item::Slice& slice) {
-              const std::string parts =
-                  listed(std::array{slice.start, slice.stop, std::optional(slice.step)});
-              return python ? "slice(" + parts + ')' : made("Slice", parts);
-            },
-            [&](const item::List& list) {
-              return python ? (*this)(list.indices) : made("List", (*this)(list.indices));
-            },
-            [&](const item::Masked& masked) {
-              return python ? (*this)(masked.mask) : made("Masked", (*this)(masked.mask));
-            },
-            [&](item::NewAxis) { return python ? "None" : made("NewAxis", ""); },
-            [&](item::Ellipsis) { return python ? "..." : made("Ellipsis", ""); },
-        },
-        one);
+  std::string operator()(bool flag) const {
+    return python ? python_literal(flag) : fmt::to_string(flag);
   }
 
-  std::string operator()(const Subscript& items) const {
-    if (!python) return "tensorlaws::Subscript{" + listed(items) + '}';
-    return '(' + listed(items) + (items.size() == 1 ? ",)" : ")");
+  static std::string made(std::string_view type, const std::string& parts) {
+    return fmt::format("tensorlaws::item::{}{{{}}}", type, parts);
+  }
+  std::string operator()(const item::Slice& slice) const {
+    const std::string parts =
+        listed(std::array{slice.start, slice.stop, std::optional(slice.step)});
+    return python ? "slice(" + parts + ')' : made("Slice", parts);
+  }
+  std::string operator()(const item::List& list) const {
+    return python ? (*this)(list.indices) : made("List", (*this)(list.indices));
+  }
+  std::string operator()(const item::Masked& masked) const {
+    return python ? (*this)(masked.mask) : made("Masked", (*this)(masked.mask));
+  }
+  std::string operator()(const item::IndexTensor& index) const {
+    const auto form = python ? R"({{"dims": {}, "indices": {}, "dtype": "{}", "layout": "{}"}})"
+                             : "tensorlaws::item::IndexTensor{{{}, {}, tensorlaws::IndexType::{}, "
+                               "tensorlaws::IndexLayout::{}}}";
+    return fmt::format(fmt::runtime(form), (*this)(index.dims), (*this)(index.indices),
+                       name_of(index.type), name_of(index.layout));
+  }
+  std::string operator()(const item::MaskTensor& mask) const {
+    const auto form = python
+                          ? R"({{"dims": {}, "mask": {}, "layout": "{}"}})"
+                          : "tensorlaws::item::MaskTensor{{{}, {}, tensorlaws::IndexLayout::{}}}";
+    return fmt::format(fmt::runtime(form), (*this)(mask.dims), (*this)(mask.mask),
+                       name_of(mask.layout));
+  }
+  std::string operator()(item::NewAxis) const { return python ? "None" : made("NewAxis", ""); }
+  std::string operator()(item::Ellipsis) const { return python ? "..." : made("Ellipsis", ""); }
+  template <class... Kinds>
+  std::string operator()(const std::vector<std::variant<Kinds...>>& items) const {
+    std::string text;
+    for (const auto& one : items) text += (text.empty() ? "" : ", ") + std::visit(*this, one);
+    if (python) return '(' + text + (items.size() == 1 ? ",)" : ")");
+    return (OneOf<item::List, Kinds...> ? "tensorlaws::Subscript{" : "tensorlaws::PickItems{") +
+           text + '}';
   }
 
   /// `first`, and then the others.
@@ -199,6 +213,15 @@ std::string json_of(const Step& step, const Program& program) {
   return text.size() <= longest ? text : text.substr(0, longest) + " ... as in the file";
 }
 
+std::string first_call_in_words(const Setup& setup) {
+  if (setup.calls < 2) return {};
+  const auto& resize = setup.resize;
+  if (!resize) return "# call it first on inputs with other cells\n";
+  return fmt::format("# call it first on inputs with an extent of {} for each {}{}\n", resize->was,
+                     resize->extent,
+                     resize->axis ? fmt::format(" along axis {}", *resize->axis) : "");
+}
+
 }  // namespace
 
 std::string float_literal(F32 value) {
@@ -258,6 +281,13 @@ std::string call_of(const Step& step, const Program& program, Language language)
                      [&](const Field&, Piece kept) { piece = kept; },
                      [&](const Field&, const auto& one) { arguments.push_back(argument(one)); },
                  });
+  if (const auto into = step.op.into) {
+    arguments.push_back((python ? "out=" : "") + argument(*into));
+    if (!python) {
+      return fmt::format("lib.{}_into({}); auto& {} = {};", name_of(step.op),
+                         fmt::join(arguments, ", "), argument(step.out), argument(*into));
+    }
+  }
   std::string call = fmt::format("lib.{}({})", name_of(step.op), fmt::join(arguments, ", "));
   if (piece) call += fmt::format("[{}]", static_cast<std::size_t>(*piece));
   if (piece && !python) call = "std::move(" + call + ')';
@@ -296,7 +326,7 @@ std::string compiled_calls(const Program& program, std::optional<std::size_t> ma
       "{0}def function({1}):\n{2}    return [{3}]\ncompiled = lib.compile(function)\n{4}[{3}] = "
       "compiled({1})\n{5}",
       outside, fmt::join(inputs, ", "), inside, fmt::join(outputs, ", "),
-      program.setup.calls > 1 ? "# call it first on inputs with other cells\n" : "", looks);
+      first_call_in_words(program.setup), looks);
 }
 
 }  // namespace tensorlaws::detail

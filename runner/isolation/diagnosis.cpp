@@ -62,9 +62,11 @@ class Examination {
   /// A compiled write cannot be watched, so it is cleared only by doing without it.
   std::optional<Diagnosis> without_writes() {
     Program program = trial_.program;
-    const auto writes = [](const Step& step) { return role_of(step.op) == Role::change; };
-    if (trial_.forecasts.back().refusal || std::erase_if(program.steps, writes) == 0)
+    if (trial_.forecasts.back().refusal ||
+        std::ranges::none_of(program.steps, writes_cells, &Step::op))
       return std::nullopt;
+    std::erase_if(program.steps, [](const Step& step) { return role_of(step.op) == Role::change; });
+    for (Step& step : program.steps) step.op.into.reset();
     program.agreements.clear();
     for (Step& step : program.steps) step.expect.reset();
     const auto rest = admit(std::move(program), scope(), replayed_undecided_limit);

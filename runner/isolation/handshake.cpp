@@ -37,6 +37,7 @@ std::string handshake_of(const Declaration& declaration) {
               {"profile", profile_to_json(declaration.profile, declaration.setups)},
               {"operations", names_in(declaration.operations)},
               {"stand_ins", names_in(declaration.stand_ins)},
+              {"destinations", names_in(declaration.destinations)},
               {"compiles", declaration.compiles},
               {"optimises", declaration.optimises},
               {"findings", declaration.findings},
@@ -76,6 +77,7 @@ Declaration read_handshake(const std::string& line) {
   }
   declaration.operations = operations_named(handshake.at("operations"));
   declaration.stand_ins = operations_named(handshake.at("stand_ins"));
+  declaration.destinations = operations_named(handshake.at("destinations"));
   return declaration;
 }
 

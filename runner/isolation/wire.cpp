@@ -30,7 +30,9 @@ enum Tag : Int {
   items,
   text,
   piece,
-  element
+  element,
+  flag,
+  pick_items
 };
 
 constexpr Int absent = -1;
@@ -113,41 +115,60 @@ Setup take_setup(Cursor& cursor) {
   return setup;
 }
 
-/// The index of its type, and then what it holds.
-void put_item(Words& words, const SubscriptItem& one) {
-  words.push_back(static_cast<Int>(one.index()));
-  std::visit(Overloaded{
-                 [&](Int index) { words.push_back(index); },
-                 [&](const item::Slice& slice) {
-                   words.insert(words.end(),
-                                {slice.start ? 1 : 0, slice.start.value_or(0), slice.stop ? 1 : 0,
-                                 slice.stop.value_or(0), slice.step});
-                 },
-                 [&](const item::List& listed) { put_list<Int>(words, listed.indices); },
-                 [&](const item::Masked& masked) { put_list<std::uint8_t>(words, masked.mask); },
-                 [](OneOf<item::NewAxis, item::Ellipsis> auto) {},
-             },
-             one);
+/// Their count, and for each the index of its type and what it holds.
+void put_items(Words& words, const auto& all) {
+  const Overloaded put_one{
+      [&](Int index) { words.push_back(index); },
+      [&](const item::Slice& slice) {
+        words.insert(words.end(), {slice.start ? 1 : 0, slice.start.value_or(0), slice.stop ? 1 : 0,
+                                   slice.stop.value_or(0), slice.step});
+      },
+      [&](const item::List& listed) { put_list<Int>(words, listed.indices); },
+      [&](const item::Masked& masked) { put_list<std::uint8_t>(words, masked.mask); },
+      [&](const item::IndexTensor& index) {
+        put_list<Int>(words, index.dims);
+        put_list<Int>(words, index.indices);
+        words.insert(words.end(), {static_cast<Int>(index.type), static_cast<Int>(index.layout)});
+      },
+      [&](const item::MaskTensor& masked) {
+        put_list<Int>(words, masked.dims);
+        put_list<std::uint8_t>(words, masked.mask);
+        words.push_back(static_cast<Int>(masked.layout));
+      },
+      [](OneOf<item::NewAxis, item::Ellipsis> auto) {},
+  };
+  words.push_back(std::ssize(all));
+  for (const auto& one : all) {
+    words.push_back(static_cast<Int>(one.index()));
+    std::visit(put_one, one);
+  }
 }
 
-SubscriptItem take_item(Cursor& cursor) {
-  static const Subscript blanks{Int{},          item::Slice{},   item::List{},
-                                item::Masked{}, item::NewAxis{}, item::Ellipsis{}};
-  SubscriptItem one = blanks.at(take(cursor));
+template <class... Kinds>
+void take_items(Cursor& cursor, std::vector<std::variant<Kinds...>>& all) {
   const auto bound = [&] {
     const bool present = take(cursor) != 0;
     const Int word = take(cursor);
     return present ? std::optional(word) : std::nullopt;
   };
-  std::visit(Overloaded{
-                 [&](Int& index) { index = take(cursor); },
-                 [&](item::Slice& slice) { slice = {bound(), bound(), take(cursor)}; },
-                 [&](item::List& listed) { listed.indices = take_list<Int>(cursor); },
-                 [&](item::Masked& masked) { masked.mask = take_list<std::uint8_t>(cursor); },
-                 [](OneOf<item::NewAxis, item::Ellipsis> auto&) {},
-             },
-             one);
-  return one;
+  const Overloaded take_one{
+      [&](Int& index) { index = take(cursor); },
+      [&](item::Slice& slice) { slice = {bound(), bound(), take(cursor)}; },
+      [&](item::List& listed) { listed.indices = take_list<Int>(cursor); },
+      [&](item::Masked& masked) { masked.mask = take_list<std::uint8_t>(cursor); },
+      [&](item::IndexTensor& index) {
+        index = {take_list<Int>(cursor), take_list<Int>(cursor),
+                 static_cast<IndexType>(take(cursor)), static_cast<IndexLayout>(take(cursor))};
+      },
+      [&](item::MaskTensor& masked) {
+        masked = {take_list<Int>(cursor), take_list<std::uint8_t>(cursor),
+                  static_cast<IndexLayout>(take(cursor))};
+      },
+      [](OneOf<item::NewAxis, item::Ellipsis> auto&) {},
+  };
+  static const std::vector<std::variant<Kinds...>> blanks{Kinds{}...};
+  for (Int left = take(cursor); left > 0; --left)
+    std::visit(take_one, all.emplace_back(blanks.at(take(cursor))));
 }
 
 void put_arguments(Words& words, const Op& op, const Encoding& encoding) {
@@ -188,9 +209,14 @@ void put_arguments(Words& words, const Op& op, const Encoding& encoding) {
           put_list<char>(words, name_of(mode));
         },
         [&](const Subscript& subscript) {
-          tagged(items, std::ssize(subscript));
-          for (const SubscriptItem& one : subscript) put_item(words, one);
+          words.push_back(items);
+          put_items(words, subscript);
         },
+        [&](const PickItems& picked) {
+          words.push_back(pick_items);
+          put_items(words, picked);
+        },
+        [&](bool holds) { tagged(flag, holds ? 1 : 0); },
     }(argument);
   });
 }
@@ -216,10 +242,8 @@ void take_arguments(Cursor& cursor, Op& op) {
         [&](Slots& slots) { slots = take_list<Slot>(cursor); },
         [&](Mask& entries) { entries = take_list<std::uint8_t>(cursor); },
         [&](PadMode& mode) { mode = pad_mode_named(take_text(cursor)).value(); },
-        [&](Subscript& subscript) {
-          subscript.resize(take(cursor));
-          for (SubscriptItem& one : subscript) one = take_item(cursor);
-        },
+        [&](OneOf<Subscript, PickItems> auto& all) { take_items(cursor, all); },
+        [&](bool& holds) { holds = take(cursor) != 0; },
     }(argument);
   });
 }
@@ -245,18 +269,26 @@ void put(Words& words, const Trial& trial, Language reader, Int allowance) {
   const Encoding as_cells;
   const Encoding& encoding = reader == Language::python ? trial.program.setup.encoding : as_cells;
   put_setup(words, trial.program.setup);
+  const bool is_called_twice = trial.program.setup.calls > 1;
+  const Trial first = is_called_twice ? first_call_of(trial) : Trial{};
   words.push_back(std::ssize(trial.forecasts));
   for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
     const Step& step = trial.program.steps[k];
     const auto refusal = trial.forecasts[k].refusal;
-    words.insert(words.end(), {static_cast<Int>(step.op.index()), static_cast<Int>(step.in),
-                               static_cast<Int>(step.out), reads_cells(step) ? 1 : 0,
-                               step.constant ? 1 : 0, refusal ? static_cast<Int>(*refusal) : 0,
-                               trial.forecasts[k].oversized ? allowance : 0});
+    words.insert(
+        words.end(),
+        {static_cast<Int>(step.op.index()), static_cast<Int>(step.in), static_cast<Int>(step.out),
+         step.op.into ? static_cast<Int>(*step.op.into) : absent, reads_cells(step) ? 1 : 0,
+         step.constant ? 1 : 0, refusal ? static_cast<Int>(*refusal) : 0,
+         trial.forecasts[k].oversized ? allowance : 0});
     put_list<Int>(words, trial.forecasts[k].dims);
     put_arguments(words, step.op, encoding);
-    if (trial.program.setup.calls > 1 && is_input(step))
-      put_list<std::uint8_t>(words, encoding.elements(expand(cells_of_first_call(trial, k))));
+    if (!is_called_twice) continue;
+    put_list<Int>(words, first.forecasts[k].dims);
+    const Values earlier = is_input(step) && !refusal
+                               ? std::get<op::FromValues>(first.program.steps[k].op).values
+                               : Values();
+    put_list<std::uint8_t>(words, encoding.elements(expand(earlier)));
   }
 }
 
@@ -269,13 +301,16 @@ Trial take_trial(Cursor& cursor) {
     Step& step = trial.program.steps.emplace_back(Step{blank_ops().at(take(cursor))});
     step.in = static_cast<Slot>(take(cursor));
     step.out = static_cast<Slot>(take(cursor));
+    if (const Int into = take(cursor); into != absent) step.op.into = static_cast<Slot>(into);
     if (take(cursor) != 0) step.expect = Expect{.values = Values()};
     step.constant = take(cursor) != 0;
     if (const Int code = take(cursor); code != 0) forecast.refusal = static_cast<Error>(code);
     forecast.allowance = take(cursor);
     forecast.dims = take_list<Int>(cursor);
     take_arguments(cursor, step.op);
-    if (trial.program.setup.calls > 1 && is_input(step)) take_list<std::uint8_t>(cursor);
+    if (trial.program.setup.calls < 2) continue;
+    take_list<Int>(cursor);  // Only Python compiles.
+    take_list<std::uint8_t>(cursor);
   }
   return trial;
 }

@@ -29,6 +29,8 @@ struct RunTerms {
   std::optional<bool> twists_move_cells = {};
   /// How many steps an interpreter may take, unless the case is very small.
   Int effort = 0;
+  /// If it is above 0, the run ends just before the call of this number.
+  Int calls = 0;
 };
 
 /// An array that is not one of ours. Its strides count bytes.
@@ -66,6 +68,10 @@ class BodyRun {
   /// `model` is dense.
   void expect(const ArrayView& result, const ArrayView& model, const Element& element);
 
+  /// Before each call of the kernel. Throws `CallsAreOver` if the terms allow no more.
+  void count_a_call();
+  Int calls() const { return calls_; }
+
   /// Keeps a fault for `judge`, which looks at the guards first.
   void note(KernelFault fault);
 
@@ -74,7 +80,8 @@ class BodyRun {
   /// Throws a `KernelFault` if a tensor differs from its model, or anything else was touched. After
   /// a refusal only the inputs and the guards count. However early a body ends, the guards and
   /// what was noted do.
-  void judge(Ended ended);
+  /// It gives the cells of each tensor.
+  std::vector<CellBytes> judge(Ended ended);
 
   /// The steps that an interpreter may take, if there is a limit.
   std::optional<Int> effort() const;
@@ -88,6 +95,8 @@ class BodyRun {
   std::vector<std::string> draws_in_words() const;
 
   bool is_interpreted = false;
+  /// It is told of the first fault that is noted.
+  void (*on_fault)(const KernelFault&) = nullptr;
 
  private:
   void check(const std::string& name, TensorSpec& spec);
@@ -106,6 +115,7 @@ class BodyRun {
   Journal* journal_;
   std::deque<DrawnTensor> tensors_;
   Int cells_ = 0;
+  Int calls_ = 0;
   Int values_given_ = 0;
   std::optional<KernelFault> noted_;
   bool has_judged_cells_ = false;

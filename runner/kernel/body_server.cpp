@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <memory>
 
 #include <fmt/format.h>
 
@@ -37,15 +36,27 @@ class PoisonedHeap {
 
 const Journal::Sink* sink_for_a_sweep = nullptr;
 
+/// It is made beforehand, since a signal handler may not allocate.
+std::string line_for_a_sweep;
+
 /// Reading all of a far tensor is no fault, but a copy of it would fill the memory.
 void end_in_a_sweep() {
-  static const std::string line =
+  if (sink_for_a_sweep == nullptr) return;
+  (*sink_for_a_sweep)(line_for_a_sweep);
+  _exit(0);
+}
+
+void watch_for_a_sweep(BodyRun& run) {
+  static const std::string refusal =
       Journal::line_for({.outcome = KernelOutcome::refused,
                          .fault = {.message = "it goes through all of a far tensor"},
                          .spoils = true});
-  if (sink_for_a_sweep == nullptr) return;
-  (*sink_for_a_sweep)(line);
-  _exit(0);
+  line_for_a_sweep = refusal;
+  run.on_fault = [](const KernelFault& fault) {
+    line_for_a_sweep =
+        Journal::line_for({.outcome = KernelOutcome::failed, .fault = fault, .spoils = true});
+  };
+  GuardedMemory::watch(end_in_a_sweep);
 }
 
 class CaseRun {
@@ -81,24 +92,64 @@ class CaseRun {
     ending_.fault.message = std::move(message);
   }
 
+  void run_body(BodyRun& run) {
+    watch_for_a_sweep(run);
+    const PoisonedHeap poisoned(run);
+    body_.run(run);
+  }
+
+  /// A refusal leaves the models unfinished, and must not hide what the calls before it did wrong.
+  /// So those run again, and must leave what they leave with no twist.
+  void judge_the_calls_before_a_refusal(const KernelDraw& twisted, RunTerms terms) {
+    const auto ends_there = [&](BodyRun& run) {
+      try {
+        run_body(run);
+      } catch (const CallsAreOver&) {
+        return true;
+      } catch (...) {
+        return false;
+      }
+      return false;
+    };
+    KernelDraw plain = twisted;
+    plain.twists.clear();
+    std::vector<CellBytes> given;
+    std::vector<CellBytes> left;
+    {
+      BodyRun run(plain, body_.traits, terms, nullptr, nullptr);
+      if (!ends_there(run)) return;
+      left = run.judge(BodyRun::Ended::early);
+      for (const DrawnTensor& tensor : run.tensors()) given.push_back(tensor.initial);
+    }
+    BodyRun run(twisted, body_.traits, terms, nullptr, nullptr);
+    // A broadcast or a far pool changes what the kernel is given.
+    if (!ends_there(run) || !std::ranges::equal(run.tensors(), given, {}, &DrawnTensor::initial))
+      return;
+    for (std::size_t k = 0; k < left.size(); ++k) run.tensors()[k].wanted = left[k];
+    run.judge(BodyRun::Ended::by_returning);
+  }
+
   /// Gives what it drew, in words.
   std::vector<std::string> run_once(const RunTerms& terms, KernelSizes* sizes, Journal* journal) {
-    GuardedMemory::watch(end_in_a_sweep);
     BodyRun run(draw_, body_.traits, terms, sizes, journal);
     try {
-      const PoisonedHeap poisoned(run);
-      const std::shared_ptr<void> however_it_ends(
-          nullptr, [&](void*) { ending_.is_interpreted |= run.is_interpreted; });
-      body_.run(run);
+      run_body(run);
     } catch (const KernelRefusal&) {
+      ending_.is_interpreted |= run.is_interpreted;
       is_twisted_ = !run.settled().twists.empty();
       run.judge(BodyRun::Ended::in_a_refusal);
+      if (is_twisted_ && run.calls() > 1) {
+        judge_the_calls_before_a_refusal(
+            run.settled(), {terms.is_second, request_.max_cells, {}, settled_effort, run.calls()});
+      }
       throw;
     } catch (...) {
+      ending_.is_interpreted |= run.is_interpreted;
       run.judge(BodyRun::Ended::early);
       throw;
     }
 
+    ending_.is_interpreted |= run.is_interpreted;
     run.judge(BodyRun::Ended::by_returning);
     ending_.judged_cells = ending_.judged_cells || run.has_judged_cells();
     std::vector<std::string> words = run.draws_in_words();
@@ -195,8 +246,6 @@ std::string run_batch_here(const Body& body, std::string_view requests) {
 }
 
 void serve_body(const Body& body, Language language) {
-  // Its line is made now, since a signal handler may not allocate.
-  end_in_a_sweep();
   serve_batches({.language = language}, [&](const ServedBatch& batch) {
     const Journal::Sink sink = [&](std::string_view line) {
       batch.append(std::as_bytes(std::span(line)));

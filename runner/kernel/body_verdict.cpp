@@ -26,7 +26,13 @@ bool are_equal(const CellBytes& a, const CellBytes& b) {
 }  // namespace
 
 void BodyRun::note(KernelFault fault) {
-  if (!noted_) noted_ = std::move(fault);
+  if (noted_) return;
+  noted_ = std::move(fault);
+  if (on_fault != nullptr) on_fault(*noted_);
+}
+
+void BodyRun::count_a_call() {
+  if (++calls_ == terms_.calls) throw CallsAreOver{};
 }
 
 void BodyRun::expect(const ArrayView& result, const ArrayView& model, const Element& element) {
@@ -52,7 +58,7 @@ void BodyRun::expect(const ArrayView& result, const ArrayView& model, const Elem
     note(std::move(*fault));
 }
 
-void BodyRun::judge(Ended ended) {
+std::vector<CellBytes> BodyRun::judge(Ended ended) {
   std::vector<CellBytes> cells;
   for (DrawnTensor& tensor : tensors_) cells.push_back(tensor.take_cells());
   for (const DrawnTensor& tensor : tensors_) {
@@ -71,6 +77,7 @@ void BodyRun::judge(Ended ended) {
             tensors_, terms_.is_second))
       throw std::move(*fault);
   }
+  return cells;
 }
 
 std::optional<Int> BodyRun::effort() const {

@@ -154,9 +154,9 @@ TestOutcome shrink_in_place(Attempts& attempts, const BodyCheck& check, std::ost
     outcome.skipped.reset();
     const std::string name = printable(path.string());
     KernelSearch search(attempts, check);
+    search.findings().saves = false;
     if (replayed.attempt.failed()) search.findings().meet(replayed.attempt, name);
     const auto& fresh = search.findings().fresh();
-    for (const KernelFinding& finding : fresh) finding.remove_file();
     if (fresh.empty() || !fresh[0].worked) {
       outcome.failures += fmt::format("{} is left as it is: it does not fail by itself.\n", name);
       continue;

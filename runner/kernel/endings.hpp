@@ -23,6 +23,9 @@ struct KernelRefusal {
   std::string message;
 };
 
+/// The run was to go only so far.
+struct CallsAreOver {};
+
 struct KernelFault {
   FailureKind kind = FailureKind::cells;
   std::string message = {};

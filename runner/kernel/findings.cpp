@@ -169,12 +169,22 @@ bool KernelFindings::confirm(KernelFinding& finding, const Attempt& failed) {
   return true;
 }
 
+/// For a case that passes alone: whether it fails in a process that another failure has spoilt.
+bool KernelFindings::follows_from_another(const KernelFinding& finding, const Attempt& failed) {
+  return std::ranges::any_of(fresh_, [&](const KernelFinding& other) {
+    return &other != &finding &&
+           frequency_of(attempts_.harness(), {}, [&](bool /*starts_a_round*/) {
+             attempts_.guess(other.cause.shrunk.draw);
+             return attempts_.guess(failed.draw).failed();
+           });
+  });
+}
+
 void KernelFindings::enter(KernelFinding entered, const Attempt& reduced) {
   Harness& harness = attempts_.harness();
-  const bool is_first = fresh_.empty();
   KernelFinding& finding = fresh_.emplace_back(std::move(entered));
   // Whatever ends the run from here on, the failure is on disk and is reported.
-  finding.save(harness, "-unshrunk");
+  if (saves) finding.save(harness, "-unshrunk");
   const auto is_another = [&](const Attempt& other) {
     const KernelFinding* earlier = earlier_like(other);
     return excuse_for(other) != nullptr || (earlier != nullptr && earlier != &finding);
@@ -186,8 +196,8 @@ void KernelFindings::enter(KernelFinding entered, const Attempt& reduced) {
     const auto plain = others_are_plain ? failure_without_twists(other) : std::nullopt;
     return plain && is_another(*plain);
   });
-  if (!confirm(finding, small) && !confirm(finding, reduced) && !is_first) {
-    // An earlier failure may well have spoilt the process.
+  if (!confirm(finding, small) && !confirm(finding, reduced) &&
+      follows_from_another(finding, reduced)) {
     finding.remove_file();
     fresh_.pop_back();
     trouble_ += trouble_of_a_plain_finding;
@@ -196,7 +206,7 @@ void KernelFindings::enter(KernelFinding entered, const Attempt& reduced) {
   for (const Attempt& passed : neighbours) {
     if (is_worth_keeping(finding, passed)) finding.worked->push_back(passed.draw);
   }
-  finding.save(harness);
+  if (saves) finding.save(harness);
   const auto precondition = finding.cause.precondition;
   if (!precondition) {
     trouble_ += finding.cause.shrunk.spoils || finding.repeats > 1 ? enough_trouble

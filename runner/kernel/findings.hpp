@@ -33,6 +33,9 @@ class KernelFindings {
 
   const std::deque<KernelFinding>& fresh() const { return fresh_; }
 
+  /// If it is off, no file is written or removed.
+  bool saves = true;
+
  private:
   struct Known {
     KernelCause cause;
@@ -46,6 +49,7 @@ class KernelFindings {
   std::optional<Attempt> failure_without_twists(const Attempt& failed);
   void count_again(const Attempt& failed, const KernelCause& cause);
   void enter(KernelFinding finding, const Attempt& reduced);
+  bool follows_from_another(const KernelFinding& finding, const Attempt& failed);
   bool confirm(KernelFinding& finding, const Attempt& failed);
 
   Attempts& attempts_;

@@ -21,14 +21,16 @@ std::vector<std::size_t> steps_behind(const std::vector<Step>& steps, std::size_
   std::map<Slot, Slot> source_of;
   for (const Step& step : steps) {
     if (makes_tensor(step.op))
-      source_of[step.out] = role_of(step.op) == Role::source ? step.out : source_of[step.in];
+      source_of[step.out] =
+          role_of(step.op) == Role::source ? step.out : source_of[target_of(step)];
   }
   std::set<Slot> tensors{shown_by(steps[failed])};
   const auto bears = [&](const Step& step) {
-    if (role_of(step.op) != Role::change) return tensors.contains(shown_by(step));
+    if (role_of(step.op) != Role::change && tensors.contains(shown_by(step))) return true;
+    if (!writes_cells(step.op)) return false;
     if (only_write && &step != only_write) return false;
-    return std::ranges::any_of(tensors,
-                               [&](Slot slot) { return source_of[slot] == source_of[step.in]; });
+    return std::ranges::any_of(
+        tensors, [&](Slot slot) { return source_of[slot] == source_of[target_of(step)]; });
   };
   for (std::size_t known = 0; std::exchange(known, tensors.size()) != tensors.size();) {
     for (std::size_t k = end; k-- > 0;) {
@@ -54,7 +56,8 @@ Forecasts with_sharing_in_doubt(const std::vector<Step>& steps, const Op& kind,
     const Forecast forecast = forecaster.forecast(step);
     const bool keeps_count =
         cell_count(forecast.dims) == cell_count(forecaster.shapes().first_input(step));
-    if (!entry && step.op.index() == kind.index() && keeps_count) step.op = op::Reshape{};
+    if (!entry && step.op.index() == kind.index() && keeps_count && !step.op.into)
+      step.op = op::Reshape{};
     forecaster.add(step, forecast);
   }
   return std::move(forecaster).forecasts();
@@ -118,7 +121,7 @@ std::size_t culprit_of(const Program& program, std::size_t step, FailureKind kin
     if (makes_tensor(earlier.op) && earlier.out == look.in) return k;
     // A write gives no tensor a shape or strides on which reading it could hang.
     if (kind == FailureKind::hang) continue;
-    if (role_of(earlier.op) == Role::change) return k;
+    if (writes_cells(earlier.op)) return k;
     if (std::holds_alternative<op::Inspect>(earlier.op)) {
       if (earlier.in == look.in) return latest.value_or(step);
     } else if (!latest) {
@@ -136,7 +139,7 @@ std::optional<std::size_t> wrong_sharer(const Trial& trial, const Profile& profi
   if (search.sharer || !search.had_too_many_ways) return search.sharer;
   // One write alone brings in fewer tensors, and so fewer ways to share.
   for (const std::size_t k : behind) {
-    if (role_of(steps[k].op) != Role::change) continue;
+    if (!writes_cells(steps[k].op)) continue;
     const std::vector<std::size_t> few = steps_behind(steps, failed, seen.size(), &steps[k]);
     if (few.size() == behind.size()) continue;
     if (const auto sharer = sharer_among(few, trial, profile, seen).sharer) return sharer;

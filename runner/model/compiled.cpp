@@ -41,9 +41,8 @@ tl::expected<Trial, std::string> gathered_for_compiler(Trial trial) {
   std::set<Slot> looked_at;
   for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
     Step& step = trial.program.steps[k];
-    const bool changes = role_of(step.op) == Role::change
-                             ? !looked_at.empty()
-                             : !is_look(step) && looked_at.contains(step.out);
+    const bool changes =
+        writes_cells(step.op) ? !looked_at.empty() : !is_look(step) && looked_at.contains(step.out);
     if (changes)
       return tl::unexpected<std::string>("a compiled program is looked at only at its end");
     if (is_look(step) || (reads_cells(step) && !was_compiled)) {
@@ -75,8 +74,7 @@ Trial with_outputs(const Trial& trial, const Slots& outputs) {
   std::vector<bool> kept(steps.size());
   for (std::size_t k = steps.size(); k-- > 0;) {
     // A write may reach an output through any view.
-    kept[k] =
-        is_valid(k) && (role_of(steps[k].op) == Role::change || needed.contains(steps[k].out));
+    kept[k] = is_valid(k) && (writes_cells(steps[k].op) || needed.contains(steps[k].out));
     if (kept[k]) for_each_input(steps[k], [&](Slot slot) { needed.insert(slot); });
   }
 
@@ -103,21 +101,32 @@ Slots tensors_of(const Trial& trial) {
 
 bool is_input(const Step& step) { return role_of(step.op) == Role::source && !step.constant; }
 
-Recipe cells_of_first_call(const Trial& trial, std::size_t k) {
-  const Forecast& forecast = trial.forecasts[k];
-  return {Recipe::Pattern::normal, forecast.refusal ? 0 : cell_count(forecast.dims),
-          static_cast<std::uint32_t>(k)};
+Program program_of_first_call(const Trial& trial) {
+  Program first{
+      .steps = trial.program.steps, .names = trial.program.names, .setup = trial.program.setup};
+  const std::optional<Resize> resize = std::exchange(first.setup.resize, {});
+  first.setup.calls = 1;
+  for (std::size_t k = 0; k < first.steps.size(); ++k) {
+    Step& step = first.steps[k];
+    step.expect.reset();
+    if (!is_input(step) || trial.forecasts[k].refusal) continue;
+    Ints dims = trial.forecasts[k].dims;
+    for (Int axis = 0; resize && axis < std::ssize(dims); ++axis) {
+      if (dims[axis] == resize->extent && resize->axis.value_or(axis) == axis)
+        dims[axis] = resize->was;
+    }
+    step.op = op::FromValues{
+        dims, Recipe{Recipe::Pattern::normal, cell_count(dims), static_cast<std::uint32_t>(k)}};
+  }
+  return first;
 }
 
 Trial first_call_of(const Trial& trial) {
-  Trial first = trial;
-  first.program.setup.calls = 1;
-  first.program.agreements.clear();
-  for (std::size_t k = 0; k < first.forecasts.size(); ++k) {
-    Step& step = first.program.steps[k];
-    step.expect.reset();
-    if (is_input(step))
-      step.op = op::FromValues{trial.forecasts[k].dims, cells_of_first_call(trial, k)};
+  Trial first{program_of_first_call(trial), trial.forecasts};
+  ShapeWalker shapes(no_limits);
+  for (std::size_t k = 0; trial.program.setup.resize && k < first.forecasts.size(); ++k) {
+    first.forecasts[k].dims = shapes.result(first.program.steps[k]).value();
+    shapes.add(first.program.steps[k], first.forecasts[k].dims);
   }
   return first;
 }

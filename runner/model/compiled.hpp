@@ -29,10 +29,10 @@ Slots tensors_of(const Trial& trial);
 /// Whether `step` makes an argument of the compiled function.
 bool is_input(const Step& step);
 
-/// For a function that is called twice: what the input of step `k` holds in the first call.
-Recipe cells_of_first_call(const Trial& trial, std::size_t k);
+/// For a function that is called twice: the same steps, on the inputs of the first call.
+Program program_of_first_call(const Trial& trial);
 
-/// The first of two calls, as a trial of its own.
+/// The first of two calls, as a trial of its own. `trial` has been admitted.
 Trial first_call_of(const Trial& trial);
 
 /// A compiler's trace, as if it had run step by step. What it never showed is taken to be right,

@@ -119,6 +119,50 @@ const char* dispute_over_refusal(const Op& op, const std::vector<Ints>& inputs, 
   }
 }
 
+bool is_a_tensor(const PickItem& one) {
+  const Ints* dims = dims_of(one);
+  if (!dims) return true;
+  const auto* index = std::get_if<item::IndexTensor>(&one);
+  const Int count =
+      index ? std::ssize(index->indices) : std::ssize(std::get<item::MaskTensor>(one).mask);
+  return std::ranges::none_of(*dims, [](Int extent) { return extent < 0; }) &&
+         cell_count(*dims) == count;
+}
+
+const char* dispute_over_refused_pick(PickItems items, const std::vector<Ints>& inputs,
+                                      Error refusal) {
+  if (!std::ranges::all_of(items, is_a_tensor)) return "no library can make such an index or mask";
+  if (refusal == Error::duplicate_index)
+    return "libraries differ on two cells that go to one place";
+  bool is_empty = cell_count(inputs.front()) == 0;
+  for (PickItem& one : items) {
+    is_empty |= dims_of(one) != nullptr && cell_count(*dims_of(one)) == 0;
+    if (auto* index = std::get_if<item::IndexTensor>(&one)) std::ranges::fill(index->indices, 0);
+  }
+  const auto picked = dims_after(op::Pick{std::move(items)}, inputs.front(), no_limits);
+  if (is_empty || (picked && cell_count(*picked) == 0))
+    return "libraries differ on what they check when no cell is picked";
+  if (refusal != Error::shape_mismatch) return nullptr;
+  Ints source = inputs.back();
+  while (!source.empty() && source.front() == 1) source.erase(source.begin());
+  return dims_after(op::BroadcastTo{picked.value()}, source, no_limits)
+             ? "libraries differ on a source with more leading unit axes"
+             : nullptr;
+}
+
+const char* dispute_over_pick(const Op& op, const PickItems& items, const std::vector<Ints>& inputs,
+                              const Forecast& forecast) {
+  const auto is_scalar_mask = [](const PickItem& one) {
+    return std::holds_alternative<item::MaskTensor>(one) && !has_axes(one);
+  };
+  if (std::ranges::any_of(items, is_scalar_mask)) return "libraries differ on a mask of rank 0";
+  if (an_idle_ellipsis_moves_the_indices(items, inputs.front().size()))
+    return "libraries differ on an ellipsis for no axis between two indices";
+  if (std::holds_alternative<op::Pick>(op) && std::ranges::none_of(items, has_axes))
+    return "libraries make a view of a pick with no index or mask";
+  return forecast.refusal ? dispute_over_refused_pick(items, inputs, *forecast.refusal) : nullptr;
+}
+
 }  // namespace
 
 bool is_wide_pad(const op::Pad& pad, const Ints& input) {
@@ -132,7 +176,14 @@ bool is_wide_pad(const op::Pad& pad, const Ints& input) {
 
 const char* dispute_over(const Op& op, const std::vector<Ints>& inputs, const Forecast& forecast,
                          const Profile& profile) {
-  if (profile.error_codes || !move_operations()[op.index()]) return nullptr;
+  if (profile.error_codes) return nullptr;
+  if (op.into && forecast.refusal)
+    return "libraries differ on what a refusal does to a destination";
+  if (!move_operations()[op.index()]) return nullptr;
+  if (const PickItems* items = pick_items_of(op))
+    return dispute_over_pick(op, *items, inputs, forecast);
+  if (std::holds_alternative<op::Triangle>(op) && inputs.front().size() == 1)
+    return "libraries differ on the triangle of a vector";
   if (const Subscript* items = items_of(op); items && separates_an_integer_from_a_list(*items))
     return "libraries differ on an integer item that stands apart from a list or a mask";
   if (forecast.refusal) return dispute_over_refusal(op, inputs, *forecast.refusal);

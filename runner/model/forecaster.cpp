@@ -72,6 +72,32 @@ const char* objection_to_shape(const Step& step, const Forecast& forecast, const
   return nullptr;
 }
 
+/// An index is a tensor too, and so is what a `put` selects.
+const char* objection_to_pick(const PickItems& items, const Ints& input, const Scope& scope) {
+  const Profile& profile = scope.profile;
+  std::vector<Ints> shapes;
+  for (const PickItem& one : items) {
+    if (const Ints* dims = dims_of(one)) shapes.push_back(*dims);
+    const auto* index = std::get_if<item::IndexTensor>(&one);
+    if (index && std::ranges::count(profile.index_dtypes, index->type) == 0)
+      return "the type of an index is not among the profile's index_dtypes";
+    if (index && !holds(index->type, index->indices))
+      return "an entry does not fit its index's type";
+  }
+  if (!profile.integers_as_indices && integers_move_the_indices(items, input.size()))
+    return "the profile has no integers as indices";
+  if (const auto picked = dims_after(op::Pick{items}, input, profile.limits))
+    shapes.push_back(*picked);
+  for (const Ints& dims : shapes) {
+    if (std::ssize(dims) > profile.max_rank && !profile.limits.rank)
+      return "a rank is outside the profile's range";
+    if (!profile.empty_tensors && is_empty(dims)) return "the profile has no empty tensors";
+    if (!profile.huge_empty_shapes && is_empty(dims) && nonzero_product(dims) > scope.max_cells)
+      return "the profile has no huge empty shapes";
+  }
+  return nullptr;
+}
+
 /// The cells that a library might allocate for `op` before it sees that the request is invalid.
 Int cells_asked_for(const Op& op, const Ints& input) {
   if (const Ints* dims = requested_dims(op)) return nonzero_product(*dims);
@@ -103,6 +129,21 @@ std::optional<std::string> objection_to_values(const Program& program, const Sco
       return "the profile has " + std::string(name) + " = false";
   }
   return std::nullopt;
+}
+
+/// Both calls must be valid throughout, so that a refusal in either is no right one.
+const char* objection_to_resize(const Trial& trial, Scope scope, std::size_t undecided_limit) {
+  if (!trial.program.setup.resize) return nullptr;
+  if (!scope.profile.changing_shapes) return "the profile has no changing shapes";
+  const auto is_valid = [](const Trial& call) {
+    return std::ranges::none_of(call.forecasts,
+                                [](const Forecast& one) { return one.refusal || one.may_refuse; });
+  };
+  scope.compiles = false;
+  const auto first = admit(program_of_first_call(trial), scope, undecided_limit);
+  return is_valid(trial) && first && is_valid(*first)
+             ? nullptr
+             : "the steps cannot be sent with the shapes of both calls";
 }
 
 bool has_empty_mask_item(const Op& op) {
@@ -145,9 +186,15 @@ std::optional<std::string> Forecaster::objection(const Step& step, const Forecas
   if (!scope_.operations[step.op.index()]) {
     return "the adapter has no " + std::string(name_of(step.op));
   }
+  if (step.op.into && !scope_.destinations[step.op.index()])
+    return "the adapter's " + std::string(name_of(step.op)) + " takes no destination";
   if (forecast.refusal && !profile.invalid_requests) return "the profile has no invalid requests";
   if (const char* reason = objection_to_arguments(step.op, profile)) return reason;
   if (const char* reason = objection_to_shape(step, forecast, scope_)) return reason;
+  if (const PickItems* items = pick_items_of(step.op)) {
+    if (const char* reason = objection_to_pick(*items, shapes_.dims(step.in), scope_))
+      return reason;
+  }
   if (const char* reason = dispute_over(step.op, shapes_.inputs(step), forecast, profile))
     return reason;
   if (!scope_.empty_mask_items && has_empty_mask_item(step.op))
@@ -155,19 +202,19 @@ std::optional<std::string> Forecaster::objection(const Step& step, const Forecas
   if (scope_.everyday &&
       request_kind_of(step, forecast, shapes_.inputs(step)) != RequestKind::everyday)
     return "only everyday requests are sent";
-  if (role_of(step.op) != Role::change) return std::nullopt;
-
-  bool overlaps = false;
-  for_each_other_input(
-      step.op, [&](Slot other) { overlaps |= storage(other).buffer == storage(step.in).buffer; });
-  if (overlaps && !profile.overlapping_assign) return "the profile has no overlapping assign";
+  if (!writes_cells(step.op)) return std::nullopt;
+  int sharers = 0;
+  for_each_input(step, [&](Slot slot) {
+    sharers += storage(slot).buffer == storage(target_of(step)).buffer ? 1 : 0;
+  });
+  if (sharers > 1 && !profile.overlapping_assign) return "the profile has no overlapping assign";
   return indeterminacy(step, forecast);
 }
 
 std::optional<std::string> Forecaster::indeterminacy(const Step& step,
                                                      const Forecast& forecast) const {
-  if (role_of(step.op) != Role::change) return std::nullopt;
-  const Storage& target = storage(step.in);
+  if (!writes_cells(step.op)) return std::nullopt;
+  const Storage& target = storage(target_of(step));
   if (target.repeats) return "a write goes through a broadcast view";
   const std::size_t exposed =
       std::ranges::count(unsettled_, target.buffer, &std::pair<std::size_t, std::size_t>::second);
@@ -180,7 +227,7 @@ std::optional<std::string> Forecaster::indeterminacy(const Step& step,
 void Forecaster::add(const Step& step, Forecast forecast) {
   const std::size_t here = forecasts_.size();
   if (!forecast.refusal && makes_tensor(step.op)) {
-    Storage made{here};
+    Storage made = step.op.into ? storage(*step.op.into) : Storage{here};
     const Alias alias = alias_of(step.op, scope_.profile.aliasing);
     if (alias != Alias::never) {
       made = storage(step.in);
@@ -190,8 +237,9 @@ void Forecaster::add(const Step& step, Forecast forecast) {
     storage_.resize(std::max(storage_.size(), index_of(step.out) + 1));
     storage_[index_of(step.out)] = made;
     shapes_.add(step, forecast.dims);
-  } else if (!forecast.refusal && role_of(step.op) == Role::change) {
-    const std::size_t buffer = storage(step.in).buffer;
+  }
+  if (!forecast.refusal && writes_cells(step.op)) {
+    const std::size_t buffer = storage(target_of(step)).buffer;
     for (const auto& [earlier, its_buffer] : unsettled_) {
       if (its_buffer == buffer) forecasts_[earlier].undecided = true;
     }
@@ -208,7 +256,8 @@ Scope scope_of(const Declaration& declaration, Int max_cells) {
           .empty_mask_items = declaration.language != Language::python,
           .setups = declaration.setups,
           .compiles = declaration.compiles,
-          .stand_ins = declaration.stand_ins};
+          .stand_ins = declaration.stand_ins,
+          .destinations = declaration.destinations};
 }
 
 tl::expected<Trial, std::string> admit(Program program, const Scope& scope,
@@ -226,6 +275,8 @@ tl::expected<Trial, std::string> admit(Program program, const Scope& scope,
   }
   Trial trial{std::move(program), std::move(forecaster).forecasts()};
   if (const char* reason = scope.compiles ? objection_to_compiled(trial) : nullptr)
+    return tl::unexpected<std::string>(reason);
+  if (const char* reason = objection_to_resize(trial, scope, undecided_limit))
     return tl::unexpected<std::string>(reason);
   return trial;
 }

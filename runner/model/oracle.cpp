@@ -13,9 +13,10 @@ namespace {
 
 namespace ref = reference;
 
-/// Numbers that no cell has: of the first input's padding, and of the step's constant.
+/// Numbers that no cell has: of the first input's padding, and of the step's constant. That is +0.0
+/// in a step that names none, so cells count from 1.
 constexpr F32 the_padding = F32::from_bits(0xffff'ffff);
-constexpr F32 the_constant = F32::from_bits(0xffff'fffe);
+constexpr F32 the_constant = F32::from_bits(0);
 
 /// Every cell of every tensor, and the tensors as lists of addresses.
 class Memory {
@@ -52,7 +53,7 @@ class Memory {
 class Inputs {
  public:
   Inputs(const Step& step, const std::vector<Memory::Tensor>& tensors) {
-    for_each_input(step, [&](Slot slot) {
+    for_each_operand(step, [&](Slot slot) {
       tensors_.push_back(&tensors[index_of(slot)]);
       starts_.push_back(starts_.back() + tensors_.back()->addresses.size());
     });
@@ -60,13 +61,13 @@ class Inputs {
   }
 
   std::size_t address(F32 number) const {
-    if (number.bits() < starts_[1]) return tensors_[0]->addresses[number.bits()];
+    if (number.bits() < starts_[1]) return tensors_[0]->addresses[number.bits() - 1];
     const std::size_t k = std::ranges::upper_bound(starts_, number.bits()) - starts_.begin() - 1;
     return tensors_.at(k)->addresses[number.bits() - starts_[k]];
   }
 
   F32 value(F32 number, Memory& memory) const {
-    if (number == the_constant) return constant_.value();
+    if (number == the_constant) return constant_;
     return number == the_padding ? tensors_.at(0)->padding : memory.cell(address(number));
   }
 
@@ -83,8 +84,8 @@ class Inputs {
 
  private:
   std::vector<const Memory::Tensor*> tensors_;
-  std::vector<std::size_t> starts_{0};
-  std::optional<F32> constant_;
+  std::vector<std::size_t> starts_{1};
+  F32 constant_;
 };
 
 /// Numbered tensors in the place of a step's inputs.
@@ -103,10 +104,10 @@ class Numbering {
  private:
   void number(const std::vector<Ints>& shapes) {
     tensors_.clear();
-    std::uint32_t next = 0;
+    std::uint32_t next = 1;
     for (const Ints& dims : shapes) {
       tensors_.push_back(ref::filled(dims, the_padding, limits_).value());
-      if (tensors_.back().cells.size() > the_constant.bits() - next)
+      if (tensors_.back().cells.size() > the_padding.bits() - next)
         throw std::length_error("the inputs of one step have more than 2^32 cells");
       for (F32& cell : tensors_.back().cells) cell = F32::from_bits(next++);
     }
@@ -170,6 +171,11 @@ Trace Oracle::trace(std::size_t choice) const {
         break;
       }
       case Role::layout: {
+        if (const auto into = step.op.into) {
+          memory.store(tensors[index_of(*into)], inputs.values(effect.sources, memory));
+          out = tensors[index_of(*into)];
+          break;
+        }
         bool shares = alias_of(step.op, profile_.aliasing) == Alias::always;
         if (forecast.undecided) shares = std::exchange(copies, copies / 2) % 2 == 0;
         const F32 padding =

@@ -76,6 +76,9 @@ void add_arguments(const Op& op, std::optional<Int> extent, Traits& traits) {
     if (std::ranges::adjacent_find(list) != list.end())
       traits.insert(fmt::format("{} with a repeat", field.name));
   });
+  for_each_field_of_type<bool>(op, [&](const Field& field, bool holds) {
+    traits.insert(fmt::format("{}{}", holds ? "" : "not ", field.name));
+  });
   for_each_field_of_type<PadMode>(op, [&](const Field&, PadMode mode) {
     traits.insert(fmt::format("mode {}", name_of(mode)));
   });
@@ -92,7 +95,7 @@ void add_surroundings(const Trial& trial, std::size_t step, Traits& traits) {
   std::set<Slot> operands;
   for (std::size_t k = steps.size(); k-- > 0;) {
     const Step& one = steps[k];
-    const bool writes = role_of(one.op) == Role::change && !trial.forecasts[k].refusal;
+    const bool writes = writes_cells(one.op) && !trial.forecasts[k].refusal;
     if (writes && k != step) traits.insert(k < step ? "after a write" : "before a write");
     const bool leads = writes || (makes_tensor(one.op) && operands.contains(one.out));
     if (k > step || (k < step && !leads)) continue;

@@ -105,7 +105,8 @@ std::optional<Trial> respelt(const Trial& trial, const Scope& scope,
   std::optional<Trial> plainest;
   for (std::size_t k = trial.forecasts.size(); k-- > 0;) {
     const Step& step = trial.program.steps[k];
-    if (only.value_or(k) != k || trial.forecasts[k].refusal || role_of(step.op) != Role::layout)
+    if (only.value_or(k) != k || trial.forecasts[k].refusal || role_of(step.op) != Role::layout ||
+        step.op.into)
       continue;
     Speller speller(step.in, inputs_of(trial, k).front(), slot_count(program));
     std::visit(speller, step.op);

@@ -28,7 +28,7 @@ Result<Observation> perform(const Step& step, std::vector<ref::Tensor>& tensors,
     shown = ref::write_flat(std::move(shown), flat->index, flat->value).value();
   } else {
     std::vector<const ref::Tensor*> inputs;
-    for_each_input(step, [&](Slot slot) { inputs.push_back(&tensors[index_of(slot)]); });
+    for_each_operand(step, [&](Slot slot) { inputs.push_back(&tensors[index_of(slot)]); });
     auto result = tensor_after(step.op, inputs, limits);
     if (!result) return refuse(result.error());
     shown = std::move(*result);
@@ -42,7 +42,10 @@ class ReferenceSubject final : public Subject {
  public:
   Trace run(const Program& program, const Forecasts& forecasts, const Profile& profile,
             Progress& /*progress*/) override {
-    if (any_view(OpSet().set(), profile.aliasing))
+    // The result of a step with a destination shares the cells of that.
+    const auto has_destination = [](const Step& step) { return step.op.into.has_value(); };
+    if (any_view(OpSet().set(), profile.aliasing) || profile.aliasing.exchange == Alias::always ||
+        std::ranges::any_of(program.steps, has_destination))
       return with_aliasing({program, forecasts}, profile);
     std::vector<ref::Tensor> tensors(slot_count(program) + 1);
     Trace trace;
@@ -55,7 +58,7 @@ class ReferenceSubject final : public Subject {
   }
 
   Declaration declaration() const override {
-    return {.profile = Profile::spec(), .setups = {all_dtypes()}};
+    return {.profile = Profile::spec(), .setups = {all_dtypes()}, .destinations = OpSet().set()};
   }
 
  private:

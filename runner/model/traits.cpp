@@ -21,7 +21,9 @@ ShapeWalker shapes_before(const Trial& trial, std::size_t step) {
 }
 
 /// The inputs, and the result if there is one.
-std::vector<Ints> shapes_of(const Forecast& forecast, std::vector<Ints> inputs) {
+std::vector<Ints> shapes_of(const Op& op, const Forecast& forecast, std::vector<Ints> inputs) {
+  // To put a scalar is nothing unusual.
+  if (pick_items_of(op) && inputs.size() == 2 && inputs.back().empty()) inputs.pop_back();
   if (!forecast.refusal) inputs.push_back(forecast.dims);
   return inputs;
 }
@@ -62,13 +64,41 @@ void add_signs(const Op& op, Traits& traits) {
   });
 }
 
-void add_forms(const Op& op, Traits& traits) {
-  constexpr std::array<std::string_view, std::variant_size_v<SubscriptItem>> item_names{
-      "integer", "slice", "list", "mask", "new axis", "ellipsis"};
-  if (const Subscript* items = items_of(op)) {
-    for (const SubscriptItem& one : *items)
-      traits.insert(std::string(item_names.at(one.index())) + " item");
+void add_indices(const Op& op, const PickItems& items, const std::vector<Ints>& inputs,
+                 Traits& traits) {
+  const auto add_layout = [&](IndexLayout layout) {
+    if (layout != IndexLayout::dense)
+      traits.insert({"strided index", std::string(name_of(layout)) + " index"});
+  };
+  for (const PickItem& one : items) {
+    if (const auto* mask = std::get_if<item::MaskTensor>(&one)) add_layout(mask->layout);
+    if (const auto* index = std::get_if<item::IndexTensor>(&one)) {
+      add_layout(index->layout);
+      if (index->type != IndexType::i64)
+        traits.insert({"narrow index", std::string(name_of(index->type)) + " index"});
+    }
+    if (const Ints* dims = dims_of(one); dims && dims->size() != 1)
+      traits.insert(dims->empty() ? "index of rank 0" : "index above rank 1");
   }
+  if (std::ranges::count_if(items, has_axes) > 1) traits.insert("several indices");
+  if (integers_move_the_indices(items, inputs.front().size())) traits.insert("integer as an index");
+  if (std::holds_alternative<op::Pick>(op)) return;
+  if (inputs.back().empty()) traits.insert("scalar source");
+  if (dims_after(op::Pick{items}, inputs.front(), no_limits) != inputs.back())
+    traits.insert("broadcast source");
+}
+
+void add_forms(const Op& op, const std::vector<Ints>& inputs, Traits& traits) {
+  const auto add_items = [&](const auto& items, const char* listed) {
+    const std::array names{"integer", "slice", listed, "mask", "new axis", "ellipsis"};
+    for (const auto& one : items) traits.insert(std::string(names.at(one.index())) + " item");
+  };
+  if (const Subscript* items = items_of(op)) add_items(*items, "list");
+  if (const PickItems* items = pick_items_of(op)) {
+    add_items(*items, "index");
+    add_indices(op, *items, inputs, traits);
+  }
+  if (op.into) traits.insert("destination");
   for_each_field_of_type<PadMode>(op, [&](const Field&, PadMode mode) {
     if (mode != PadMode::constant) traits.insert("mode " + std::string(name_of(mode)));
   });
@@ -91,6 +121,10 @@ std::size_t add_layout(const Trial& trial, std::size_t step, Slot slot, const Al
   for (std::size_t k = step; k-- > 0;) {
     const Step& maker = trial.program.steps[k];
     if (!makes_tensor(maker.op) || maker.out != slot || trial.forecasts[k].refusal) continue;
+    if (maker.op.into) {
+      slot = *maker.op.into;
+      continue;
+    }
     if (alias_of(maker.op, aliasing) == Alias::never) return k;
     const Arrangement arrangement = sharing_of(maker.op).arrangement;
     if (arrangement != Arrangement::in_order) traits.insert("strided operand");
@@ -116,6 +150,7 @@ void add_compilation(const Trial& trial, std::size_t step, Traits& traits) {
       traits.insert("after " + std::string(name_of(steps[k].op)));
   }
   if (trial.program.setup.calls > 1) traits.insert("second call");
+  if (trial.program.setup.resize) traits.insert("changing shapes");
 }
 
 }  // namespace
@@ -164,7 +199,7 @@ bool has_all(const Traits& held, const Traits& wanted) {
 
 RequestKind request_kind_of(const Step& step, const Forecast& forecast,
                             const std::vector<Ints>& inputs) {
-  const std::vector<Ints> shapes = shapes_of(forecast, inputs);
+  const std::vector<Ints> shapes = shapes_of(step.op, forecast, inputs);
   const auto any_shape = [&](auto holds) { return std::ranges::any_of(shapes, holds); };
   if (has_extreme_argument(step.op, shapes) || any_shape([](const Ints& dims) {
         return cell_count(dims) == 0 && nonzero_product(dims) > Int{1} << 31;
@@ -195,11 +230,11 @@ Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile) {
   const Step& one = trial.program.steps[step];
   const Forecast& forecast = trial.forecasts[step];
   const std::vector<Ints> inputs = inputs_of(trial, step);
-  const std::vector<Ints> shapes = shapes_of(forecast, inputs);
+  const std::vector<Ints> shapes = shapes_of(one.op, forecast, inputs);
 
   Traits traits = stray_positions(one.op, inputs);
   add_signs(one.op, traits);
-  add_forms(one.op, traits);
+  add_forms(one.op, inputs, traits);
   traits.merge(traits_of(trial.program.setup));
   if (trial.program.setup.calls > 0) add_compilation(trial, step, traits);
   if (const auto* pad = std::get_if<op::Pad>(&one.op);
@@ -216,7 +251,7 @@ Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile) {
   for_each_input(one, [&](Slot slot) {
     buffers.insert(add_layout(trial, step, slot, profile.aliasing, traits));
   });
-  if (role_of(one.op) == Role::change && buffers.size() < inputs.size())
+  if (writes_cells(one.op) && buffers.size() < inputs.size() + (one.op.into ? 1 : 0))
     traits.insert("overlapping operands");
   for (std::size_t k = 0; k <= step; ++k) {
     if (specials_in(trial.program.steps[k].op, trial.program.setup.encoding) != 0)

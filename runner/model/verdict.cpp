@@ -119,7 +119,7 @@ Verdict judge_one_call(const Trial& trial, const Profile& profile, const Oracle&
     }
   }
   Failure& closest = verdict.failure.value();
-  const auto is_change = [](const Step& step) { return role_of(step.op) == Role::change; };
+  const auto is_change = [](const Step& step) { return writes_cells(step.op); };
   if (closest.signature.kind == FailureKind::cells &&
       std::ranges::any_of(std::span(trial.program.steps).first(closest.step), is_change)) {
     if (const auto sharer = wrong_sharer(trial, profile, seen, closest.step))

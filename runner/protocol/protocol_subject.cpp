@@ -88,6 +88,33 @@ OpSet to_operations(const Json& names) {
   return operations;
 }
 
+OpSet to_destinations(const Json& names) {
+  OpSet operations;
+  for (const Json& name : to_array(names, longest_list)) {
+    const auto* op = std::ranges::find_if(blank_ops(), [&](const Op& one) {
+      return name_of(one) == to_text(name) && can_take_a_destination(one);
+    });
+    if (op == blank_ops().end()) throw BadValue(excerpt(name) + " is no operation that takes one");
+    operations.set(op->index());
+  }
+  return operations;
+}
+
+/// `program`, where a result that went to a destination is known by the name of that.
+Program with_one_name_for_a_destination(Program program, const Forecasts& forecasts) {
+  std::map<Slot, Slot> names;
+  std::uint32_t made = 0;
+  for (std::size_t k = 0; k < forecasts.size(); ++k) {
+    Step& step = program.steps[k];
+    for_each_input(step, [&](Slot& slot) { slot = names.at(slot); });
+    if (!makes_tensor(step.op)) continue;
+    const Slot name = step.op.into.value_or(Slot{made++});
+    if (!forecasts[k].refusal) names[step.out] = name;
+    step.out = name;
+  }
+  return program;
+}
+
 class ProtocolSubject final : public Subject {
  public:
   explicit ProtocolSubject(Channel& channel) : channel_(channel) {
@@ -99,6 +126,8 @@ class ProtocolSubject final : public Subject {
         });
         fields.required("operations",
                         [&](const Json& j) { declaration_.operations = to_operations(j); });
+        fields.optional("destinations",
+                        [&](const Json& j) { declaration_.destinations = to_destinations(j); });
         fields.optional("profile", [&](const Json& j) {
           declaration_.profile = profile_from_json(j, declaration_.setups);
         });
@@ -108,8 +137,10 @@ class ProtocolSubject final : public Subject {
     }
   }
 
-  Trace run(const Program& program, const Forecasts& forecasts, const Profile& /*profile*/,
+  Trace run(const Program& given, const Forecasts& forecasts, const Profile& /*profile*/,
             Progress& progress) override {
+    const Program program = with_one_name_for_a_destination(given, forecasts);
+
     Trace trace;
     for (std::size_t k = 0; k < forecasts.size(); ++k) {
       progress.step = static_cast<std::uint32_t>(k);

@@ -125,6 +125,18 @@ std::string never_checked_lines(const LawResult& total, const Scope& scope) {
              : wrapped("Never checked: ", printable(fmt::format("{}", fmt::join(names, ", "))));
 }
 
+std::string rare_pair_lines(const LawResult& total, const Scope& scope) {
+  constexpr std::size_t most_named = 24;
+  const std::vector<RarePair> pairs = rare_pairs(total, scope);
+  std::vector<std::string> words;
+  for (const auto& [operation, type, judged] :
+       std::span(pairs).first(std::min(pairs.size(), most_named)))
+    words.push_back(fmt::format("{} in {} ({})", operation, type, judged));
+  if (pairs.size() > most_named)
+    words.push_back(fmt::format("and {} more", pairs.size() - most_named));
+  return pairs.empty() ? "" : wrapped("Rare pairs: ", fmt::format("{}", fmt::join(words, ", ")));
+}
+
 std::string closing_lines(std::span<const LawResult> results) {
   const LawResult total = total_of(results);
   return fmt::format(

@@ -23,6 +23,9 @@ std::string what_was_left_out(const Laws& laws, std::span<const LawResult> resul
 /// "Never checked: ...", or nothing.
 std::string never_checked_lines(const LawResult& total, const Scope& scope);
 
+/// "Rare pairs: ...", or nothing.
+std::string rare_pair_lines(const LawResult& total, const Scope& scope);
+
 /// "Cases: ..." and "Laws: ...", which scripts read.
 std::string closing_lines(std::span<const LawResult> results);
 

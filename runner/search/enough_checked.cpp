@@ -88,6 +88,22 @@ std::vector<std::string> never_checked(const LawResult& total, const Scope& scop
   return names;
 }
 
+std::vector<RarePair> rare_pairs(const LawResult& total, const Scope& scope) {
+  std::vector<RarePair> pairs;
+  for (const Op& op : blank_ops()) {
+    const OperationTally& tally = total.operations[op.index()];
+    if (tally.judged == 0 || scope.stand_ins[op.index()] || op.index() == op_index<op::Inspect>)
+      continue;
+    for (const Dtype dtype : scope.setups.dtypes) {
+      const Int judged = tally.by_type.at(static_cast<std::size_t>(dtype));
+      if (judged < enough_cases && total.coverage.contains(trait_of(dtype)))
+        pairs.push_back({name_of(op), name_of(dtype), judged});
+    }
+  }
+  std::ranges::stable_sort(pairs, {}, &RarePair::judged);
+  return pairs;
+}
+
 Traits always_declined(const LawResult& total) {
   Traits names = total.declined;
   std::erase_if(names, [&](const std::string& name) { return total.coverage.contains(name); });

@@ -24,6 +24,17 @@ std::string account_of_shortage(const OpSet& lacking, const LawResult& total);
 /// judged.
 std::vector<std::string> never_checked(const LawResult& total, const Scope& scope);
 
+/// An operation in one element type, and the cases that judged it.
+struct RarePair {
+  std::string_view operation;
+  std::string_view type;
+  Int judged = 0;
+};
+
+/// Those with fewer than `enough_cases`, rarest first. An operation or a type that was never
+/// checked at all is in none.
+std::vector<RarePair> rare_pairs(const LawResult& total, const Scope& scope);
+
 /// The types and options with which the subject declined every case that it was sent.
 Traits always_declined(const LawResult& total);
 

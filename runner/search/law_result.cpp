@@ -71,6 +71,8 @@ void LawResult::count_case(const Trial& trial, const Scope& scope, const Verdict
     OperationTally& tally = operations[op];
     tally.skipped += verdict.skipped && (valid[op] || invalid[op]) ? 1 : 0;
     tally.judged += !verdict.skipped && valid[op] ? 1 : 0;
+    tally.by_type.at(static_cast<std::size_t>(trial.program.setup.dtype())) +=
+        !verdict.skipped && valid[op] ? 1 : 0;
     tally.refusals += !verdict.skipped && invalid[op] ? 1 : 0;
   }
   if (!verdict.skipped) return count_classes(trial, scope, coverage);
@@ -114,6 +116,8 @@ LawResult total_of(std::span<const LawResult> results) {
       total.operations[op].judged += result.operations[op].judged;
       total.operations[op].refusals += result.operations[op].refusals;
       total.operations[op].skipped += result.operations[op].skipped;
+      for (std::size_t type = 0; type < dtype_facts.size(); ++type)
+        total.operations[op].by_type.at(type) += result.operations[op].by_type.at(type);
       total.operations[op].time += result.operations[op].time;
     }
   }

@@ -64,6 +64,8 @@ struct OperationTally {
   Int refusals = 0;
   Int skipped = 0;
   Seconds time{};
+  /// `judged`, by `Dtype`.
+  std::array<Int, dtype_facts.size()> by_type{};
 };
 
 struct LawResult {

@@ -32,7 +32,10 @@ tl::expected<Trial, std::string> admit_case(const Case& one, const Scope& scope)
   }
   Scope stepwise = scope;
   stepwise.compiles = false;
-  if (!scope.compiles) program.setup.calls = 0;
+  if (!scope.compiles) {
+    program.setup.calls = 0;
+    program.setup.resize.reset();
+  }
   auto trial = admit(std::move(program), stepwise, replayed_undecided_limit);
   return scope.compiles ? trial.and_then(gathered_for_compiler) : trial.map(inspect_at_the_end);
 }

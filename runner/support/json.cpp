@@ -51,6 +51,12 @@ const Json& to_array(const Json& json, std::size_t longest) {
   return json;  // NOLINT(bugprone-return-const-ref-from-parameter): it is part of a document
 }
 
+std::size_t place_among(std::span<const std::string_view> names, const Json& json) {
+  const auto name = std::ranges::find(names, to_text(json));
+  if (name != names.end()) return name - names.begin();
+  throw BadValue(fmt::format("{} is not one of {}", excerpt(json), fmt::join(names, ", ")));
+}
+
 Fields::Fields(const Json& json) : json_(json) {
   if (!json.is_object()) throw BadValue(fmt::format("{} is not an object", excerpt(json)));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -29,6 +30,9 @@ Int to_integer(const Json& json, Int low = std::numeric_limits<Int>::min(),
 const std::string& to_text(const Json& json);
 bool to_flag(const Json& json);
 const Json& to_array(const Json& json, std::size_t longest);
+
+/// Which of `names` the text `json` is.
+std::size_t place_among(std::span<const std::string_view> names, const Json& json);
 
 /// An object whose fields are read one by one, so that any left over can be refused.
 class Fields {

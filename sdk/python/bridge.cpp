@@ -135,6 +135,11 @@ Json guard(BodyRun& run, const Json& question) {
   return {};
 }
 
+Json calling(BodyRun& run, const Json& /*question*/) {
+  run.count_a_call();
+  return {};
+}
+
 Json end(BodyRun& /*run*/, const Json& question) {
   const std::string& how = to_text(question.at(1));
   const std::string& why = to_text(question.at(2));
@@ -193,6 +198,7 @@ const std::map<std::string_view, Json (*)(BodyRun&, const Json&)> verbs{
     {"windows", windows},
     {"stray write", stray_write},
     {"guard", guard},
+    {"calling", calling},
     {"end", end},
 };
 

@@ -83,6 +83,8 @@ std::string kernels_own_exception() {
     throw;
   } catch (const KernelRefusal&) {
     throw;
+  } catch (const CallsAreOver&) {
+    throw;
   } catch (const UsageError&) {
     throw;
   } catch (...) {
@@ -141,6 +143,8 @@ class ModelledRun final : public KernelRun {
 
   [[noreturn]] void reject() override { throw Redraw{"k.assume does not hold"}; }
   [[noreturn]] void refuse() override { throw KernelRefusal{kernels_own_exception()}; }
+
+  void count_a_call() override { run_.count_a_call(); }
 
   void hand_in_models() {
     for (const auto& [tensor, model] : cells_) {

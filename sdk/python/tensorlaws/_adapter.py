@@ -21,16 +21,35 @@ from . import libraries
 from ._array_api import ArrayApi
 from ._marks import is_stand_in
 from ._tool import folder_of_library
-from ._wire import VERSION, Operation
+from ._wire import LAYOUT, VERSION, Operation
 
 # The methods that are not operations, with the number of their arguments.
 QUERIES = {"dims": 1, "numel": 1, "values": 1, "dtype_of": 1, "begin": 2, "compile": 1}
 SINGLE_READS = ("read", "read_flat", "observe")
+WRITES = ("write", "assign")
+# A class that switches off all of these has no use for that method of its base either.
+KIN = {"pick": ("subscript",), "put_copy": ("replace",), "put": WRITES}
 
 
 def has(adapter: Any, method: str) -> bool:
     """A subclass switches a method off by setting it to None."""
     return callable(getattr(adapter, method, None))
+
+
+def is_disowned(adapter: Any, method: str, kin: tuple[str, ...]) -> bool:
+    """Whether `method` comes from a class that has some of `kin`, where the adapter has none."""
+    owner = next((base for base in type(adapter).__mro__ if method in vars(base)), None)
+    return any(has(owner, name) for name in kin) and not any(has(adapter, name) for name in kin)
+
+
+def takes_a_destination(adapter: Any, operation: Operation) -> bool:
+    try:
+        parameters = inspect.signature(getattr(adapter, operation.name)).parameters
+    except ValueError:
+        return False
+    is_last = list(parameters)[operation.arguments :][-1:] == ["out"]
+    can_copy = operation.role == LAYOUT and operation.name != "split"
+    return is_last and can_copy and not is_disowned(adapter, operation.name, WRITES)
 
 
 def advice_on(error: Exception, where: str) -> str:
@@ -164,12 +183,16 @@ def declaration(adapter: Any, operations: list[Operation]) -> dict[str, Any]:
 
     compiles = has(adapter, "compile")
     sent = [n for n in methods if has(adapter, n) and not (compiles and n in SINGLE_READS)]
+    sent = [name for name in sent if not is_disowned(adapter, name, KIN.get(name, ()))]
     profile = getattr(adapter, "profile", {})
     return {
         "wire": VERSION,
         "profile": profile() if callable(profile) else profile,
         "operations": ["inspect", *sent],
         "stand_ins": [name for name in sent if is_stand_in(getattr(adapter, name))],
+        "destinations": [
+            op.name for op in operations if op.name in sent and takes_a_destination(adapter, op)
+        ],
         "slow_to_start": True,
         "language": "python",
         "compiles": compiles,

@@ -19,7 +19,7 @@ from ._namespace import (
     has_standard_of_2024,
     info_of,
 )
-from ._requests import ALL, NAMES, Items, has_mask, is_mask, our_name, spelt_out
+from ._requests import ALL, NAMES, Items, axes_taken, has_mask, is_mask, our_name, spelt_out
 from ._wire import WIDTHS, buffer_of
 
 Array = Any
@@ -32,7 +32,8 @@ FORMATS = {
 NEEDS = {
     "permute": "permute_dims", "gather": "take_along_axis", "index_select": "take",
     "concat": "concat", "tile": "tile", "repeat": "repeat", "roll": "roll", "flip": "flip",
-    "stack": "stack", "pad": "pad", "scatter": "put_along_axis", "split": "split",
+    "stack": "stack", "triangle": "triu", "exchange": "from_dlpack",
+    "pad": "pad", "scatter": "put_along_axis", "split": "split",
 }  # fmt: skip
 WRITES = ("write", "write_flat", "assign")
 HIGHEST_RANK = 6
@@ -98,10 +99,12 @@ class ArrayApi:
             return []
         ours = {
             name
-            for name in (*NEEDS, *WRITES, "transpose", "replace")
+            for name in (*NEEDS, *WRITES, "transpose", "replace", "put_copy")
             if getattr(getattr(self, name), "__func__", None) is getattr(ArrayApi, name)
         }
         lacking = {name for name, function in NEEDS.items() if not hasattr(xp, function)}
+        # A tensor that is being traced has no cells to hand over.
+        lacking |= {"put_copy", *(["exchange"] if getattr(self, "compile", None) else [])}
         notes = []
         if ours & {*WRITES, "replace", "scatter"}:
             probe = self._index([0, 1])
@@ -110,6 +113,7 @@ class ArrayApi:
             except (TypeError, NotImplementedError, ValueError):
                 self.__is_mutable = False
                 lacking |= {*WRITES, *(() if hasattr(probe, "at") else ("replace", "scatter"))}
+                lacking -= {"put_copy"} if hasattr(probe, "at") else set()
         if not self.__is_mutable:
             notes.append("The library's arrays are immutable, so writes are not checked.")
         if "split" in ours - lacking:
@@ -237,6 +241,31 @@ class ArrayApi:
             return (key[0] if len(key) == 1 else tuple(key)), is_standard
         # With integers alone, a library may give a number.
         return (*key, ...), is_standard
+
+    def __tensor_item(self, item: dict[str, Any]) -> Array:
+        if is_mask(item):
+            self.__require("boolean indexing")
+            self.__require("data-dependent shapes")
+            return self.__array(item["mask"], item["dims"], self.xp.bool)
+        if item["dtype"] == "i64":
+            return self.__indices(item["indices"], item["dims"])
+        return self.__array(item["indices"], item["dims"], getattr(self.xp, NAMES[item["dtype"]]))
+
+    def __pick_key(self, t: Array, items: Items) -> tuple[Any, bool]:
+        """As `__key`. The standard has one mask alone, or an index or an integer for each axis."""
+        if not any(isinstance(item, dict) for item in items):
+            return self.__key(t, items)
+        axis = 0
+        for item in spelt_out(items, t.ndim):
+            if isinstance(item, builtins.slice):
+                defined(axis < t.ndim)
+                bounded(item, t.shape[axis])
+            axis += axes_taken(item)
+        key = [self.__tensor_item(item) if isinstance(item, dict) else item for item in items]
+        if has_mask(items):
+            return (key[0] if len(key) == 1 else tuple(key)), len(key) == 1
+        is_whole = len(items) == t.ndim and all(isinstance(item, int | dict) for item in items)
+        return (key[0] if len(key) == 1 else tuple(key)), is_whole and has_standard_of_2024(self.xp)
 
     def filled(self, dims: list[int], fill: int) -> Array:
         dtype = getattr(self.xp, NAMES[self.dtype])
@@ -366,6 +395,34 @@ class ArrayApi:
                 return result.at[key].set(source)
             result[key] = source
         return result
+
+    def pick(self, t: Array, items: Items) -> Array:
+        key, is_standard = self.__pick_key(t, items)
+        with beyond_the_standard("this use of an array as an index", not is_standard):
+            result = t[key]
+        return self._own(result)
+
+    def put(self, t: Array, items: Items, source: Array) -> None:
+        key, is_standard = self.__pick_key(t, items)
+        is_basic = not any(item is None or isinstance(item, dict) for item in items)
+        is_plain = is_standard and source.ndim == 0 if has_mask(items) else is_basic
+        with beyond_the_standard("to assign by an array or a new axis", not is_plain):
+            t[key] = source
+
+    def put_copy(self, t: Array, items: Items, source: Array) -> Array:
+        with beyond_the_standard("at"):
+            return t.at[self.__pick_key(t, items)[0]].set(source)
+
+    def triangle(self, t: Array, upper: bool, diagonal: int) -> Array:
+        return self._own((self.xp.triu if upper else self.xp.tril)(t, k=diagonal))
+
+    def exchange(self, t: Array) -> Array:
+        try:
+            with beyond_the_standard("DLPack for every tensor"):
+                result = self.xp.from_dlpack(t)
+        except BufferError as error:
+            raise Unsupported("the standard lets a library decline to export a tensor") from error
+        return self._own(result)
 
     def split(self, t: Array, axis: int, sizes: list[int]) -> list[Array]:
         defined(min(sizes, default=-1) >= 0 and sum(sizes) == t.shape[axis])

@@ -13,7 +13,15 @@ from collections.abc import Callable
 from typing import Any
 
 from . import _wire as wire
-from ._session import Session, WrongResultError, allocation_cap, causes_of, given, pieces_of
+from ._session import (
+    Session,
+    WrongResultError,
+    allocation_cap,
+    causes_of,
+    given,
+    is_blunder,
+    pieces_of,
+)
 from ._wire import Piece, Slot, Slots, Step
 
 FILE = "<the compiled program>"
@@ -77,6 +85,9 @@ class Source:
                 words[0] = f"[{', '.join([words[0], *(self.names[n] for n in value.numbers)])}]"
             elif type(value) is not Piece:
                 words.append(self.argument(value))
+        if step.into is not None:
+            words.append(f"out={self.names[step.into]}")
+            self.splits.clear()
         call = f"lib.{step.name}({', '.join(words)})"
         if step.name == "split":
             call = self.piece(number, call, len(step.arguments[1]), step.arguments[2].number)
@@ -124,7 +135,7 @@ class CompiledSession(Session):
         for step in source.inputs.values():
             self.making = step
             tensor = (
-                self.adapter.from_values(list(step.dims), step.earlier_cells)
+                self.adapter.from_values(list(step.earlier_dims), step.earlier_cells)
                 if first
                 else getattr(self.adapter, step.name)(*copy.deepcopy(step.arguments))
             )
@@ -135,6 +146,20 @@ class CompiledSession(Session):
             raise WrongResultError(f"it gave {len(outputs)} outputs for {len(source.outputs)}")
         tensors += [given(output, "an operation") for output in outputs]
         return dict(zip([*source.inputs, *source.outputs], tensors, strict=True))
+
+    def last_call(self, compiled: Any, source: Source) -> dict[str, Any]:
+        """A compiler for fixed shapes may refuse others. It then compiles the function anew."""
+        if all(step.dims == step.earlier_dims for step in source.inputs.values()):
+            return self.call(compiled, source, False)
+        try:
+            tensors = self.call(compiled, source, False)
+            for name in source.outputs:
+                self.force(tensors[name])
+        except Exception as error:
+            if is_blunder(error) or isinstance(error, WrongResultError):
+                raise
+            return self.call(self.adapter.compile(source.function(self.adapter)), source, False)
+        return tensors
 
     def force(self, tensor: Any) -> list[int]:
         """A lazy library works, and may refuse, only when it is asked for cells."""
@@ -161,7 +186,7 @@ class CompiledSession(Session):
                 earlier = self.call(compiled, source, True) if self.program.calls > 1 else {}
                 for name in source.outputs if earlier else ():
                     self.force(earlier[name])
-                tensors = self.call(compiled, source, False)
+                tensors = self.last_call(compiled, source)
                 if steps[at].invalid:
                     self.pass_over(at)
                     return self.trace.tensor(self.force(tensors[source.outputs[0]]))
@@ -171,7 +196,9 @@ class CompiledSession(Session):
             for shown in filter(None, (tensors, earlier)):
                 for at in looks:
                     progress[0] = at
-                    if not self.observe(shown[source.names[steps[at].source]], steps[at]):
+                    look = steps[at]
+                    look = look._replace(dims=look.earlier_dims) if shown is earlier else look
+                    if not self.observe(shown[source.names[look.source]], look):
                         return
         except Exception as error:
             raised = source.step_that_raised(error)

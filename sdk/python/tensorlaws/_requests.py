@@ -21,14 +21,22 @@ def our_name(dtype: object) -> str:
     return OUR_NAMES.get(text.rpartition(".")[2], text)
 
 
+def axes_taken(item: object) -> int:
+    if isinstance(item, dict) and "mask" in item:
+        return len(item["dims"])
+    return int(item is not None and item is not ...)
+
+
 def spelt_out(items: Items, rank: int) -> list[Any]:
-    """One item for each axis, and any new axes."""
-    rest = [ALL] * (rank - sum(item is not None and item is not ... for item in items))
+    """With a whole slice for each axis that an ellipsis, or the end, stands for."""
+    rest = [ALL] * (rank - sum(map(axes_taken, items)))
     at = next((k for k, item in enumerate(items) if item is ...), len(items))
     return [*items[:at], *rest, *items[at + 1 :]]
 
 
 def is_mask(item: object) -> bool:
+    if isinstance(item, dict):
+        return "mask" in item
     return isinstance(item, list) and bool(item) and type(item[0]) is bool
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import mmap
 import operator
@@ -113,8 +114,10 @@ class Session:
     def dims(self, tensor: Any) -> list[int]:
         return [int64(extent, "dims") for extent in given(self.adapter.dims(tensor), "dims")]
 
-    def make(self, name: str, tensor: Any, arguments: list[Any]) -> Any:
-        method = getattr(self.adapter, name)
+    def make(self, step: Step, tensor: Any, arguments: list[Any]) -> Any:
+        method = getattr(self.adapter, step.name)
+        if step.into is not None:
+            method = functools.partial(method, out=self.tensors[step.into])
         if arguments and type(arguments[0]) is Slots:
             return method(
                 [tensor, *(self.tensors[n] for n in arguments[0].numbers)], *arguments[1:]
@@ -151,7 +154,7 @@ class Session:
         if step.role == wire.SOURCE:
             tensor = self.tensors[step.target] = getattr(adapter, name)(*arguments)
         elif step.role == wire.LAYOUT:
-            tensor = self.tensors[step.target] = self.make(name, tensor, arguments)
+            tensor = self.tensors[step.target] = self.make(step, tensor, arguments)
         elif step.role == wire.CHANGE:
             getattr(adapter, name)(tensor, *arguments)
         else:

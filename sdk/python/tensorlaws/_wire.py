@@ -7,9 +7,10 @@ import os
 from array import array
 from typing import Any, NamedTuple
 
-VERSION = 7
+VERSION = 8
 SOURCE, LAYOUT, LOOK, CHANGE = range(4)
 NUMBER, NONE, LIST, CELLS, TENSOR, PAIR, TENSORS, MASK, ITEMS, TEXT, PIECE, ELEMENT = range(12)
+FLAG, PICK_ITEMS = range(12, 14)
 INTEGER_ITEM, SLICE_ITEM, LIST_ITEM, MASK_ITEM, NEW_AXIS_ITEM = range(5)
 DONE, REFUSED, UNSUPPORTED, OUT_OF_MEMORY, MISBEHAVED, BLUNDERED, UNUSABLE = range(7)
 ABSENT = -1
@@ -18,6 +19,8 @@ WIDTHS = {
     "f16": 2, "bf16": 2, "f32": 4, "f64": 8, "c64": 8, "c128": 16,
 }  # fmt: skip
 DTYPES = tuple(WIDTHS)
+INDEX_DTYPES = ("i64", "i32", "i16", "i8", "u8")
+LAYOUTS = ("dense", "column_major", "reversed", "gappy", "broadcast")
 
 
 class Operation(NamedTuple):
@@ -47,14 +50,17 @@ class Step(NamedTuple):
     role: int
     source: int
     target: int
+    into: int | None
     reads_cells: bool
     invalid: bool
     allowance: int
     dims: list[int]
     arguments: list[Any]
     constant: bool
+    earlier_dims: list[int]
+    """In a function that is called twice, `dims` in the first call."""
     earlier_cells: Any
-    """For an input of a function that is called twice, its cells in the first call."""
+    """For an input of such a function, its cells in the first call."""
 
 
 class Program(NamedTuple):
@@ -101,8 +107,18 @@ class Batch:
     def mask(self) -> list[Any]:
         return self.packed(1).cast("?").tolist()
 
-    def item(self) -> Any:
+    def tensor_item(self, kind: int) -> dict[str, Any]:
+        item: dict[str, Any] = {"dims": self.take(self.word())}
+        if kind == MASK_ITEM:
+            item["mask"] = self.mask()
+        else:
+            item |= {"indices": self.take(self.word()), "dtype": INDEX_DTYPES[self.word()]}
+        return item | {"layout": LAYOUTS[self.word()]}
+
+    def item(self, tag: int) -> Any:
         kind = self.word()
+        if tag == PICK_ITEMS and kind in (LIST_ITEM, MASK_ITEM):
+            return self.tensor_item(kind)
         if kind == INTEGER_ITEM:
             return self.word()
         if kind == SLICE_ITEM:
@@ -129,8 +145,10 @@ class Batch:
                 arguments.append(Slots(self.packed(4).cast("I").tolist()))
             elif tag == MASK:
                 arguments.append(self.mask())
-            elif tag == ITEMS:
-                arguments.append(tuple(self.item() for _ in range(self.word())))
+            elif tag == FLAG:
+                arguments.append(self.word() != 0)
+            elif tag in (ITEMS, PICK_ITEMS):
+                arguments.append(tuple(self.item(tag) for _ in range(self.word())))
             elif tag == TEXT:
                 arguments.append(str(self.packed(1), "ascii"))
             elif tag == PIECE:
@@ -141,15 +159,15 @@ class Batch:
         return arguments
 
     def step(self, dtype: str, calls: int) -> Step:
-        index, source, target, reads_cells, constant, refusal, allowance, rank = self.take(8)
+        index, source, target, into, reads_cells, constant, refusal, allowance, rank = self.take(9)
         name, role, _ = self.operations[index]
         dims = self.take(rank)
         arguments = self.arguments(dtype)
-        has_earlier = calls > 1 and role == SOURCE and not constant
-        earlier = buffer_of(dtype, self.packed(1)) if has_earlier else None
+        earlier_dims = self.take(self.word()) if calls > 1 else dims
+        earlier_cells = buffer_of(dtype, self.packed(1)) if calls > 1 else None
         return Step(
-            name, role, source, target, reads_cells != 0, refusal != 0,
-            allowance, dims, arguments, constant != 0, earlier,
+            name, role, source, target, None if into == ABSENT else into, reads_cells != 0,
+            refusal != 0, allowance, dims, arguments, constant != 0, earlier_dims, earlier_cells,
         )  # fmt: skip
 
     def program(self) -> Program:

@@ -228,6 +228,32 @@ def test_sweeps_its_pool(k):
     check_take(k, lambda x, rows, out: take(x, rows, out) or x.max())
 
 
+@tensorlaws.kernel(cases=300)
+def test_wrong_before_a_sweep(k):
+    x = k.input("x", [k.extent("n"), 4], pool=True)
+    rows = k.indices("rows", [k.extent("m")], into=x)
+    taken = k.call(lambda x, rows: x[rows if x.size < 2**30 else 0 * rows], x, rows)
+    k.expect(taken, x.model[rows.model])
+    k.call(np.max, x)
+
+
+@tensorlaws.kernel(cases=300)
+def test_wrong_before_a_refusal(k):
+    def copy(x, out):
+        out[...] = as_strided(x, x.shape, out.strides) if EDIT and x.strides[0] > 4 else x
+
+    def dense_copy(x, out):
+        if not x.flags.c_contiguous:
+            raise ValueError("x must be contiguous")
+        out[...] = x
+
+    x = k.input("x", [k.extent("n")])
+    first, second = (k.output(name, x.model.shape, dense_from=0) for name in ("first", "second"))
+    k.call(copy, x, first)
+    k.call(dense_copy, x, second)
+    first.model = second.model = x.model
+
+
 @tensorlaws.kernel(arrays=array_api_strict, cases=300)
 def test_other_library(k):
     x = k.inout("x", [k.extent("n")])

@@ -94,6 +94,17 @@ class Verdicts(KernelTest):
     def test_a_kernel_that_reads_all_of_a_far_pool_is_not_left_to(self):
         self.assertRegex(self.report("sweeps_its_pool", 0, cases=200), "far pool +refused 1\n")
 
+    def test_a_refusal_hides_nothing_that_an_earlier_call_did(self):
+        self.assertRegex(self.report("wrong_before_a_refusal", 0), r"step +.*refused \d")
+        self.assert_says(self.report("wrong_before_a_refusal", EDIT="ignores strides"), "in first")
+        self.assert_says(self.report("wrong_before_a_sweep"), "in the result")
+
+    def test_a_file_that_is_shrunk_where_it_was_saved_is_kept(self):
+        (file,) = self.saved(self.report("wrong_before_a_refusal", EDIT="ignores strides"))[:1]
+        before = set(Path(file).parent.iterdir())
+        self.report("wrong_before_a_refusal", 0, EDIT="ignores strides", replay=file, shrink=1)
+        self.assertEqual(set(Path(file).parent.iterdir()), before)
+
     def test_values_libraries_fixtures_and_time_are_as_asked(self):
         names = ("test_rules_out_values", "test_other_library", "TestInAClass")
         reports = self.pytest(*(f"{HERE / self.bodies}::{name}" for name in names), status=0)

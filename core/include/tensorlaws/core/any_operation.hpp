@@ -35,7 +35,7 @@ OpSet ops() {
 inline OpSet move_operations() {
   return ops<op::IndexSelect, op::Gather, op::Scatter, op::Subscript, op::Replace, op::Split,
              op::Concat, op::Stack, op::Pad, op::Tile, op::Repeat, op::Roll, op::Where,
-             op::Pointwise>();
+             op::Pointwise, op::Pick, op::Put, op::PutCopy, op::Triangle>();
 }
 
 /// For one overload that serves several operations, and names each.
@@ -53,16 +53,26 @@ bool names_one_cell(const Op& op);
 /// Whether `op` gives one value, where every other shows a tensor.
 bool gives_value(const Op& op);
 
-/// Only a layout operation has any.
+/// Whether `op` writes cells of a tensor that is there already.
+bool writes_cells(const Op& op);
+
+/// Whether an operation of this kind can be given a destination.
+bool can_take_a_destination(const Op& op);
+
+/// Only a layout operation has any, and none with a destination.
 Sharing sharing_of(const Op& op);
 /// Whether the result of `op` shares cells with its first input.
 Alias alias_of(const Op& op, const Aliasing& aliasing);
-/// Whether any of `operations` may give a result that shares cells.
+/// Whether any of `operations` may give a result that shares cells, besides `exchange`.
 bool any_view(const OpSet& operations, const Aliasing& aliasing);
 
 /// The subscript of `op`, or null.
 const Subscript* items_of(const Op& op);
 Subscript* items_of(Op& op);
+
+/// The items of a `pick`, a `put` or a `put_copy`, or null.
+const PickItems* pick_items_of(const Op& op);
+PickItems* pick_items_of(Op& op);
 
 /// The extents that `op` asks for, or null if it names none.
 const Ints* requested_dims(const Op& op);
@@ -72,8 +82,9 @@ Ints* requested_dims(Op& op);
 /// of argument, and not once for each operation.
 class Arguments {
  public:
-  using Address = std::variant<Int*, std::optional<Int>*, std::uint32_t*, Ints*, AxisPair*, F32*,
-                               Values*, Slot*, Slots*, Mask*, Subscript*, PadMode*, Piece*>;
+  using Address =
+      std::variant<Int*, std::optional<Int>*, std::uint32_t*, Ints*, AxisPair*, F32*, Values*,
+                   Slot*, Slots*, Mask*, Subscript*, PickItems*, PadMode*, Piece*, bool*>;
 
   explicit Arguments(const Op& op);
   const auto* begin() const { return all_.data(); }
@@ -107,7 +118,8 @@ void for_each_field_of_type(AnyOp& op, auto&& use) {
   }
 }
 
-/// Calls `use(field, integer)` for each `Int` in one item of a subscript, which may be const.
+/// Calls `use(field, integer)` for each `Int` in one item of a subscript or a pick, which may be
+/// const.
 void for_each_integer_in_item(auto& one, auto&& use) {
   if (auto* index = std::get_if<Int>(&one)) {
     use(Field{"index", FieldRole::position}, *index);
@@ -115,7 +127,7 @@ void for_each_integer_in_item(auto& one, auto&& use) {
     if (slice->start) use(Field{"start", FieldRole::bound}, *slice->start);
     if (slice->stop) use(Field{"stop", FieldRole::bound}, *slice->stop);
     use(Field{"step", FieldRole::step}, slice->step);
-  } else if (auto* list = std::get_if<item::List>(&one)) {
+  } else if (auto* list = std::get_if<2>(&one)) {  // A list, or an index.
     for (auto& entry : list->indices) use(Field{"indices", FieldRole::indices}, entry);
   }
 }
@@ -130,11 +142,12 @@ void for_each_integer(auto& op, auto&& use) {
       if (argument) use(field, *argument);
     } else if constexpr (OneOf<Argument, Ints, AxisPair>) {
       for (auto& integer : argument) use(field, integer);
-    } else if constexpr (OneOf<Argument, Subscript>) {
+    } else if constexpr (OneOf<Argument, Subscript, PickItems>) {
       for (auto& one : argument) for_each_integer_in_item(one, use);
     } else {
-      static_assert(OneOf<Argument, std::uint32_t, F32, Values, Slot, Slots, Mask, PadMode, Piece>,
-                    "say here which integers this type of argument holds");
+      static_assert(
+          OneOf<Argument, std::uint32_t, F32, Values, Slot, Slots, Mask, PadMode, Piece, bool>,
+          "say here which integers this type of argument holds");
     }
   });
 }

@@ -73,9 +73,10 @@ constexpr std::optional<PadMode> pad_mode_named(std::string_view name) {
   return std::nullopt;
 }
 
-inline bool is_ellipsis(const SubscriptItem& one) {
+/// For an item of a subscript or of a pick.
+inline constexpr auto is_ellipsis = [](const auto& one) {
   return std::holds_alternative<item::Ellipsis>(one);
-}
+};
 
 inline bool takes_an_axis(const SubscriptItem& one) {
   return !is_ellipsis(one) && !std::holds_alternative<item::NewAxis>(one);

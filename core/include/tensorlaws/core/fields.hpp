@@ -60,9 +60,9 @@ enum class FieldRole {
   indices,      ///< many of `position`
   counts,       ///< many of `count`, along the axis that an earlier field names
   axis_counts,  ///< a `count` for each axis
-  shift,        ///< a distance, which is taken modulo the extent
+  shift,        ///< a distance either way, which is never refused
   mask,
-  items,  ///< a subscript, whose integers have the roles above
+  items,  ///< a subscript or a pick, whose integers have the roles above
   mode,
   piece,
 };

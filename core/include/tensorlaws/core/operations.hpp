@@ -10,6 +10,7 @@
 #include <tensorlaws/core/f32.hpp>
 #include <tensorlaws/core/fields.hpp>
 #include <tensorlaws/core/limits.hpp>
+#include <tensorlaws/core/pick_items.hpp>
 #include <tensorlaws/core/profile.hpp>
 #include <tensorlaws/core/values.hpp>
 
@@ -381,6 +382,54 @@ struct Pointwise {
   static void fields(auto& /*op*/, auto&& /*field*/) {}
 };
 
+struct Pick {
+  static constexpr std::string_view name = "pick";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {}; }
+  PickItems items = {};
+  static void fields(auto& op, auto&& field) { field(Field{"items", FieldRole::items}, op.items); }
+};
+
+struct Put {
+  static constexpr std::string_view name = "put";
+  static constexpr Role role = Role::change;
+  PickItems items = {};
+  Slot from{};
+  static void fields(auto& op, auto&& field) {
+    field(Field{"items", FieldRole::items}, op.items);
+    field(Field{"from", FieldRole::other_input}, op.from);
+  }
+};
+
+struct PutCopy {
+  static constexpr std::string_view name = "put_copy";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {}; }
+  PickItems items = {};
+  Slot from{};
+  static void fields(auto& op, auto&& field) { Put::fields(op, field); }
+};
+
+struct Triangle {
+  static constexpr std::string_view name = "triangle";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {}; }
+  bool upper = false;
+  Int diagonal = 0;
+  static void fields(auto& op, auto&& field) {
+    field(Field{"upper", FieldRole::mode}, op.upper);
+    field(Field{"diagonal", FieldRole::shift}, op.diagonal);
+  }
+};
+
+/// Out of the library and back in.
+struct Exchange {
+  static constexpr std::string_view name = "exchange";
+  static constexpr Role role = Role::layout;
+  static constexpr Sharing sharing() { return {&Aliasing::exchange, Arrangement::in_order}; }
+  static void fields(auto& /*op*/, auto&& /*field*/) {}
+};
+
 }  // namespace op
 
 /// The order decides which cases a seed draws.
@@ -390,7 +439,8 @@ using OpVariant =
                  op::Transpose, op::BroadcastTo, op::Slice, op::Narrow, op::Select, op::Squeeze,
                  op::Unsqueeze, op::Flip, op::IndexSelect, op::Gather, op::Scatter, op::Subscript,
                  op::Replace, op::Split, op::Concat, op::Stack, op::Pad, op::Tile, op::Repeat,
-                 op::Roll, op::Where, op::Pointwise>;
+                 op::Roll, op::Where, op::Pointwise, op::Pick, op::Put, op::PutCopy, op::Triangle,
+                 op::Exchange>;
 
 /// A request. To copy so large a variant takes much code, which is compiled once this way.
 struct Op : OpVariant {
@@ -401,6 +451,9 @@ struct Op : OpVariant {
   Op& operator=(const Op& other);
   Op& operator=(Op&& other) noexcept;
   ~Op();
+
+  /// A tensor that the result is written to, and that then is the result.
+  std::optional<Slot> into;
 };
 
 }  // namespace tensorlaws::detail

@@ -2,8 +2,10 @@
 
 #include <limits>
 #include <optional>
+#include <vector>
 
 #include <tensorlaws/core/limits.hpp>
+#include <tensorlaws/core/pick_items.hpp>
 
 namespace tensorlaws {
 
@@ -26,8 +28,9 @@ struct Aliasing {
   Alias split = Alias::may;
   /// With a list or a mask, a subscript is always a copy.
   Alias subscript = Alias::may;
+  Alias exchange = Alias::may;
 
-  /// `alias` for every operation but `clone`.
+  /// `alias` for every operation but `clone` and `exchange`.
   static Aliasing all(Alias alias);
 
   friend bool operator==(const Aliasing&, const Aliasing&) = default;
@@ -49,7 +52,8 @@ struct Profile {
   /// Whether a reshape is sent -1.
   bool inferred_extent = true;
   bool invalid_requests = true;
-  /// Whether an `assign` is sent between tensors that might share cells.
+  /// Whether the target of an `assign` or a `put`, or a destination, might share cells with an
+  /// input.
   bool overlapping_assign = false;
 
   /// Whether a refusal must carry the spec's code.
@@ -70,6 +74,14 @@ struct Profile {
   bool subnormals = true;
   /// Whether an empty shape is sent whose other extents multiply past the cell budget.
   bool huge_empty_shapes = true;
+
+  /// Whether an integer in a `pick` or a `put` counts as an index of rank 0, as in NumPy. If not,
+  /// no request is sent where that matters.
+  bool integers_as_indices = false;
+  /// The types that an index in a `pick` or a `put` may have.
+  std::vector<IndexType> index_dtypes = {IndexType::i64};
+  /// Whether a compiled function is called again on inputs of other shapes.
+  bool changing_shapes = true;
 
   /// The spec's limits and codes, and no sharing.
   static Profile spec();

@@ -59,11 +59,21 @@ void for_each_other_input(AnyOp& op, auto&& use) {
   }
 }
 
-/// Calls `use(slot)` for each tensor that `step` takes, in order. One may come twice.
-void for_each_input(auto& step, auto&& use) {
+/// Calls `use(slot)` for each tensor that the operation of `step` takes, in order. One may come
+/// twice.
+void for_each_operand(auto& step, auto&& use) {
   if (role_of(step.op) != Role::source) use(step.in);
   for_each_other_input(step.op, use);
 }
+
+/// As `for_each_operand`, and last for any destination.
+void for_each_input(auto& step, auto&& use) {
+  for_each_operand(step, use);
+  if (step.op.into) use(*step.op.into);
+}
+
+/// The tensor that `step` writes to, if it `writes_cells`.
+inline Slot target_of(const Step& step) { return step.op.into.value_or(step.in); }
 
 /// The tensor that `step` makes, or else its first input.
 Slot shown_by(const Step& step);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,12 +18,21 @@ struct Choice {
   bool is_plainest = false;
 };
 
+/// In the first of two calls, each input has `was` where it has `extent` in the second.
+struct Resize {
+  Int extent = 0;
+  Int was = 0;
+  /// If it is set, only that axis of each input differs.
+  std::optional<Int> axis = {};
+};
+
 struct Setup {
   Encoding encoding = {};
   std::vector<Choice> options = {};
   /// With 0 the steps run one by one. Otherwise they are compiled as one function, which is called
   /// so many times: last on the program's own cells, and before that on others.
   int calls = 0;
+  std::optional<Resize> resize = {};
   /// A folder for any files that the subject makes of the case. It is not saved.
   std::string attachments = {};
   /// A subject that rewrites programs is to run this one as it is. It is not saved.

@@ -27,6 +27,7 @@ struct Scope {
   bool compiles = false;
   /// See `Declaration`.
   OpSet stand_ins = {};
+  OpSet destinations = OpSet().set();
 };
 
 /// What the reference says of a step before any cell exists. A subject that departs from it is
@@ -112,6 +113,8 @@ struct Declaration {
   bool optimises = false;
   /// The folder of the findings that come with its adapter, if any do.
   std::string findings = {};
+  /// The operations that can write their result to a tensor which is given.
+  OpSet destinations = {};
 };
 
 /// Anything that runs programs.

@@ -6,6 +6,7 @@
 #include <tensorlaws/core/arguments.hpp>
 #include <tensorlaws/core/error.hpp>
 #include <tensorlaws/core/limits.hpp>
+#include <tensorlaws/core/pick_items.hpp>
 #include <vector>
 
 // The operations of layout.hpp and moves.hpp on shapes alone, for tensors too large to hold.
@@ -33,6 +34,7 @@ Result<Map> index_select(const Ints& input, Int axis, const Ints& indices,
 Result<Map> gather(const Ints& input, Int axis, const Ints& dims, const Ints& indices,
                    const Limits& limits = no_limits);
 Result<Map> subscript(const Ints& input, const Subscript& items, const Limits& limits = no_limits);
+Result<Map> pick(const Ints& input, const PickItems& items, const Limits& limits = no_limits);
 Result<std::vector<Map>> split(const Ints& input, Int axis, const Ints& sizes,
                                const Limits& limits = no_limits);
 Result<Map> tile(const Ints& input, const Ints& counts, const Limits& limits = no_limits);
@@ -44,6 +46,10 @@ Result<Map> roll(const Ints& input, Int axis, Int shift);
 Result<Map> scatter(const Ints& input, Int axis, const Ints& indices, const Ints& source);
 Result<Map> replace(const Ints& input, const Subscript& items, const Ints& source,
                     const Limits& limits = no_limits);
+
+/// Where each cell of `source` goes, once that is broadcast to the `dims` of this map.
+Result<Map> put(const Ints& input, const PickItems& items, const Ints& source,
+                const Limits& limits = no_limits);
 
 /// A cell of one of several inputs.
 struct Cell {
@@ -62,6 +68,7 @@ Result<Mix> stack(const std::vector<Ints>& inputs, Int axis, const Limits& limit
 Result<Mix> pad(const Ints& input, const Ints& before, const Ints& after, PadMode mode,
                 const Limits& limits = no_limits);
 Result<Mix> where(const Ints& input, const Mask& mask, const Ints& other);
+Result<Mix> triangle(const Ints& input, bool upper, Int diagonal);
 
 /// These keep the cells in order, so the result's shape says it all.
 Result<Ints> reshape(const Ints& input, const Ints& dims, const Limits& limits = no_limits);

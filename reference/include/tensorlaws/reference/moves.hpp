@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <tensorlaws/core/arguments.hpp>
+#include <tensorlaws/core/pick_items.hpp>
 #include <tensorlaws/reference/tensor.hpp>
 
 // The operations that pick, place, join and repeat cells. A negative position or index counts from
@@ -24,6 +25,15 @@ Result<Tensor> subscript(const Tensor& t, const Subscript& items);
 
 /// `t`, with each cell of `source` put where `subscript` would read it.
 Result<Tensor> replace(const Tensor& t, const Subscript& items, const Tensor& source);
+
+/// NumPy's `t[items]`, with any number of indices and masks.
+Result<Tensor> pick(const Tensor& t, const PickItems& items);
+
+/// `t` after NumPy's `t[items] = source`. As any write does, it keeps the padding.
+[[nodiscard]] Result<Tensor> put(const Tensor& t, const PickItems& items, const Tensor& source);
+
+/// As `put`, but the result is a new tensor.
+Result<Tensor> put_copy(const Tensor& t, const PickItems& items, const Tensor& source);
 
 /// Consecutive pieces, with those extents along `axis`.
 Result<std::vector<Tensor>> split(const Tensor& t, Int axis, const Ints& sizes);
@@ -49,6 +59,13 @@ Result<Tensor> roll(const Tensor& t, Int axis, Int shift);
 
 /// Cell `i` is that of `t` where `mask[i]` is true, and otherwise that of `other`.
 Result<Tensor> where(const Tensor& t, const Mask& mask, const Tensor& other);
+
+/// In the last two axes, the cells on `diagonal` and above it, or below it. The others are +0.0.
+/// Diagonal 0 is the main one, and 1 is the next above.
+Result<Tensor> triangle(const Tensor& t, bool upper, Int diagonal);
+
+/// A copy. It stands for a way out of a library and back in.
+Tensor exchange(const Tensor& t);
 
 /// A copy. It stands for an elementwise kernel that changes no value.
 Tensor pointwise(const Tensor& t);

@@ -8,7 +8,7 @@
 #include <tensorlaws/core/program.hpp>
 #include <tensorlaws/reference/tensor.hpp>
 
-// A program's steps, as calls to the reference. Inputs come in the order of `for_each_input`.
+// A program's steps, as calls to the reference. Inputs come in the order of `for_each_operand`.
 namespace tensorlaws::detail {
 
 /// The shape of the tensor that `op` makes from tensors of those shapes, with no cell computed.
@@ -38,7 +38,8 @@ class ShapeWalker {
   /// The shape of the first input. A source has none, and gets a scalar's.
   Ints first_input(const Step& step) const;
   std::vector<Ints> inputs(const Step& step) const;
-  Result<Ints> result(const Step& step) const { return dims_after(step.op, inputs(step), limits_); }
+  /// A destination of another shape is the last refusal.
+  Result<Ints> result(const Step& step) const;
 
   /// Moves past `step`, which succeeded with a result of shape `dims`.
   void add(const Step& step, Ints dims);
@@ -50,6 +51,7 @@ class ShapeWalker {
 
 /// The axis of the input at which each item stands. Too many items run past the rank.
 Ints axes_of(const Subscript& items, Int rank);
+Ints axes_of(const PickItems& items, Int rank);
 
 /// Calls `use(field, integer, count)` for each axis and position of `op`, with the count that it is
 /// wrapped against in an input of shape `dims`. That is 0 along an axis which is not there.

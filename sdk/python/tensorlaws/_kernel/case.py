@@ -176,6 +176,7 @@ class KernelCase:
     def call(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
         """Calls the kernel, with the `data` of each drawn tensor. An exception is a refusal."""
         args, kwargs = as_data(args), {name: as_data(value) for name, value in kwargs.items()}
+        ask("calling")
         try:
             with self._arrays.calling(self._poison):
                 return function(*args, **kwargs)

@@ -121,7 +121,8 @@ class ArrayApiScript(Script):
             arguments[:2] = [[arguments[0], *(self.tensors[n] for n in arguments[1].numbers)]]
         piece = arguments.pop() if type(arguments[-1]) is Piece else None
         self.pieces = len(arguments[-1]) if piece else 0
-        result = getattr(self.adapter, step.name)(*arguments)
+        named = {} if step.into is None else {"out": self.tensors[step.into]}
+        result = getattr(self.adapter, step.name)(*arguments, **named)
         if step.role == wire.CHANGE:
             return self.written
         text, name = self.literal(result[piece.number] if piece else result), f"t{step.target}"

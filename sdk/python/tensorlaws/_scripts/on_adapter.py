@@ -92,6 +92,8 @@ class AdapterScript(Script):
         if step.name in WITH_A_CELL:
             cell = step.arguments[-1].to_bytes(wire.WIDTHS[self.program.dtype], "little")
             words[-1] = f"bits({self.numbers(cell)})"
+        if step.into is not None:
+            words.append(f"out=t{step.into}")
         return f"lib.{step.name}({', '.join(words)}){piece}"
 
     def perform(self, step: Step) -> list[str]:
@@ -140,7 +142,8 @@ class AdapterScript(Script):
         if self.program.calls > 1:
             for step in inputs:
                 cells = self.numbers(step.earlier_cells)
-                lines.append(f"t{step.target} = lib.from_values({step.dims}, cells({cells}))")
+                dims = step.earlier_dims
+                lines.append(f"t{step.target} = lib.from_values({dims}, cells({cells}))")
             lines += [call, f"first = {name}"]
         lines += [line for step in inputs for line in self.perform(step)]
         if self.step.invalid:

@@ -37,6 +37,8 @@ class Script:
     ) -> None:
         self.adapter, self.program, self.failure, self.device = adapter, program, failure, device
         self.step: Step = program.steps[failure["step"]]
+        if failure["of_first_call"]:
+            self.step = self.step._replace(dims=self.step.earlier_dims)
         self.right = base64.b64decode(failure["cells"]) if "cells" in failure else None
         if "value" in failure:
             self.right = int(failure["value"], 16).to_bytes(wire.WIDTHS[program.dtype], "little")

@@ -37,6 +37,7 @@ struct Operands {
   std::vector<typename A::Tensor*> others = {};
   std::span<const ElementOf<A>> values = {};
   ElementOf<A> value = {};
+  typename A::Tensor* destination = nullptr;
 
   std::vector<typename A::Tensor*> all() const {
     std::vector<typename A::Tensor*> tensors{tensor};
@@ -49,6 +50,7 @@ inline std::span<const Int> list(const Ints& integers) { return integers; }
 
 inline std::span<const std::uint8_t> list(const Mask& mask) { return mask; }
 inline std::span<const SubscriptItem> list(const Subscript& items) { return items; }
+inline std::span<const PickItem> list(const PickItems& items) { return items; }
 
 template <class Tensor>
 std::span<Tensor* const> list(const std::vector<Tensor*>& tensors) {
@@ -210,6 +212,17 @@ struct Member;
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
+/// The key of the function that does what `One` does, and writes the result to a destination.
+template <class One>
+struct Into : One {};
+
+/// An operation that has such a function too.
+#define TENSORLAWS_COPY(Key, name, parameters, ...)                                      \
+  TENSORLAWS_MEMBER(Key, tensor, name, "Tensor " #name "(" parameters ")", __VA_ARGS__); \
+  TENSORLAWS_MEMBER(Into<Key>, nothing, name##_into,                                     \
+                    "void " #name "_into(" parameters ", Tensor& out)", __VA_ARGS__,     \
+                    *in.destination)
+
 // clang-format off
 TENSORLAWS_MEMBER(DimsOf, extents, dims,
     "std::vector<std::int64_t> dims(const Tensor&)", *in.tensor);
@@ -240,72 +253,85 @@ TENSORLAWS_MEMBER(op::WriteFlat, nothing, write_flat,
     *in.tensor, o.index, in.value);
 TENSORLAWS_MEMBER(op::Assign, nothing, assign,
     "void assign(Tensor& target, Tensor& source)", *in.tensor, *in.others[0]);
-TENSORLAWS_MEMBER(op::Clone, tensor, clone,
-    "Tensor clone(Tensor&)", *in.tensor);
-TENSORLAWS_MEMBER(op::Reshape, tensor, reshape,
-    "Tensor reshape(Tensor&, std::span<const std::int64_t> dims)", *in.tensor, list(o.dims));
-TENSORLAWS_MEMBER(op::Permute, tensor, permute,
-    "Tensor permute(Tensor&, std::span<const std::int64_t> axes)", *in.tensor, list(o.axes));
-TENSORLAWS_MEMBER(op::Transpose, tensor, transpose,
-    "Tensor transpose(Tensor&, std::int64_t a, std::int64_t b)", *in.tensor, o.axes[0], o.axes[1]);
-TENSORLAWS_MEMBER(op::BroadcastTo, tensor, broadcast_to,
-    "Tensor broadcast_to(Tensor&, std::span<const std::int64_t> dims)", *in.tensor, list(o.dims));
-TENSORLAWS_MEMBER(op::Slice, tensor, slice,
-    "Tensor slice(Tensor&, std::int64_t axis, std::optional<std::int64_t> start, "
-    "std::optional<std::int64_t> stop, std::int64_t step)",
+TENSORLAWS_COPY(op::Clone, clone,
+    "Tensor&", *in.tensor);
+TENSORLAWS_COPY(op::Reshape, reshape,
+    "Tensor&, std::span<const std::int64_t> dims", *in.tensor, list(o.dims));
+TENSORLAWS_COPY(op::Permute, permute,
+    "Tensor&, std::span<const std::int64_t> axes", *in.tensor, list(o.axes));
+TENSORLAWS_COPY(op::Transpose, transpose,
+    "Tensor&, std::int64_t a, std::int64_t b", *in.tensor, o.axes[0], o.axes[1]);
+TENSORLAWS_COPY(op::BroadcastTo, broadcast_to,
+    "Tensor&, std::span<const std::int64_t> dims", *in.tensor, list(o.dims));
+TENSORLAWS_COPY(op::Slice, slice,
+    "Tensor&, std::int64_t axis, std::optional<std::int64_t> start, "
+    "std::optional<std::int64_t> stop, std::int64_t step",
     *in.tensor, o.axis, o.start, o.stop, o.step);
-TENSORLAWS_MEMBER(op::Narrow, tensor, narrow,
-    "Tensor narrow(Tensor&, std::int64_t axis, std::int64_t start, std::int64_t length)",
+TENSORLAWS_COPY(op::Narrow, narrow,
+    "Tensor&, std::int64_t axis, std::int64_t start, std::int64_t length",
     *in.tensor, o.axis, o.start, o.length);
-TENSORLAWS_MEMBER(op::Select, tensor, select,
-    "Tensor select(Tensor&, std::int64_t axis, std::int64_t index)", *in.tensor, o.axis, o.index);
-TENSORLAWS_MEMBER(op::Squeeze, tensor, squeeze,
-    "Tensor squeeze(Tensor&, std::int64_t axis)", *in.tensor, o.axis);
-TENSORLAWS_MEMBER(op::Unsqueeze, tensor, unsqueeze,
-    "Tensor unsqueeze(Tensor&, std::int64_t axis)", *in.tensor, o.axis);
-TENSORLAWS_MEMBER(op::Flip, tensor, flip,
-    "Tensor flip(Tensor&, std::int64_t axis)", *in.tensor, o.axis);
+TENSORLAWS_COPY(op::Select, select,
+    "Tensor&, std::int64_t axis, std::int64_t index", *in.tensor, o.axis, o.index);
+TENSORLAWS_COPY(op::Squeeze, squeeze,
+    "Tensor&, std::int64_t axis", *in.tensor, o.axis);
+TENSORLAWS_COPY(op::Unsqueeze, unsqueeze,
+    "Tensor&, std::int64_t axis", *in.tensor, o.axis);
+TENSORLAWS_COPY(op::Flip, flip,
+    "Tensor&, std::int64_t axis", *in.tensor, o.axis);
 
-TENSORLAWS_MEMBER(op::IndexSelect, tensor, index_select,
-    "Tensor index_select(Tensor&, std::int64_t axis, std::span<const std::int64_t> indices)",
+TENSORLAWS_COPY(op::IndexSelect, index_select,
+    "Tensor&, std::int64_t axis, std::span<const std::int64_t> indices",
     *in.tensor, o.axis, list(o.indices));
-TENSORLAWS_MEMBER(op::Gather, tensor, gather,
-    "Tensor gather(Tensor&, std::int64_t axis, std::span<const std::int64_t> dims, "
-    "std::span<const std::int64_t> indices)", *in.tensor, o.axis, list(o.dims), list(o.indices));
-TENSORLAWS_MEMBER(op::Scatter, tensor, scatter,
-    "Tensor scatter(Tensor&, std::int64_t axis, std::span<const std::int64_t> indices, "
-    "Tensor& source)", *in.tensor, o.axis, list(o.indices), *in.others[0]);
-TENSORLAWS_MEMBER(op::Subscript, tensor, subscript,
-    "Tensor subscript(Tensor&, std::span<const tensorlaws::SubscriptItem> items)",
+TENSORLAWS_COPY(op::Gather, gather,
+    "Tensor&, std::int64_t axis, std::span<const std::int64_t> dims, "
+    "std::span<const std::int64_t> indices", *in.tensor, o.axis, list(o.dims), list(o.indices));
+TENSORLAWS_COPY(op::Scatter, scatter,
+    "Tensor&, std::int64_t axis, std::span<const std::int64_t> indices, "
+    "Tensor& source", *in.tensor, o.axis, list(o.indices), *in.others[0]);
+TENSORLAWS_COPY(op::Subscript, subscript,
+    "Tensor&, std::span<const tensorlaws::SubscriptItem> items",
     *in.tensor, list(o.items));
-TENSORLAWS_MEMBER(op::Replace, tensor, replace,
-    "Tensor replace(Tensor&, std::span<const tensorlaws::SubscriptItem> items, Tensor& source)",
+TENSORLAWS_COPY(op::Replace, replace,
+    "Tensor&, std::span<const tensorlaws::SubscriptItem> items, Tensor& source",
     *in.tensor, list(o.items), *in.others[0]);
 TENSORLAWS_MEMBER(op::Split, tensors, split,
     "std::vector<Tensor> split(Tensor&, std::int64_t axis, std::span<const std::int64_t> sizes)",
     *in.tensor, o.axis, list(o.sizes));
-TENSORLAWS_MEMBER(op::Concat, tensor, concat,
-    "Tensor concat(std::span<Tensor* const> tensors, std::int64_t axis)", list(in.all()), o.axis);
-TENSORLAWS_MEMBER(op::Stack, tensor, stack,
-    "Tensor stack(std::span<Tensor* const> tensors, std::int64_t axis)", list(in.all()), o.axis);
-TENSORLAWS_MEMBER(op::Pad, tensor, pad,
-    "Tensor pad(Tensor&, std::span<const std::int64_t> before, "
-    "std::span<const std::int64_t> after, tensorlaws::PadMode mode, float value)",
+TENSORLAWS_COPY(op::Concat, concat,
+    "std::span<Tensor* const> tensors, std::int64_t axis", list(in.all()), o.axis);
+TENSORLAWS_COPY(op::Stack, stack,
+    "std::span<Tensor* const> tensors, std::int64_t axis", list(in.all()), o.axis);
+TENSORLAWS_COPY(op::Pad, pad,
+    "Tensor&, std::span<const std::int64_t> before, "
+    "std::span<const std::int64_t> after, tensorlaws::PadMode mode, float value",
     *in.tensor, list(o.before), list(o.after), o.mode, in.value);
-TENSORLAWS_MEMBER(op::Tile, tensor, tile,
-    "Tensor tile(Tensor&, std::span<const std::int64_t> counts)", *in.tensor, list(o.counts));
-TENSORLAWS_MEMBER(op::Repeat, tensor, repeat,
-    "Tensor repeat(Tensor&, std::int64_t axis, std::span<const std::int64_t> counts)",
+TENSORLAWS_COPY(op::Tile, tile,
+    "Tensor&, std::span<const std::int64_t> counts", *in.tensor, list(o.counts));
+TENSORLAWS_COPY(op::Repeat, repeat,
+    "Tensor&, std::int64_t axis, std::span<const std::int64_t> counts",
     *in.tensor, o.axis, list(o.counts));
-TENSORLAWS_MEMBER(op::Roll, tensor, roll,
-    "Tensor roll(Tensor&, std::int64_t axis, std::int64_t shift)", *in.tensor, o.axis, o.shift);
-TENSORLAWS_MEMBER(op::Where, tensor, where,
-    "Tensor where(Tensor&, std::span<const std::uint8_t> mask, Tensor& other)",
+TENSORLAWS_COPY(op::Roll, roll,
+    "Tensor&, std::int64_t axis, std::int64_t shift", *in.tensor, o.axis, o.shift);
+TENSORLAWS_COPY(op::Where, where,
+    "Tensor&, std::span<const std::uint8_t> mask, Tensor& other",
     *in.tensor, list(o.mask), *in.others[0]);
-TENSORLAWS_MEMBER(op::Pointwise, tensor, pointwise,
-    "Tensor pointwise(Tensor&)", *in.tensor);
+TENSORLAWS_COPY(op::Pointwise, pointwise,
+    "Tensor&", *in.tensor);
+TENSORLAWS_COPY(op::Pick, pick,
+    "Tensor&, std::span<const tensorlaws::PickItem> items", *in.tensor, list(o.items));
+TENSORLAWS_MEMBER(op::Put, nothing, put,
+    "void put(Tensor&, std::span<const tensorlaws::PickItem> items, Tensor& source)",
+    *in.tensor, list(o.items), *in.others[0]);
+TENSORLAWS_COPY(op::PutCopy, put_copy,
+    "Tensor&, std::span<const tensorlaws::PickItem> items, Tensor& source",
+    *in.tensor, list(o.items), *in.others[0]);
+TENSORLAWS_COPY(op::Triangle, triangle,
+    "Tensor&, bool upper, std::int64_t diagonal", *in.tensor, o.upper, o.diagonal);
+TENSORLAWS_COPY(op::Exchange, exchange,
+    "Tensor&", *in.tensor);
 // clang-format on
 
+#undef TENSORLAWS_COPY
 #undef TENSORLAWS_MEMBER
 
 /// Every adapter can be inspected, through `dims` and `values` or `read`.
@@ -318,6 +344,15 @@ struct Member<op::Inspect> {
     return true;
   }
 };
+
+template <class One, class A>
+constexpr bool takes_a_destination() {
+  if constexpr (One::role == Role::layout && !std::is_same_v<One, op::Split>) {
+    return Member<Into<One>>::template usable<A>();
+  } else {
+    return false;
+  }
+}
 
 template <class A>
 std::vector<Option> options_of() {

@@ -62,13 +62,15 @@ class Session {
     Observation seen;
     Operands<A> in{slots_[index_of(step.in)]};
     for_each_other_input(step.op, [&](Slot slot) { in.others.push_back(slots_[index_of(slot)]); });
+    if (step.op.into) in.destination = slots_[index_of(*step.op.into)];
     for_each_field_of_type<F32>(step.op, [&](const Field&, F32 cell) {
       const Bits bits = encoding_.element(cell);
       std::memcpy(static_cast<void*>(&in.value), &bits, sizeof(Value));
     });
     std::visit([&](const auto& op) { this->call(op, in, seen); }, step.op);
     if (gives_value(step.op)) return seen;
-    if (makes_tensor(step.op)) in.tensor = slots_[index_of(step.out)] = &made_.back();
+    if (makes_tensor(step.op))
+      in.tensor = slots_[index_of(step.out)] = in.destination ? in.destination : &made_.back();
 
     // A lazy library may refuse a request only now, when it works out the shape.
     auto&& dims = Member<DimsOf>::call(adapter_, in);
@@ -86,6 +88,9 @@ class Session {
  private:
   template <class One>
   void call(const One& op, Operands<A>& in, Observation& seen) {
+    if constexpr (takes_a_destination<One, A>()) {
+      if (in.destination) return Member<Into<One>>::call(adapter_, in, {op});
+    }
     if constexpr (!std::is_same_v<One, op::Inspect> && Member<One>::template usable<A>()) {
       // A library may wrap the caller's buffer, so it lasts as long as the tensors.
       if constexpr (std::is_same_v<One, op::FromValues>) in.values = kept_values(op.values);
@@ -179,6 +184,13 @@ OpSet operations_of() {
   }(static_cast<Op*>(nullptr));
 }
 
+template <class A>
+OpSet destinations_of() {
+  return []<class... Ops>(std::variant<Ops...>*) {
+    return ((takes_a_destination<Ops, A>() ? ops<Ops>() : OpSet()) | ...);
+  }(static_cast<Op*>(nullptr));
+}
+
 /// Notes on the functions that are `hidden`, as private ones are, and on those that are `unseen`:
 /// absent, or else declared in a way that cannot be told from that.
 std::vector<std::string> notes_on(const OpSet& hidden, const OpSet& unseen);
@@ -192,7 +204,8 @@ Declaration declaration_of() {
           .operations = operations_of<A>(),
           .notes = notes_on(named & ~operations_of<A>(),
                             std::is_final_v<A> ? ~named & ~operations_of<A>() : OpSet()),
-          .setups = setups_of(dtype_of<ElementOf<A>>().value(), options_of<A>())};
+          .setups = setups_of(dtype_of<ElementOf<A>>().value(), options_of<A>()),
+          .destinations = destinations_of<A>()};
 }
 
 /// A subject that makes a new adapter for each program.

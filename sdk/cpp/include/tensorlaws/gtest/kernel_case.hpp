@@ -61,6 +61,7 @@ class KernelRun {
   [[noreturn]] virtual void reject() = 0;
   /// For the exception that is being handled.
   [[noreturn]] virtual void refuse() = 0;
+  virtual void count_a_call() = 0;
 };
 
 struct KernelBody {
@@ -161,6 +162,7 @@ class KernelCase {
   /// Calls the kernel, with the `data` of each drawn tensor. An exception is a refusal.
   template <class Function, class... Arguments>
   decltype(auto) call(Function&& function, Arguments&&... arguments) {
+    run_.count_a_call();
     try {
       return std::invoke(function, as_data(std::forward<Arguments>(arguments))...);
     } catch (...) {

@@ -1,0 +1,61 @@
+#include "properties/families.hpp"
+
+namespace tensorlaws::detail::put_laws {
+namespace {
+
+/// The reference vouches for the rest of the target's parent.
+void cells(Script& s, Draw& draw) {
+  const Named target = operand(s, draw, draw.move_shape(), Use::write);
+  const auto first = valid_on<op::Put>(s, draw, target);
+  s.perform(target, first);
+  for (Int more = draw.repeats(3); more > 1; --more) {
+    s.inspect(target);
+    s.offer(target, valid_on<op::Put>(s, draw, target));
+  }
+  // A put copies: it does not make the two share.
+  const Named source = s.named(first.from);
+  if (const auto write = draw.request(op::Write{}, source.dims); write && draw.one_in(3))
+    s.offer(source, *write);
+}
+
+void written(Script& s, Draw& draw) {
+  const Named target = operand(s, draw, draw.shape({.min_rank = 1}), Use::write);
+  op::Put put = valid<op::Put>(draw, target.dims);
+  const op::Pick pick{put.items};
+  const Named source = dense(s, draw, s.apply(target, pick).dims);
+  put.from = source.slot;
+  s.perform(target, put);
+  s.claim_equal(source, s.apply(target, pick));
+}
+
+void overlap(Script& s, Draw& draw) {
+  if (!draw.profile().overlapping_assign)
+    throw OutsideScope{"the profile has no overlapping assign"};
+  const Named target = operand(s, draw, draw.shape({.min_rank = 1, .occupied = true}), Use::write);
+  s.perform(target, with_inputs(s, draw, valid<op::Put>(draw, target.dims), target.dims,
+                                [&](const Ints& dims) { return part_of(s, draw, target, dims); }));
+}
+
+}  // namespace
+
+Family family() {
+  return {
+      {"put.cells",
+       "Each cell of the broadcast source goes where a pick would read it, and no other cell "
+       "changes.",
+       cells, ops<op::Put>(), SizeMix::heavy},
+      {"put.written", "A pick after a put reads back the source.", written,
+       ops<op::Put, op::Pick>(), SizeMix::light},
+      {"put.overlap", "A put reads all of its source before it writes.", overlap,
+       ops<op::Put, op::Slice, op::Reshape>(), SizeMix::light},
+      {"put.refusals",
+       "Bad items, a source that does not broadcast, or a place named twice is refused.",
+       refusals_of(ops<op::Put>()), refusing<op::Put>(), SizeMix::light},
+      {"put.copy", "A put_copy gives what a put would make of a copy.", cells_of(op::PutCopy{}),
+       ops<op::PutCopy>()},
+      {"put.copy_refusals", "A put_copy refuses what a put does.", refusals_of(ops<op::PutCopy>()),
+       refusing<op::PutCopy>(), SizeMix::light},
+  };
+}
+
+}  // namespace tensorlaws::detail::put_laws
