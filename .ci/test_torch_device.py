@@ -5,20 +5,31 @@ from pathlib import Path
 
 from support import ROOT, ScratchTest
 
-OPERATIONS = ("index_select", "gather", "scatter", "subscript", "replace")
+OPERATIONS = (
+    "index_select",
+    "gather",
+    "scatter",
+    "subscript",
+    "replace",
+    "pick",
+    "put",
+    "put_copy",
+)
 MOCK = f"""
-import pathlib, re
+import functools, pathlib, re
 from tensorlaws.libraries import torch as torch_adapter
 
 def noting(operation):
-    def run(self, *arguments):
+    @functools.wraps(operation)
+    def run(self, *arguments, **out):
         try:
-            return operation(self, *arguments)
+            return operation(self, *arguments, **out)
         except torch_adapter.Unsupported:
             raise
         except (IndexError, RuntimeError) as error:
             # A plain integer in a subscript is checked before any kernel runs.
-            in_kernel = not isinstance(arguments[1], tuple) or list in map(type, arguments[1])
+            items = arguments[1]
+            in_kernel = not isinstance(items, tuple) or {{list, dict}} & set(map(type, items))
             if in_kernel and re.search("index.* out of (DATA )?(bounds|range)", str(error)):
                 pathlib.Path(__file__).with_name(operation.__name__ + ".stray").touch()
             raise

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import importlib.util
+import io
+import pickle
 from typing import Any
 
-import numpy  # noqa: F401  `values` needs it, and PyTorch would say so only then.
+import numpy as np
 import torch
 from torch import Tensor
 
-from tensorlaws import Unsupported
+from tensorlaws import Unsupported, numpy_cells
 
+Items = tuple[Any, ...]
+Out = Tensor | None
+ALL = slice(None)
 VIEWS = (
     "permute",
     "transpose",
@@ -34,6 +40,18 @@ DTYPES = {
 }  # fmt: skip
 INTEGERS = {1: torch.int8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
 CHANNELS_LAST = {4: torch.channels_last, 5: torch.channels_last_3d}
+ROUTES = ["numpy", "dlpack", "pickle", "save"]
+ROUTES += ["safetensors"] if importlib.util.find_spec("safetensors") else []
+OPTIONS: dict[str, list[Any]] = {
+    "memory_format": ["contiguous", "channels_last"],
+    "threads": [1, 2, 3],
+    "index_dtype": ["i64", "i32"],
+    "index_layout": ["dense", "column_major", "gappy", "broadcast"],
+    "scalar": ["tensor", "number"],
+    "put_copy_by": ["index_put", "special"],
+    "exchange": ROUTES,
+    "host_layout": ["same", "column_major", "gappy", "reversed"],
+}
 
 
 def whole(t: Tensor, at: list[int]) -> tuple[int, ...]:
@@ -48,10 +66,113 @@ def not_of_a_scalar(t: Tensor, axis: int) -> int:
     return axis
 
 
+def in_layout(t: Tensor, layout: str) -> Tensor:
+    """An equal index or mask. PyTorch has no negative stride, so a reversed one stays dense."""
+    if layout == "column_major":
+        backward = list(range(t.ndim))[::-1]
+        return t.permute(backward).contiguous().permute(backward)
+    if layout == "gappy":
+        return torch.stack([t, torch.zeros_like(t)], -1)[..., 0]
+    if layout == "broadcast" and t.numel():
+        for axis in range(t.ndim):
+            first = t.narrow(axis, 0, 1).expand_as(t)
+            t = first if torch.equal(first, t) else t
+    return t
+
+
+def entries_of(item: dict[str, Any]) -> tuple[list[Any], torch.dtype]:
+    if "mask" in item:
+        return item["mask"], torch.bool
+    return item["indices"], DTYPES[item["dtype"]]
+
+
+def has_stray_index(t: Tensor, items: Items) -> bool:
+    """The CPU works out which axis each index meets."""
+    if not any(isinstance(item, list | dict) for item in items):
+        return False
+    key = tuple(
+        torch.tensor(entries_of(item)[0], dtype=entries_of(item)[1]).reshape(item["dims"])
+        if isinstance(item, dict)
+        else item
+        for item in items
+    )
+    try:
+        torch.empty((), dtype=torch.bool).expand(t.shape)[key]
+    except IndexError as error:
+        return "out of bounds" in str(error)
+    return False
+
+
+def axes_taken(item: Any) -> int:
+    if isinstance(item, dict) and "mask" in item:
+        return len(item["dims"])
+    return 0 if item is None or item is ... else 1
+
+
+def without_an_ellipsis(t: Tensor, items: Items) -> Items:
+    """For the functions that have none. Whole axes at the end need no item."""
+    rest = t.ndim - sum(map(axes_taken, items))
+    if rest < 0 or sum(item is ... for item in items) > 1 or any(item is None for item in items):
+        raise Unsupported("only a subscript reads a new axis, or counts its items")
+    spelt = [one for item in items for one in ([ALL] * rest if item is ... else [item])]
+    while len(spelt) > 1 and is_whole(spelt[-1]):
+        spelt.pop()
+    return tuple(spelt) or (ALL,) * min(t.ndim, 1)
+
+
+def is_whole(item: Any) -> bool:
+    return isinstance(item, slice) and item in (ALL, slice(None, None, 1))
+
+
+def as_index(position: int) -> dict[str, Any]:
+    return {"dims": [], "indices": [position], "dtype": "i64", "layout": "dense"}
+
+
+def spread(source: Tensor, t: Tensor, first: int, end: int, *extents: int) -> Tensor:
+    """For a function that does not broadcast: `t`'s shape, with `extents` for some of its axes."""
+    return source.expand([*t.shape[:first], *extents, *t.shape[end:]])
+
+
+def through_pytorch(t: Tensor, route: str) -> Tensor:
+    if route == "pickle":
+        loaded: Tensor = pickle.loads(pickle.dumps(t))
+    elif route == "save":
+        file = io.BytesIO()
+        torch.save(t, file)
+        loaded = torch.load(io.BytesIO(file.getvalue()))
+    else:
+        import safetensors.torch
+
+        # It takes only a contiguous tensor, and says so.
+        loaded = safetensors.torch.load(safetensors.torch.save({"t": t.contiguous()}))["t"]
+    return loaded
+
+
+def through_numpy(t: Tensor, route: str, layout: str) -> Tensor:
+    if t.dtype == torch.bfloat16:  # NumPy lacks it.
+        return through_numpy(t.view(torch.int16), route, layout).view(t.dtype)
+    host = np.from_dlpack(t) if route == "dlpack" else t.numpy()
+    host = host if layout == "same" else numpy_cells.laid_out(host, layout)
+    if route == "safetensors":
+        import safetensors.numpy
+        import safetensors.torch
+
+        loaded: Tensor = safetensors.torch.load(safetensors.numpy.save({"t": host}))["t"]
+        return loaded
+    try:
+        return torch.from_dlpack(host) if route == "dlpack" else torch.from_numpy(host)
+    except (ValueError, RuntimeError):
+        if min(host.strides, default=0) < 0:
+            raise Unsupported("a tensor has no negative stride") from None
+        raise
+
+
 class Adapter:
     dtype = torch.float32
     channels_last = False
     skips_stray_indices = False
+    puts_strays_in_a_copy = True
+    chosen: dict[str, Any] = {}
 
     def __init__(self, device: str = "cpu") -> None:
         self.device = torch.device(device)
@@ -65,15 +186,19 @@ class Adapter:
         return {
             "aliasing": aliasing,
             "negative_steps": False,
-            "negative_indices": False,
+            "index_dtypes": ["i64", "i32"],
             "dtypes": list(DTYPES),
-            "options": {"memory_format": ["contiguous", "channels_last"], "threads": [1, 2, 3]},
+            "options": dict(OPTIONS),
         }
 
     def begin(self, dtype: str, options: dict[str, Any]) -> None:
         self.dtype = DTYPES[dtype]
+        self.chosen = options
         self.channels_last = options.get("memory_format") == "channels_last"
         torch.set_num_threads(options.get("threads", 1))
+
+    def _option(self, name: str) -> Any:
+        return self.chosen.get(name, OPTIONS[name][0])
 
     def laid_out(self, t: Tensor) -> Tensor:
         """Only images and volumes have a second memory format."""
@@ -173,27 +298,43 @@ class Adapter:
     def flip(self, t: Tensor, axis: int) -> Tensor:
         return t.flip(not_of_a_scalar(t, axis))
 
-    def index(self, indices: list[int], dims: Any) -> Tensor:
+    def _tensor(self, entries: list[Any], dims: Any, dtype: torch.dtype, layout: str) -> Tensor:
+        """Every index and mask is made here."""
         if -1 in dims:
             raise Unsupported("an index gets its shape from reshape, which infers -1")
-        return torch.tensor(indices, dtype=torch.int64, device=self.device).reshape(dims)
+        return in_layout(
+            torch.tensor(entries, dtype=dtype, device=self.device).reshape(dims), layout
+        )
+
+    def index(self, indices: list[int], dims: Any) -> Tensor:
+        is_narrow = self._option("index_dtype") == "i32" and all(abs(k) < 2**31 for k in indices)
+        dtype = torch.int32 if is_narrow else torch.int64
+        return self._tensor(indices, dims, dtype, self._option("index_layout"))
 
     def _along(self, t: Tensor, axis: int, indices: list[int]) -> list[int]:
-        if self.skips_stray_indices:
-            extent = t.size(axis) if t.ndim else 1
-            if not all(0 <= index < extent for index in indices):
-                raise Unsupported(STRAY_INDEX)
+        """Only a subscript takes negative entries, so they are counted from the end here."""
+        extent = t.size(axis) if t.ndim else 1
+        if min(indices, default=0) < 0:
+            indices = [index + extent if index < 0 else index for index in indices]
+        if self.skips_stray_indices and not all(0 <= index < extent for index in indices):
+            raise Unsupported(STRAY_INDEX)
         return indices
 
-    def _inside(self, t: Tensor, items: tuple[Any, ...]) -> tuple[Any, ...]:
-        """The CPU works out which axis each list meets."""
-        if self.skips_stray_indices and any(isinstance(item, list) for item in items):
-            try:
-                torch.empty((), dtype=torch.bool).expand(t.shape)[items]
-            except IndexError as error:
-                if "out of bounds" in str(error):
-                    raise Unsupported(STRAY_INDEX) from None
-        return items
+    def _key(self, t: Tensor, items: Items) -> Items:
+        if self.skips_stray_indices and has_stray_index(t, items):
+            raise Unsupported(STRAY_INDEX)
+        return tuple(self._item(item) if isinstance(item, dict) else item for item in items)
+
+    def _item(self, item: dict[str, Any]) -> Tensor:
+        entries, dtype = entries_of(item)
+        return self._tensor(entries, item["dims"], dtype, item["layout"])
+
+    def _source(self, source: Tensor) -> Any:
+        """What to assign: a scalar may be a Python number, unless that would quiet a NaN."""
+        if source.ndim or self._option("scalar") == "tensor":
+            return source
+        number = source.item()
+        return number if number == number else source
 
     def index_for(self, t: Tensor, axis: int, indices: list[int], dims: Any) -> Tensor:
         index = self.index(self._along(t, axis, indices), dims)
@@ -205,33 +346,106 @@ class Adapter:
             raise Unsupported("an empty index may have any shape")
         return index
 
-    def index_select(self, t: Tensor, axis: int, indices: list[int]) -> Tensor:
-        return t.index_select(axis, self.index(self._along(t, axis, indices), [len(indices)]))
+    def _out(self, out: Out) -> Out:
+        return out
 
-    def gather(self, t: Tensor, axis: int, dims: list[int], indices: list[int]) -> Tensor:
-        return t.gather(axis, self.index_for(t, axis, indices, dims))
+    def index_select(self, t: Tensor, axis: int, indices: list[int], out: Out = None) -> Tensor:
+        index = self.index(self._along(t, axis, indices), [len(indices)])
+        return torch.index_select(t, axis, index, out=self._out(out))
 
-    def scatter(self, t: Tensor, axis: int, indices: list[int], source: Tensor) -> Tensor:
-        return t.scatter(axis, self.index_for(t, axis, indices, source.shape), source)
+    def gather(
+        self, t: Tensor, axis: int, dims: list[int], indices: list[int], out: Out = None
+    ) -> Tensor:
+        return torch.gather(t, axis, self.index_for(t, axis, indices, dims), out=self._out(out))
 
-    def subscript(self, t: Tensor, items: tuple[Any, ...]) -> Tensor:
-        return t[self._inside(t, items)]
+    def scatter(
+        self, t: Tensor, axis: int, indices: list[int], source: Tensor, out: Out = None
+    ) -> Tensor:
+        index = self.index_for(t, axis, indices, source.shape)
+        return torch.scatter(t, axis, index, source, out=self._out(out))
 
-    def replace(self, t: Tensor, items: tuple[Any, ...], source: Tensor) -> Tensor:
+    def subscript(self, t: Tensor, items: Items) -> Tensor:
+        return t[self._key(t, items)]
+
+    def replace(self, t: Tensor, items: Items, source: Tensor) -> Tensor:
         result = t.clone()
-        result[self._inside(t, items)] = source
+        result[self._key(t, items)] = source
         return result
+
+    def pick(self, t: Tensor, items: Items) -> Tensor:
+        return t[self._key(t, items)]
+
+    def put(self, t: Tensor, items: Items, source: Tensor) -> None:
+        key = self._key(t, items)
+        # By design, the kernel checks each index as it writes, and undoes nothing. So only the
+        # refusal is judged, and not the cells that it leaves.
+        if self.puts_strays_in_a_copy and has_stray_index(t, items):
+            t = t.clone()
+        t[key] = self._source(source)
+
+    def put_copy(self, t: Tensor, items: Items, source: Tensor) -> Tensor:
+        items = without_an_ellipsis(t, items)
+        axis = len(items) - 1
+        is_lone = 0 <= axis < t.ndim and all(map(is_whole, items[:axis]))
+        if is_lone and isinstance(part := items[axis], slice):
+            source = spread(source, t, axis, axis + 1, len(range(t.shape[axis])[part]))
+            return t.slice_scatter(source, axis, part.start, part.stop, part.step or 1)
+        if is_lone and isinstance(items[axis], int):
+            return t.select_scatter(spread(source, t, axis, axis + 1), axis, items[axis])
+        if any(isinstance(item, int) for item in items) and has_stray_index(t, items):
+            raise Unsupported("an integer becomes an index, which is checked only if it is used")
+        items = tuple(as_index(item) if isinstance(item, int) else item for item in items)
+        if any(isinstance(item, slice) and not is_whole(item) for item in items) or not items:
+            raise Unsupported("no function copies with a slice beside other items, or with no item")
+        key = self._key(t, items)
+        if is_lone and self._option("put_copy_by") == "special":
+            special = self._by_mask if "mask" in items[axis] else self._by_index
+            if (result := special(t, axis, items[axis], key[axis], source)) is not None:
+                return result
+        # The method `index_put` is this operator, but takes no None for a whole axis.
+        indices = [one if isinstance(one, Tensor) else None for one in key]
+        put: Tensor = torch.ops.aten.index_put(t, indices, source)
+        return put
+
+    def _by_mask(self, t: Tensor, axis: int, item: Any, mask: Tensor, source: Tensor) -> Out:
+        end = axis + mask.ndim
+        if mask.shape != t.shape[axis:end]:  # These would broadcast it.
+            return None
+        mask = mask[(..., *[None] * (t.ndim - end))]
+        if source.ndim == 0:
+            return t.masked_fill(mask, self._source(source))
+        return t.masked_scatter(mask, spread(source, t, axis, end, sum(item["mask"])))
+
+    def _by_index(self, t: Tensor, axis: int, item: Any, index: Tensor, source: Tensor) -> Out:
+        if index.ndim != 1 or index.dtype != torch.int64:
+            return None
+        if source.ndim == 0:
+            return t.index_fill(axis, index, self._source(source))
+        if min(item["indices"], default=0) < 0:
+            return None
+        return t.index_copy(axis, index, spread(source, t, axis, axis + 1, *index.shape))
+
+    def triangle(self, t: Tensor, upper: bool, diagonal: int, out: Out = None) -> Tensor:
+        return (torch.triu if upper else torch.tril)(t, diagonal, out=self._out(out))
+
+    def exchange(self, t: Tensor) -> Tensor:
+        route, layout = self._option("exchange"), self._option("host_layout")
+        if route == "safetensors" and t.dtype == torch.complex128:
+            raise Unsupported("the format of safetensors has no complex128")
+        if route in ("pickle", "save") or (route, layout) == ("safetensors", "same"):
+            return through_pytorch(t, route).to(self.device)
+        return through_numpy(t.cpu(), route, layout).to(self.device)
 
     def split(self, t: Tensor, axis: int, sizes: list[int]) -> list[Tensor]:
         if not sizes and t.numel() == 0:
             raise Unsupported("an empty axis splits into no pieces")
         return list(t.split_with_sizes(sizes, axis))
 
-    def concat(self, tensors: list[Tensor], axis: int) -> Tensor:
-        return torch.cat(tensors, axis)
+    def concat(self, tensors: list[Tensor], axis: int, out: Out = None) -> Tensor:
+        return torch.cat(tensors, axis, out=self._out(out))
 
-    def stack(self, tensors: list[Tensor], axis: int) -> Tensor:
-        return torch.stack(tensors, axis)
+    def stack(self, tensors: list[Tensor], axis: int, out: Out = None) -> Tensor:
+        return torch.stack(tensors, axis, out=self._out(out))
 
     def pad(self, t: Tensor, before: list[int], after: list[int], mode: str, value: int) -> Tensor:
         pairs = list(zip(before, after, strict=True))
@@ -266,9 +480,9 @@ class Adapter:
     def roll(self, t: Tensor, axis: int, shift: int) -> Tensor:
         return t.roll(shift, axis)
 
-    def where(self, t: Tensor, mask: list[bool], other: Tensor) -> Tensor:
-        chosen = torch.tensor(mask, dtype=torch.bool, device=self.device).reshape(t.shape)
-        return torch.where(chosen, t, other)
+    def where(self, t: Tensor, mask: list[bool], other: Tensor, out: Out = None) -> Tensor:
+        chosen = self._tensor(mask, t.shape, torch.bool, self._option("index_layout"))
+        return torch.where(chosen, t, other, out=self._out(out))
 
-    def pointwise(self, t: Tensor) -> Tensor:
-        return t * True
+    def pointwise(self, t: Tensor, out: Out = None) -> Tensor:
+        return torch.mul(t, True, out=self._out(out))
