@@ -71,10 +71,13 @@ def jitted(function: Callable[..., Any]) -> Callable[..., Any]:
         try:
             while jit.cnt < 2:
                 jit(*(t.zeros_like().clone(t.device) for t in inputs))
+            outputs = jit(*inputs)
         except JitError as error:
-            raise Unsupported(f"TinyJit: {error}") from error
+            if "didn't JIT anything" in str(error):
+                return list(function(*inputs))
+            raise Unsupported(f"TinyJit: {str(error).partition(':')[0]}") from error
         # Each replay writes to the same buffers.
-        return [t.clone().realize() for t in jit(*inputs)]
+        return [t.clone().realize() for t in outputs]
 
     return call
 
