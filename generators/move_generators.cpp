@@ -115,6 +115,25 @@ rc::Gen<Subscript> subscript(const Ints& dims, bool distinct) {
       [](op::Subscript request) { return std::move(request.items); });
 }
 
+rc::Gen<PickItems> pick_items(const Ints& dims, bool distinct) {
+  const auto build = [=](Draw& draw) {
+    return op::Pick{draw.pick_items(dims, distinct ? Use::write : Use::read)};
+  };
+  const auto suit = [=](const op::Pick& request) {
+    const auto is_in_its_type = [](const PickItem& one) {
+      const auto* index = std::get_if<item::IndexTensor>(&one);
+      return index == nullptr || holds(index->type, index->indices);
+    };
+    return std::ranges::all_of(request.items, is_in_its_type) &&
+           (!distinct || dims_after(op::Put{request.items}, std::array{dims, Ints{}}, no_limits));
+  };
+  const Profile profile{.max_rank = std::max(std::ssize(dims), *spec_limits.rank),
+                        .integers_as_indices = true,
+                        .index_dtypes = Profile::spec().index_dtypes};
+  return rc::gen::map(requests<op::Pick>(dims, profile, build, suit),
+                      [](op::Pick request) { return std::move(request.items); });
+}
+
 rc::Gen<Widths> widths(const Ints& dims, PadMode mode, bool wide) {
   const auto build = [=](Draw& draw) {
     op::Pad pad = draw.pad(dims, mode);
@@ -131,19 +150,37 @@ std::ostream& operator<<(std::ostream& out, const Widths& widths) {
              << " after";
 }
 
+namespace {
+
+struct ItemPrinter {
+  std::ostream& out;
+  void operator()(Int index) const { out << index; }
+  void operator()(const item::Slice& slice) const {
+    out << Slice{slice.start, slice.stop, slice.step};
+  }
+  void operator()(const item::List& list) const { rc::show(list.indices, out); }
+  void operator()(const item::Masked& masked) const {
+    rc::show(std::vector<bool>(masked.mask.begin(), masked.mask.end()), out);
+  }
+  void operator()(const item::IndexTensor& index) const {
+    out << rc::toString(index.indices) << " as " << name_of(index.layout) << ' '
+        << name_of(index.type) << rc::toString(index.dims);
+  }
+  void operator()(const item::MaskTensor& mask) const {
+    (*this)(item::Masked{mask.mask});
+    out << " as " << name_of(mask.layout) << " bool" << rc::toString(mask.dims);
+  }
+  void operator()(item::NewAxis) const { out << "None"; }
+  void operator()(item::Ellipsis) const { out << "..."; }
+};
+
+}  // namespace
 }  // namespace tensorlaws::gen
 
 void tensorlaws::item::showValue(const SubscriptItem& one, std::ostream& out) {
-  std::visit(
-      detail::Overloaded{
-          [&](Int index) { out << index; },
-          [&](const Slice& slice) { out << gen::Slice{slice.start, slice.stop, slice.step}; },
-          [&](const List& list) { rc::show(list.indices, out); },
-          [&](const Masked& masked) {
-            rc::show(std::vector<bool>(masked.mask.begin(), masked.mask.end()), out);
-          },
-          [&](NewAxis) { out << "None"; },
-          [&](Ellipsis) { out << "..."; },
-      },
-      one);
+  std::visit(gen::ItemPrinter{out}, one);
+}
+
+void tensorlaws::item::showValue(const PickItem& one, std::ostream& out) {
+  std::visit(gen::ItemPrinter{out}, one);
 }

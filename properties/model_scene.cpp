@@ -16,6 +16,12 @@ Ints order_of(std::string_view from, std::string_view to) {
 
 }  // namespace
 
+Model::Model(Script& s, Draw& dice, std::string_view largest)
+    : n(dice, largest),
+      draw(dice.bits(), dice.scope(), cell_count(n.of(largest))),
+      s_(s),
+      own_(dice.bits(), dice.scope(), draw.cells()) {}
+
 Named Model::tensor(const Ints& dims) {
   return own_.one_in(4) ? operand(s_, own_, dims, Use::write) : dense(s_, own_, dims);
 }
@@ -86,8 +92,15 @@ std::function<void(Script&, Draw&)> one_of(std::vector<Scene> scenes) {
     const Scene& scene = scenes[draw.index(scenes.size())];
     draw.usual_types = scene.types;
     Model model(s, draw, scene.axes);
-    if (draw.one_in(6)) return model.anything(model.tensor(scene.axes));
+    if (draw.one_in(5)) return model.anything(model.tensor(scene.axes));
     scene.write(model);
+    // The same extents and type meet more of the scene's variants, while that is cheap.
+    try {
+      for (Int more = std::min<Int>(6'000 / model.draw.cells(), 2); more > 0; --more)
+        scene.write(model);
+    } catch (const OutsideScope&) {
+      return;
+    }
   };
 }
 

@@ -14,8 +14,7 @@ namespace tensorlaws::detail {
 /// Writes the requests of one scene. Axes are named by the letters of `ModelExtents`.
 class Model {
  public:
-  Model(Script& s, Draw& dice, std::string_view largest)
-      : draw(dice), n(dice, largest), s_(s), own_(dice.bits(), dice.scope(), dice.cells()) {}
+  Model(Script& s, Draw& dice, std::string_view largest);
 
   /// An input. At times it lies in memory in the order `stored`, or is any other view.
   Named tensor(std::string_view axes, std::string_view stored = {});
@@ -35,8 +34,9 @@ class Model {
   /// Any valid request on `input`.
   void anything(const Named& input);
 
-  Draw& draw;
   ModelExtents n;
+  /// Its cells are those of the largest tensor.
+  Draw draw;
 
  private:
   Script& s_;

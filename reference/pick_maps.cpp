@@ -133,7 +133,10 @@ Result<Map> put(const Ints& input, const PickItems& items, const Ints& source,
   auto map = pick(input, items, limits);
   if (!map) return map;
   if (!broadcast_to(source, map->dims)) return refuse(Error::shape_mismatch);
-  return one_to_one(input, std::move(*map));
+  const auto can_repeat = [](const PickItem& one) {
+    return std::holds_alternative<IndexTensor>(one);
+  };
+  return std::ranges::any_of(items, can_repeat) ? one_to_one(input, std::move(*map)) : map;
 }
 
 }  // namespace tensorlaws::reference::maps

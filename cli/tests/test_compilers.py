@@ -36,6 +36,23 @@ class KeepsItsFirstResult(Eager):
         results = []
         return lambda *inputs: (results or results.append(function(*inputs)) or results)[0]
 
+class HasFixedShapes(Eager):
+    def compile(self, function):
+        shapes = []
+        def call(*inputs):
+            shapes.append([t.shape for t in inputs])
+            if shapes[-1] != shapes[0]: raise ValueError("the shapes are fixed")
+            return function(*inputs)
+        return call
+
+class KeepsItsFirstBatch(Eager):
+    def compile(self, function):
+        firsts = []
+        def call(*inputs):
+            firsts.append(function(*inputs))
+            return [t[: len(first)] if t.ndim else t for t, first in zip(firsts[-1], firsts[0])]
+        return call
+
 class ClearsItsInput(Eager):
     def compile(self, function):
         def call(*inputs):
@@ -110,6 +127,12 @@ class Compilers(ScratchTest):
         report, case = self.caught("KeepsItsFirstResult")
         self.assertIn("second call", report)
         self.assertEqual(case["calls"], 2)
+
+    def test_a_second_call_may_have_other_shapes_which_a_compiler_may_refuse(self):
+        report, case = self.caught("KeepsItsFirstBatch")
+        self.assertIn("call it first on inputs with an extent of 1 for each 2", report)
+        self.assertEqual((case["resize"]["was"], case["resize"]["extent"]), (1, 2))
+        self.tool("replay", *self.subject("HasFixedShapes"), "tensorlaws-failures")
 
     def test_inputs_are_looked_at_afterwards(self):
         report, _ = self.caught("ClearsItsInput")

@@ -149,6 +149,8 @@ class Draw : public Dice {
   // picks.cpp
   /// For `Use::read` on a tensor with an axis, they hold an index or a mask.
   PickItems pick_items(const Ints& dims, Use use);
+  /// With no index or mask.
+  PickItems basic_items(const Ints& dims);
   Int diagonal(Int rows, Int columns);
 
   // requests.cpp

@@ -9,6 +9,9 @@
 namespace tensorlaws::detail {
 namespace {
 
+/// So many cells hold one real axis of most kinds, or a square of them.
+constexpr Int one_real_axis = 10'000;
+
 /// A count of tokens: any, or at and beside the size of a block.
 Int sequence_length(Dice& dice) {
   if (dice.one_in(2)) return dice.log_between(5, 600);
@@ -52,7 +55,7 @@ Int real_extent(Dice& dice, char letter) {
     case 'q':  // the side of a patch
       return dice.pick({2, 2, 4, 14, 16, 16});
     case 't':  // samples of sound, or frames
-      return dice.pick({400, 1'500, 3'000, 16'000, 44'100, 48'000});
+      return dice.pick({400, 1'024, 1'500, 3'000, 4'096, 8'000, 16'000, 44'100});
     case 'a':  // channels of sound
       return dice.pick({1, 2, 2, 2, 6});
     case 'e':  // mel bands, or frequencies
@@ -70,7 +73,7 @@ Int real_extent(Dice& dice, char letter) {
 ModelExtents::ModelExtents(Draw& draw, std::string_view largest) {
   const Int most = std::min(draw.room(), std::max<Int>(draw.cells(), 600));
   // Of a few draws, one that fits as it is has every extent real.
-  for (int tries = 0; tries < 3; ++tries) {
+  for (int tries = 0; tries < (most > 20'000 ? 8 : 1); ++tries) {
     seed_ = draw.bits();
     extents_.clear();
     if (cell_count(of(largest)) <= most) return;
@@ -80,13 +83,17 @@ ModelExtents::ModelExtents(Draw& draw, std::string_view largest) {
   // A batch goes first: it is often 1 in real use.
   std::ranges::stable_partition(order, [](char letter) { return letter == 'b'; });
   for (const char letter : order) {
-    const Int cells = cell_count(of(largest));
-    if (cells <= most || letter <= '9') continue;
+    // The last axis of all stays real even in a small case, where that is not too dear.
+    const Int limit =
+        letter == order.back() ? std::min(draw.scope().max_cells / 4, most + one_real_axis) : most;
+    if (letter <= '9') continue;
     Int& extent = extents_[letter];
-    const Int fits = std::max<Int>(most / (cells / extent), 1);
-    extent =
-        draw.one_in(2) ? draw.between((fits + 1) / 2, fits) : std::min(fits, draw.between(1, 3));
+    if (cell_count(of(largest)) <= limit) continue;
+    extent = std::min(extent, draw.one_in(3) ? draw.log_between(1, extent) : draw.between(1, 3));
+    while (extent > 3 && cell_count(of(largest)) > limit) extent /= 2;
   }
+  while (cell_count(of(largest)) > std::min(draw.scope().max_cells, 2 * (most + one_real_axis)))
+    std::ranges::max_element(extents_, {}, [](const auto& one) { return one.second; })->second /= 2;
 }
 
 Int ModelExtents::operator[](char letter) {

@@ -61,7 +61,7 @@ class PickDraw {
  private:
   /// A mask, a few indices, or both. Most stand side by side, and often on the first axes.
   void choose_axes() {
-    const Int taken = draw_.one_in(4) ? rank_ : std::min(rank_, draw_.pick({1, 1, 2, 2, 2, 3}));
+    const Int taken = draw_.one_in(5) ? rank_ : std::min(rank_, draw_.pick({1, 1, 1, 2, 2, 2, 3}));
     const Int first = draw_.one_in(3)   ? 0
                       : draw_.one_in(3) ? rank_ - taken
                                         : draw_.between(0, rank_ - taken);
@@ -85,13 +85,16 @@ class PickDraw {
 
   void spend_on_the_other_axes() {
     const bool are_whole = draw_.one_in(2);
+    // An integer at either end most often stands apart from the indices.
+    const Int end = draw_.one_in(3) ? draw_.pick({0, rank_ - 1}) : rank_;
     Ints kept{1};
     for (Int k = 0; k < rank_; ++k) {
       if (is_masked(k) || std::ranges::count(indexed_, k) > 0) continue;
-      if (dims_[k] > 0 && draw_.one_in(are_whole ? 6 : 3)) {
+      if (dims_[k] > 0 && (k == end || draw_.one_in(are_whole ? 10 : 4))) {
         along_[k] = draw_.spelled(draw_.position(dims_[k]), dims_[k]);
       } else {
         along_[k] = are_whole ? item::Slice{} : draw_.slice_item(dims_, k);
+        sliced_.push_back(dims_[k]);
       }
       kept.push_back(dims_[k]);
     }
@@ -160,7 +163,9 @@ class PickDraw {
       return Ints(draw_.one_in(2) && !common_.empty() ? 1 : 0, 1);
     const Int most =
         std::min(cells_left_, use_ == Use::write || places == 0 ? places : cells_left_);
-    const Int count = std::min(most, draw_.pick_count({places}, 0, use_));
+    // Equal extents let axes in a wrong order keep the right shape.
+    const Int like = !sliced_.empty() && draw_.one_in(3) ? draw_.pick_from(sliced_) : 0;
+    const Int count = std::min(most, like > 0 ? like : draw_.pick_count({places}, 0, use_));
     Ints dims(std::clamp<Int>(axes_left_, 1, draw_.pick({1, 1, 1, 2, 2, 3})), count == 0 ? 2 : 1);
     for (const Int prime : prime_factors(count)) dims[draw_.index(dims.size())] *= prime;
     if (count == 0) dims[draw_.index(dims.size())] = 0;
@@ -267,6 +272,8 @@ class PickDraw {
   /// The item of each axis. A mask stands at the first of its own.
   std::vector<std::optional<PickItem>> along_;
   Ints indexed_;
+  /// The extents of the axes that a slice takes.
+  Ints sliced_;
   Int mask_axis_ = 0;
   Int mask_rank_ = 0;
   /// The shape that the indices so far broadcast to, and how much more it may grow.
@@ -277,12 +284,15 @@ class PickDraw {
 
 }  // namespace
 
+PickItems Draw::basic_items(const Ints& dims) {
+  Subscript items = subscript(dims, Use::write);
+  std::ranges::replace_if(items, picks_positions, item::Slice{});
+  return as_pick_items(items);
+}
+
 PickItems Draw::pick_items(const Ints& dims, Use use) {
-  if (dims.empty() || (use == Use::write && one_in(3))) {
-    Subscript items = subscript(dims, use);
-    std::ranges::replace_if(items, picks_positions, item::Slice{});
-    return as_pick_items(items);
-  }
+  if (dims.empty() || (use == Use::write && one_in(5))) return basic_items(dims);
+
   for (int tries = 0;; ++tries) {
     PickItems items = PickDraw(*this, dims, use).items();
     const bool suits =

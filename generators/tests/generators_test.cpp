@@ -157,6 +157,22 @@ TEST(Generators, SubscriptsAreValidAndHaveEveryKindOfItem) {
   EXPECT_EQ(minima(gen::subscript(t.dims), adds_an_axis), std::set<std::string>{"[None]"});
 }
 
+TEST(Generators, PicksAreValidAndShrinkToPlainIndices) {
+  const reference::Tensor t = reference::filled({3, 4, 5}, 0.f).value();
+  std::set<std::size_t> kinds;
+  for (const PickItems& items : sample(gen::pick_items(t.dims, true))) {
+    ASSERT_TRUE(reference::put(t, items, reference::pick(t, items).value())) << rc::toString(items);
+    for (const PickItem& one : items) kinds.insert(one.index());
+  }
+  EXPECT_EQ(kinds.size(), std::variant_size_v<PickItem>);
+  const auto has_two_entries = [](const PickItems& items) {
+    const auto* index = items.empty() ? nullptr : std::get_if<item::IndexTensor>(&items[0]);
+    return index != nullptr && index->indices.size() > 1;
+  };
+  EXPECT_EQ(minima(gen::pick_items(t.dims), has_two_entries),
+            std::set<std::string>{"[[0, 0] as dense i64[2]]"});
+}
+
 TEST(Generators, WidthsAreWideOnlyOnRequest) {
   const auto widest = [](bool wide) {
     Int most = 0;

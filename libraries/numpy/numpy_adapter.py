@@ -90,9 +90,9 @@ class Adapter:
             "aliasing": dict.fromkeys(VIEWS, "always"),
             "overlapping_assign": True,
             "wide_pads": True,
-            "dtypes": list(DTYPES),
             "integers_as_indices": True,
             "index_dtypes": ["i64", "i32", "i16", "i8", "u8"],
+            "dtypes": list(DTYPES),
             "options": {
                 "order": ["C", "F"],
                 "index_dtype": ["i64", "i32", "i8"],

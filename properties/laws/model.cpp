@@ -22,9 +22,11 @@ const std::vector pixels{u8, u8, u8, f32, f16};
 const std::vector samples{i16, i16, f32};
 const std::vector spectra{f32, f16, c64};
 
-op::Pad pad_of(Model& m, const Ints& before, const Ints& after) {
-  return {before, after, m.draw.one_in(2) ? PadMode::constant : m.draw.pad_mode(),
-          m.draw.one_in(2) ? F32{} : m.draw.constant()};
+op::Pad pad_of(Model& m, const Ints& before, const Ints& after, PadMode usual = PadMode::constant) {
+  using enum PadMode;
+  return {before, after,
+          m.draw.one_in(2) ? usual : m.draw.pick<PadMode>({constant, edge, reflect, wrap}),
+          m.draw.one_in(4) ? F32{} : m.draw.value()};
 }
 
 /// A window of a quarter of the axis or more.
@@ -220,7 +222,7 @@ std::vector<Scene> embeddings() {
 /// Half the feature maps have their channels first, and the rest last.
 struct FeatureMap {
   explicit FeatureMap(Model& m)
-      : is_planar(!m.draw.one_in(3)), t(is_planar ? m.tensor("bcyx", "byxc") : m.tensor("byxc")) {}
+      : is_planar(m.draw.one_in(2)), t(is_planar ? m.tensor("bcyx", "byxc") : m.tensor("byxc")) {}
   Ints around(Int width) const {
     return is_planar ? Ints{0, 0, width, width} : Ints{0, width, width, 0};
   }
@@ -287,7 +289,7 @@ std::vector<Scene> convolutions() {
   };
 }
 
-std::vector<Scene> media() {
+std::vector<Scene> images() {
   return {
       {"ijr", pixels,
        [](Model& m) { m.reorder(m.tensor("ijr"), "ijr", m.draw.one_in(4) ? "jir" : "rij"); }},
@@ -342,7 +344,25 @@ std::vector<Scene> media() {
       {"ijr", pixels, [](Model& m) { m.use(m.tensor("ijr", "rij"), op::Exchange{}); }},
       {"bryqxq", floats,
        [](Model& m) { m.use(m.tensor("bryqxq"), op::Permute{{0, 2, 4, 1, 3, 5}}); }},
-      // Sound, and its spectrum.
+  };
+}
+
+std::vector<Scene> sound() {
+  return {
+      // Channels are interleaved, and blocks of samples joined, cut and shifted.
+      {"ta", samples,
+       [](Model& m) {
+         const Named first = m.tensor("t");
+         Slots others;
+         while (std::ssize(others) + 1 < m.n['a']) others.push_back(m.tensor("t").slot);
+         m.use(first, op::Stack{others, m.draw.pick({0, 1, 1})});
+       }},
+      {"at", samples,
+       [](Model& m) {
+         const Named sound = m.tensor("at", "ta");
+         m.use(sound, m.draw.pick<Op>({op::Concat{{m.tensor("at").slot}, 1}, crop_of(m, sound, 1),
+                                       op::Slice{1, {}, {}, 2}, op::Roll{1, 160}, op::Flip{1}}));
+       }},
       {"ta", samples,
        [](Model& m) {
          const Named sound = m.tensor("ta");
@@ -353,7 +373,7 @@ std::vector<Scene> media() {
        [](Model& m) {
          const Named sound = m.tensor("at", "ta");
          const Ints widths{0, std::min(m.draw.pick({200, 256, 512}), m.n['t'] - 1)};
-         m.use(sound, pad_of(m, widths, widths));
+         m.use(sound, pad_of(m, widths, widths, PadMode::reflect));
        }},
       {"bet", spectra, [](Model& m) { m.reorder(m.tensor("bet"), "bet", "bte"); }},
   };
@@ -371,8 +391,10 @@ Family family() {
       {"model.convolutions",
        "What is done to feature maps and filters holds, in their shapes and types.",
        one_of(convolutions())},
-      {"model.media", "What is done to images and sound holds, in their shapes and types.",
-       one_of(media())},
+      {"model.images", "What is done to images holds, in their shapes and types.",
+       one_of(images())},
+      {"model.sound", "What is done to sound and its spectrum holds, in their shapes and types.",
+       one_of(sound())},
   };
   for (Clause& law : laws) law.sizes = SizeMix::models;
   return laws;

@@ -18,6 +18,26 @@ void cells(Script& s, Draw& draw) {
     s.offer(source, *write);
 }
 
+/// Many libraries assign only to a window.
+void slices(Script& s, Draw& draw) {
+  const Named target = operand(s, draw, draw.move_shape(), Use::write);
+  s.perform(target, with_inputs(s, draw, op::Put{draw.basic_items(target.dims)}, target.dims));
+}
+
+/// Where an integer stands apart from the indices, libraries disagree with themselves: they read
+/// the axes in one order, and write them in another.
+void beside_an_integer(Script& s, Draw& draw) {
+  if (!draw.profile().integers_as_indices)
+    throw OutsideScope{"the profile has no integers as indices"};
+  const Named target = operand(s, draw, draw.shape({.min_rank = 3, .occupied = true}), Use::write);
+  op::Put put;
+  for (int tries = 0; tries < 20 && !integers_move_the_indices(put.items, target.dims.size());
+       ++tries)
+    put = valid<op::Put>(draw, target.dims);
+  s.offer(target, op::Pick{put.items});
+  s.perform(target, with_inputs(s, draw, put, target.dims));
+}
+
 void written(Script& s, Draw& draw) {
   const Named target = operand(s, draw, draw.shape({.min_rank = 1}), Use::write);
   op::Put put = valid<op::Put>(draw, target.dims);
@@ -44,8 +64,12 @@ Family family() {
        "Each cell of the broadcast source goes where a pick would read it, and no other cell "
        "changes.",
        cells, ops<op::Put>(), SizeMix::heavy},
+      {"put.slices", "A put by integers and slices alone fills that window, and nothing beside it.",
+       slices, ops<op::Put>()},
       {"put.written", "A pick after a put reads back the source.", written,
        ops<op::Put, op::Pick>(), SizeMix::light},
+      {"put.integers", "An integer counts as an index, in a put as in a pick.", beside_an_integer,
+       ops<op::Put>(), SizeMix::light},
       {"put.overlap", "A put reads all of its source before it writes.", overlap,
        ops<op::Put, op::Slice, op::Reshape>(), SizeMix::light},
       {"put.refusals",

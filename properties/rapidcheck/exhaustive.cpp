@@ -153,6 +153,69 @@ TEST(exhaustive, every_subscript_of_up_to_three_items) {
   EXPECT_EQ(cases, 85 * 3'616);
 }
 
+TEST(exhaustive, every_pick_and_put_of_up_to_three_items) {
+  using namespace item;
+  const PickItems items{Int{-1},
+                        Slice{},
+                        Slice{{}, {}, -2},
+                        IndexTensor{{}, {1}},
+                        IndexTensor{{0}, {}},
+                        IndexTensor{{1}, {-1}},
+                        IndexTensor{{2}, {1, 0}},
+                        IndexTensor{{2, 1}, {0, -2}},
+                        IndexTensor{{3}, {0, 2, 1}},
+                        MaskTensor{{}, {1}},
+                        MaskTensor{{2}, {0, 1}},
+                        MaskTensor{{3}, {1, 0, 1}},
+                        MaskTensor{{2, 3}, {0, 1, 0, 0, 0, 1}},
+                        NewAxis{},
+                        Ellipsis{}};
+  std::vector<PickItems> requests{{}};
+  for (std::size_t k = 0; requests[k].size() < 3; ++k) {
+    for (const PickItem& one : items) requests.emplace_back(PickItems(requests[k])).push_back(one);
+  }
+  int cases = 0;
+  int placed = 0;
+  for (const Ints& input : small_shapes()) {
+    if (input.size() > 3) continue;
+    const Twins twins = twins_of(input, 7.f);
+    for (const PickItems& request : requests) {
+      const auto shown = [&] { return rc::toString(std::pair(input, request)); };
+      ASSERT_TRUE(all_agree(twins, [&](const auto& t) { return pick(t, request); })) << shown();
+      const auto picked = ref::pick(twins.model, request);
+      for (const Ints& dims : {picked ? picked->dims : input, Ints{}, Ints{2, 1}}) {
+        const Twins source = twins_of(dims, 7.f);
+        const auto expected = ref::put(twins.model, request, source.model);
+        impl::Tensor target = impl::clone(twins.fast);
+        const auto done = impl::put(target, request, source.fast);
+        ASSERT_TRUE(done ? expected.has_value() : !expected && expected.error() == done.error())
+            << shown();
+        ASSERT_TRUE(agree(expected.value_or(twins.model), Result<impl::Tensor>(std::move(target))))
+            << shown();
+        ASSERT_TRUE(agree(ref::put_copy(twins.model, request, source.model),
+                          impl::put_copy(twins.fast, request, source.fast)))
+            << shown();
+        placed += done && !picked->cells.empty() ? 1 : 0;
+      }
+      ++cases;
+    }
+  }
+  EXPECT_EQ(cases, 85 * 3'616);
+  EXPECT_GT(placed, 10'000);
+}
+
+TEST(exhaustive, every_triangle_of_small_shapes) {
+  for (const Ints& input : small_shapes()) {
+    const Twins twins = twins_of(input, 7.f);
+    for (const Int diagonal : Ints{INT64_MIN, -4, -3, -2, -1, 0, 1, 2, 3, 4, INT64_MAX}) {
+      for (const bool upper : {false, true}) {
+        ASSERT_TRUE(all_agree(twins, [&](const auto& t) { return triangle(t, upper, diagonal); }))
+            << testing::PrintToString(std::tuple(input, upper, diagonal));
+      }
+    }
+  }
+}
+
 TEST(exhaustive, every_pad_of_small_matrices) {
   const Ints widths{0, 1, 2, 3, 4, 7};
   std::vector<Ints> sides;

@@ -63,6 +63,10 @@ std::vector<Need> needs() {
       {"repeat.refusals", codes({2, 13, 200, 201, 205})},
       {"roll.refusals", codes({13})},
       {"where.refusals", codes({10, 203})},
+      {"pick.refusals", codes({3, 6, 10, 19, 20, 22, 206})},
+      {"put.*refusals", codes({3, 6, 10, 19, 20, 22, 203, 206, 208})},
+      {"triangle.refusals", codes({13})},
+      {"model", {{"past a tile", 500}, {"past 2^16", 3}}},
       {"view.refusals", codes({203})},
   };
   for (const char* law :
@@ -71,7 +75,8 @@ std::vector<Need> needs() {
         "flip.step",       "view.assign",      "index_select.cells", "gather.cells",
         "scatter.cells",   "subscript.cells",  "replace.cells",      "split.cells",
         "concat.cells",    "stack.cells",      "pad.cells",          "tile.cells",
-        "repeat.cells",    "roll.cells",       "where.cells",        "pointwise.cells"}) {
+        "repeat.cells",    "roll.cells",       "where.cells",        "pointwise.cells",
+        "pick.cells",      "put.cells",        "triangle.cells"}) {
     all.push_back({law, {{"empty", 10}, {"strided", 200}, {"past a tile", 150}, {"past 2^16", 3}}});
   }
   return all;
@@ -97,6 +102,25 @@ TEST(coverage, no_class_that_a_law_needs_is_starved) {
   }
 }
 
+TEST(coverage, each_operation_meets_each_type_on_tensors_past_a_tile) {
+  const Scope scope{.profile = Profile::views(), .setups = {all_dtypes()}};
+  std::map<std::pair<std::string_view, Dtype>, Int> cases;
+  for (const Law& law : matching(all_laws(), "*.cells")) {
+    const auto programs = law.programs(scope);
+    for (Int index = 0; index < Settings().cases; ++index) {
+      const Trial trial = admit(case_of(law, programs, 0, index).value(), scope).value();
+      for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
+        const Op& op = trial.program.steps[k].op;
+        if (is_past_a_tile(trial.forecasts[k].dims) && law.operations[op.index()])
+          ++cases[{name_of(op), trial.program.setup.dtype()}];
+      }
+    }
+  }
+  EXPECT_GE(cases.size(), 20 * all_dtypes().size());
+  for (const auto& [pair, count] : cases)
+    EXPECT_GE(count, 10) << pair.first << " in " << name_of(pair.second);
+}
+
 /// The reference under a profile, with some operations taken away.
 class Restricted final : public Subject {
  public:
@@ -105,7 +129,11 @@ class Restricted final : public Subject {
             Progress& progress) override {
     return reference_subject()->run(program, forecasts, profile, progress);
   }
-  Declaration declaration() const override { return {scope_.profile, scope_.operations}; }
+  Declaration declaration() const override {
+    return {.profile = scope_.profile,
+            .operations = scope_.operations,
+            .destinations = scope_.destinations};
+  }
 
  private:
   Scope scope_;

@@ -13,6 +13,7 @@ struct PublicFunctions {
   using Bound = std::optional<Int>;
   using List = std::span<const Int>;
   using Items = std::span<const SubscriptItem>;
+  using Picks = std::span<const PickItem>;
   using Tensors = std::span<Tensor* const>;
 
   static Profile profile() { return Profile::spec(); }
@@ -93,6 +94,17 @@ struct PublicFunctions {
     return get(ref::where(t, {mask.begin(), mask.end()}, other));
   }
   Tensor pointwise(Tensor& t) { return ref::pointwise(t); }
+  Tensor pick(Tensor& t, Picks items) { return get(ref::pick(t, {items.begin(), items.end()})); }
+  void put(Tensor& t, Picks items, Tensor& source) {
+    t = get(ref::put(t, {items.begin(), items.end()}, source));
+  }
+  Tensor put_copy(Tensor& t, Picks items, Tensor& source) {
+    return get(ref::put_copy(t, {items.begin(), items.end()}, source));
+  }
+  Tensor triangle(Tensor& t, bool upper, Int diagonal) {
+    return get(ref::triangle(t, upper, diagonal));
+  }
+  Tensor exchange(Tensor& t) { return ref::exchange(t); }
 };
 
 }  // namespace

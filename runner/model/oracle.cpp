@@ -76,9 +76,13 @@ class Inputs {
     return numbers;
   }
 
-  std::vector<std::size_t> addresses(const std::vector<F32>& numbers) const {
+  /// A cell that is the constant is shared with no input.
+  std::vector<std::size_t> addresses(const std::vector<F32>& numbers, Memory& memory) const {
     std::vector<std::size_t> list(numbers.size());
-    std::ranges::transform(numbers, list.begin(), [&](F32 number) { return address(number); });
+    std::ranges::transform(numbers, list.begin(), [&](F32 number) {
+      return number == the_constant ? memory.allocate({constant_}, {}).addresses[0]
+                                    : address(number);
+    });
     return list;
   }
 
@@ -180,7 +184,7 @@ Trace Oracle::trace(std::size_t choice) const {
         if (forecast.undecided) shares = std::exchange(copies, copies / 2) % 2 == 0;
         const F32 padding =
             effect.padding == the_padding ? inputs.value(the_padding, memory) : effect.padding;
-        out = shares ? Memory::Tensor{inputs.addresses(effect.sources), padding}
+        out = shares ? Memory::Tensor{inputs.addresses(effect.sources, memory), padding}
                      : memory.allocate(inputs.values(effect.sources, memory), padding);
         break;
       }

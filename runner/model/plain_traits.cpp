@@ -127,6 +127,12 @@ Traits all_traits_of(const Trial& trial, std::size_t step, const Profile& profil
   traits.insert(trait_of(trial.program.setup.dtype()));
   for (const Choice& choice : trial.program.setup.options) traits.insert(trait_of(choice));
   add_input(first, traits);
+  if (std::holds_alternative<op::Triangle>(op) && first.size() > 1) {
+    const Int rows = first.end()[-2];
+    traits.insert(rows > first.back()   ? "tall matrix"
+                  : rows < first.back() ? "wide matrix"
+                                        : "square matrix");
+  }
   add_count("inputs", std::ssize(inputs), traits);
   if (!forecast.refusal) add_count("result cells", cell_count(forecast.dims), traits);
   add_arguments(op, add_axis(op, first, traits), traits);

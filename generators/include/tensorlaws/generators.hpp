@@ -11,6 +11,7 @@
 #include <tensorlaws/core/arguments.hpp>
 #include <tensorlaws/core/f32.hpp>
 #include <tensorlaws/core/limits.hpp>
+#include <tensorlaws/core/pick_items.hpp>
 
 // RapidCheck generators that are aimed at the places where layout code breaks. Each builds its
 // value and never discards. One that has no value to give throws `std::invalid_argument`.
@@ -107,6 +108,11 @@ rc::Gen<Mask> mask(Int count);
 /// by moving a number towards 0.
 rc::Gen<Subscript> subscript(const Ints& dims, bool distinct = false);
 
+/// Valid items of a `pick` on a tensor of shape `dims`, with indices and masks of every type and
+/// layout. With `distinct` they name no place twice, as a `put` needs. Their rank and their
+/// shrinking are as for `subscript`.
+rc::Gen<PickItems> pick_items(const Ints& dims, bool distinct = false);
+
 /// The cells that a `pad` adds on each side of each axis.
 struct Widths {
   Ints before;
@@ -136,6 +142,7 @@ namespace tensorlaws::item {
 
 /// How RapidCheck prints an item: as Python would.
 void showValue(const SubscriptItem& one,
-               std::ostream& out);  // NOLINT(readability-identifier-naming)
+               std::ostream& out);                       // NOLINT(readability-identifier-naming)
+void showValue(const PickItem& one, std::ostream& out);  // NOLINT(readability-identifier-naming)
 
 }  // namespace tensorlaws::item

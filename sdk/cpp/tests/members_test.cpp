@@ -51,6 +51,25 @@ TEST(members, a_wrong_type_is_a_failure_of_its_own) {
   EXPECT_EQ(result.plainest.all().front().diagnosis.signature.kind, FailureKind::type);
 }
 
+template <bool IsRight>
+struct WithADestination : DenseLibrary {
+  void permute_into(Tensor& t, List axes, Tensor& out) {
+    const Tensor result = permute(t, axes);
+    out.cells = IsRight ? result.cells : t.cells;
+  }
+};
+
+TEST(members, a_function_that_ends_in_into_takes_a_destination) {
+  EXPECT_EQ(subject_of<DenseLibrary>()->declaration().destinations, OpSet());
+  EXPECT_EQ(subject_of<WithADestination<true>>()->declaration().destinations, ops<op::Permute>());
+  const Laws laws = matching(all_laws(), "destination.cells");
+  const KnownFindings none;
+  Harness right({"adapter", subject_of<WithADestination<true>>()}, {.cases = 100});
+  EXPECT_EQ(Search(right, laws, none).check(0).passed, 100);
+  Harness wrong({"adapter", subject_of<WithADestination<false>>()}, {.cases = 100});
+  EXPECT_GT(Search(wrong, laws, none).check(0).failed, 0);
+}
+
 template <class Adapter>
 void expect_the_permute_laws_to_pass() {
   Harness harness({"adapter", subject_of<Adapter>()}, {.cases = 100});
