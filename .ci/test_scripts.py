@@ -1,4 +1,4 @@
-"""Scripts that use only the library, and `Onnx.optimise`. It needs NumPy 2 and ONNX Runtime."""
+"""Scripts that use only the library, and the base `Onnx`. It needs NumPy 2 and ONNX Runtime."""
 
 import json
 import sys
@@ -40,6 +40,36 @@ class Careless(Idle):
     def optimise(self, model):
         return without_perm(model)
 """
+RUNTIMES = """
+import os
+import numpy
+import onnx
+import tensorlaws
+from onnx.reference import ReferenceEvaluator
+
+class Oldest(tensorlaws.Onnx):
+    opset = 13
+
+    def run(self, model, inputs):
+        onnx.checker.check_model(model, full_check=True)
+        return ReferenceEvaluator(model).run(None, inputs)
+
+class Unsigned(Oldest):
+    def run(self, model, inputs):
+        if not os.environ.get("MENDED"):
+            indices = {name: a for name, a in inputs.items() if a.dtype.kind == "i"}
+            inputs = inputs | {name: numpy.array(a.clip(0)) for name, a in indices.items()}
+        return super().run(model, inputs)
+
+class Stale(Oldest):
+    model = None
+
+    def run(self, model, inputs):
+        shapes = [array.shape for array in inputs.values()]
+        if model is not self.model or shapes == self.shapes:
+            self.model, self.shapes, self.outputs = model, shapes, super().run(model, inputs)
+        return self.outputs
+"""
 
 
 class Scripts(ScratchTest):
@@ -71,3 +101,21 @@ class Scripts(ScratchTest):
         report = self.check("tools.py:Careless", "permute.cells", "--fail-fast", status=1)
         self.assertRegex(report, r"(?s)The model:.*= Transpose")
         self.assert_each_script_shows_its_defect()
+
+    def test_a_script_feeds_the_indices_that_are_inputs(self):
+        Path("runtimes.py").write_text(RUNTIMES)
+        flags = ("--dtype", "f32", "--everyday", "--fail-fast")
+        report = self.check("runtimes.py:Unsigned", "pick.cells", *flags, status=1)
+        self.assertIn("option indices=input", report)
+        self.assert_each_script_shows_its_defect()
+
+    def test_one_model_serves_other_extents_only_if_they_are_symbolic(self):
+        Path("runtimes.py").write_text(RUNTIMES)
+        stale = ("runtimes.py:Stale", "flip.step", "--everyday", "--fail-fast", "--option")
+        self.check(*stale, "extents=static", status=0)
+        self.assertIn("second call", self.check(*stale, "extents=symbolic", status=1))
+
+    def test_every_spelling_keeps_to_the_oldest_opset(self):
+        Path("runtimes.py").write_text(RUNTIMES)
+        report = self.check("runtimes.py:Oldest", "rewrite.pair", "--everyday", status=0)
+        self.assertIn("Trilu came with opset 14", report)

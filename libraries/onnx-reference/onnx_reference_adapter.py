@@ -12,6 +12,10 @@ from tensorlaws import Onnx
 
 
 class Adapter(Onnx):
+    _loaded = None
+
     def run(self, model: Any, inputs: dict[str, Any]) -> Sequence[Any]:
-        onnx.checker.check_model(model, full_check=True)
-        return list(ReferenceEvaluator(model).run(None, inputs))
+        if model is not self._loaded:
+            onnx.checker.check_model(model, full_check=True)
+            self._evaluator, self._loaded = ReferenceEvaluator(model), model
+        return list(self._evaluator.run(None, inputs))

@@ -21,6 +21,8 @@ M_PERTURB = -6
 
 
 class Adapter(Onnx):
+    _loaded = None
+
     def __init__(self) -> None:
         # A cell that was never written must not be right by luck. Only glibc can see to that.
         with contextlib.suppress(AttributeError):
@@ -36,7 +38,7 @@ class Adapter(Onnx):
         result = super().broadcast_to(t, dims)
         return self.clone(result) if 0 in dims else result
 
-    def run(self, model: Any, inputs: dict[str, Any]) -> Sequence[Any]:
+    def _load(self, model: Any) -> Any:
         options = ort.SessionOptions()
         level = LEVELS[self.options.get("optimiser", "all")]
         options.graph_optimization_level = getattr(ort.GraphOptimizationLevel, level)
@@ -45,10 +47,12 @@ class Adapter(Onnx):
         options.enable_cpu_mem_arena = False  # It would hand out old cells.
         # Or a wrongly inferred shape shows only in the node that reads it.
         options.add_session_config_entry("session.strict_shape_type_inference", "1")
+        return ort.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+
+    def run(self, model: Any, inputs: dict[str, Any]) -> Sequence[Any]:
         try:
-            session = ort.InferenceSession(
-                model.SerializeToString(), options, ["CPUExecutionProvider"]
-            )
-            return list(session.run(None, inputs))
+            if model is not self._loaded:
+                self._session, self._loaded = self._load(model), model
+            return list(self._session.run(None, inputs))
         except errors.NotImplemented:
             raise Unsupported("it has no kernel for some operation in this type") from None

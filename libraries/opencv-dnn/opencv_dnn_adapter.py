@@ -15,6 +15,8 @@ cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
 
 class Adapter(Onnx):
+    _loaded = None
+
     def profile(self) -> dict[str, Any]:
         return super().profile() | {
             "min_argument": -65535,  # Slice overflows near the ends of int.
@@ -34,7 +36,9 @@ class Adapter(Onnx):
         return super().where(t, mask, other)
 
     def run(self, model: Any, inputs: dict[str, Any]) -> Sequence[Any]:
-        net = cv2.dnn.readNetFromONNX(np.frombuffer(model.SerializeToString(), np.uint8))
+        if model is not self._loaded:
+            data = np.frombuffer(model.SerializeToString(), np.uint8)
+            self._net, self._loaded = cv2.dnn.readNetFromONNX(data), model
         for name, array in inputs.items():
-            net.setInput(cv2.Mat(array, wrap_channels=False), name)
-        return list(net.forward([output.name for output in model.graph.output]))
+            self._net.setInput(cv2.Mat(array, wrap_channels=False), name)
+        return list(self._net.forward([output.name for output in model.graph.output]))

@@ -22,6 +22,8 @@ CONFIG = {
 
 
 class Adapter(Onnx):
+    _loaded = None
+
     def profile(self) -> dict[str, Any]:
         return super().profile() | {
             "dtypes": ["f32", "bool", "i8", "u8", "i32", "f16"],  # It computes 64 bits as 32.
@@ -38,7 +40,10 @@ class Adapter(Onnx):
         return super().pad(t, before, after, mode, value)
 
     def run(self, model: Any, inputs: dict[str, Any]) -> Sequence[Any]:
-        compiled = CORE.compile_model(CORE.read_model(model.SerializeToString()), "CPU", CONFIG)
+        if model is not self._loaded:
+            read = CORE.read_model(model.SerializeToString())
+            self._compiled, self._loaded = CORE.compile_model(read, "CPU", CONFIG), model
         # The front end drops an input that nothing reads.
-        used = {name for port in compiled.inputs for name in port.names}
-        return list(compiled({name: a for name, a in inputs.items() if name in used}).to_tuple())
+        used = {name for port in self._compiled.inputs for name in port.names}
+        fed = {name: array for name, array in inputs.items() if name in used}
+        return list(self._compiled(fed).to_tuple())

@@ -11,7 +11,7 @@ from onnx import helper, numpy_helper
 from .. import _wire as wire
 from .._adapter import has
 from .._compiled import Source
-from .._onnx import Onnx, Value
+from .._onnx import Onnx
 from ..numpy_cells import array_of, dtype_of
 from .own_source import source_of
 from .script import Script, number_text, reaching
@@ -65,14 +65,10 @@ def model_lines(model: onnx.ModelProto) -> list[str]:
 class OnnxScript(Script):
     def lines(self) -> list[str]:
         adapter, source = self.adapter, Source(self.program.steps)
-        if type(adapter).compile is not Onnx.compile or self.failure["of_first_call"]:
+        if type(adapter).compile is not Onnx.compile or self.program.calls > 1:
             raise LookupError("the model alone does not show it")
-        arrays = {
-            f"x{k}": getattr(adapter, step.name)(*step.arguments)
-            for k, step in enumerate(source.inputs.values())
-        }
-        values = [Value(name, list(array.shape)) for name, array in arrays.items()]
-        model = adapter._model(source.function(adapter), values)
+        made = [getattr(adapter, step.name)(*step.arguments) for step in source.inputs.values()]
+        model, arrays = adapter._traced(source.function(adapter), made)
         inputs = ", ".join(f"{name!r}: {array_text(array)}" for name, array in arrays.items())
         optimise = [
             "model = subject.optimise(model)",

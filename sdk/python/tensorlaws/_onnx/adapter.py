@@ -1,4 +1,4 @@
-"""A whole program as one ONNX model."""
+"""The base of an adapter for ONNX: each operation adds its nodes to one model."""
 
 from __future__ import annotations
 
@@ -11,52 +11,24 @@ from typing import Any, NamedTuple
 import numpy as np
 import onnx
 import onnx.printer
-from onnx import helper, numpy_helper
+from onnx import numpy_helper
 
-from ._attachments import attach
-from ._marks import Unsupported, stand_in
-from ._requests import Items, is_mask, spelt_out
-from ._session import given
-from .numpy_cells import array_of, dtype_of, scalar_of
+from .._attachments import attach
+from .._marks import Unsupported, stand_in
+from .._requests import Items, is_mask, spelt_out
+from .._session import given
+from ..numpy_cells import array_of, dtype_of, scalar_of
+from . import spellings
+from .graph import Graph, Value, changed
+from .items import picked, with_source
 
-INT64 = np.iinfo(np.int64)
 OLDEST_OPSET = 13
 
 
-class Value(NamedTuple):
-    """A tensor inside the model. Outside it, a tensor is a NumPy array."""
-
-    name: str
-    shape: list[int]
-
-
-def changed(dims: Sequence[int], axis: int, *extents: int) -> list[int]:
-    """`dims`, with `extents` in the place of one axis."""
-    return [*dims[: axis % len(dims)], *extents, *dims[axis % len(dims) + 1 :]]
-
-
-class Graph:
-    def __init__(self) -> None:
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[onnx.TensorProto] = []
-
-    def constant(self, array: Any) -> Value:
-        self.constants.append(numpy_helper.from_array(array, f"c{len(self.constants)}"))
-        return Value(self.constants[-1].name, list(array.shape))
-
-    def nodes_of(
-        self, op: str, inputs: Sequence[Any], shapes: Sequence[Sequence[int]], **attributes: Any
-    ) -> list[Value]:
-        """An input that is no `Value` is made a constant of int64."""
-        values = [
-            one if isinstance(one, Value) else self.constant(np.array(one, np.int64))
-            for one in inputs
-        ]
-        outputs = [Value(f"t{len(self.nodes)}_{k}", list(dims)) for k, dims in enumerate(shapes)]
-        self.nodes.append(
-            helper.make_node(op, [v.name for v in values], [v.name for v in outputs], **attributes)
-        )
-        return outputs
+class Traced(NamedTuple):
+    model: onnx.ModelProto
+    inputs: dict[str, Any]
+    """The program's inputs, and any indices and masks that the model takes at run time."""
 
 
 class Onnx:
@@ -73,7 +45,10 @@ class Onnx:
     _is_unoptimised = False
 
     def run(self, model: onnx.ModelProto, inputs: dict[str, Any]) -> Sequence[Any]:
-        """The outputs of `model` as NumPy arrays, for the arrays that `inputs` has by name."""
+        """The outputs of `model` as NumPy arrays, for the arrays that `inputs` has by name.
+
+        A second call of a program gives the same `model` object, so a session can be kept for it.
+        """
         raise ImportError(f"{type(self).__name__} needs a method run(model, inputs)")
 
     def profile(self) -> dict[str, Any]:
@@ -81,7 +56,8 @@ class Onnx:
             raise SystemExit(f"the opset must be {OLDEST_OPSET} or later, and not {self.opset}")
         return {
             "dtypes": ["f32", "bool", "i8", "u8", "i16", "i32", "i64", "f16", "f64"],
-            "options": {"extents": ["static", "symbolic"]},
+            "options": copy.deepcopy(spellings.OPTIONS),
+            "index_dtypes": ["i64", "i32"],
             "aliasing": "never",
             "invalid_requests": False,
             "huge_empty_shapes": False,
@@ -92,71 +68,53 @@ class Onnx:
         self.dtype, self.options = dtype, options
 
     def compile(self, function: Callable[..., list[Value]]) -> Callable[..., Sequence[Any]]:
-        models: list[onnx.ModelProto] = []
+        first: Traced | None = None
+        runnable: onnx.ModelProto | None = None
 
         def call(*arrays: Any) -> Sequence[Any]:
-            inputs = {f"x{k}": array for k, array in enumerate(arrays)}
-            if not models:
-                models.append(
-                    self._model(
-                        function, [Value(name, list(a.shape)) for name, a in inputs.items()]
-                    )
-                )
-            attach("onnx", lambda path: path.write_bytes(models[0].SerializeToString()))
-            attach("onnx.txt", lambda path: path.write_text(onnx.printer.to_text(models[0])))
+            nonlocal first, runnable
+            now = first = first or self._traced(function, arrays)
+            given_inputs = {f"x{k}": array for k, array in enumerate(arrays)}
+            if any(a.shape != first.inputs[name].shape for name, a in given_inputs.items()):
+                now = self._traced(function, arrays)
+                if now.model != first.model:
+                    raise ValueError("the model has the extents of its first inputs built in")
+            inputs = now.inputs | given_inputs
+            attach("onnx", lambda path: path.write_bytes(now.model.SerializeToString()))
+            attach("onnx.txt", lambda path: path.write_text(onnx.printer.to_text(now.model)))
             attach("inputs.npz", lambda path: np.savez(path, **inputs))
-            optimise = None if self._is_unoptimised else getattr(self, "optimise", None)
-            if optimise and len(models) == 1:
-                models.append(given(optimise(copy.deepcopy(models[0])), "optimise"))
+            if runnable is None:
+                optimise = None if self._is_unoptimised else getattr(self, "optimise", None)
+                model = copy.deepcopy(now.model)
+                runnable = given(optimise(model), "optimise") if optimise else model
             # An optimiser may drop an input that nothing reads.
             return self.run(
-                models[-1],
-                {v.name: inputs[v.name] for v in models[-1].graph.input if v.name in inputs},
+                runnable, {v.name: inputs[v.name] for v in runnable.graph.input if v.name in inputs}
             )
 
         return call
 
-    def _model(self, function: Callable[..., list[Value]], inputs: list[Value]) -> onnx.ModelProto:
-        graph = self._graph = Graph()
+    def _traced(self, function: Callable[..., list[Value]], arrays: Sequence[Any]) -> Traced:
+        graph = self._graph = Graph(self.opset, self.options)
         try:
             # An output is the result of a node of its own.
             outputs: list[Value] = []
-            for value in function(*inputs):
+            for value in function(*(graph.input("x", array) for array in arrays)):
                 outputs.append(
                     value if value.name[0] == "t" and value not in outputs else self.clone(value)
                 )
         finally:
             self._graph = None
-        element = helper.np_dtype_to_tensor_dtype(dtype_of(self.dtype))
-        # What is made of constants alone has a known shape in any case.
-        symbolic = {value.name for value in inputs if self.options.get("extents") == "symbolic"}
-        for node in graph.nodes:
-            if not symbolic.isdisjoint(node.input):
-                symbolic.update(node.output)
+        return Traced(graph.model(outputs, dtype_of(self.dtype)), graph.inputs)
 
-        def declared(value: Value) -> onnx.ValueInfoProto:
-            names = [f"{value.name}_axis{k}" for k in range(len(value.shape))]
-            return helper.make_tensor_value_info(
-                value.name, element, names if value.name in symbolic else value.shape
-            )
-
-        proto = helper.make_graph(
-            graph.nodes,
-            "tensorlaws",
-            list(map(declared, inputs)),
-            list(map(declared, outputs)),
-            graph.constants,
-        )
-        opsets = [helper.make_opsetid("", self.opset)]
-        return helper.make_model(
-            proto, opset_imports=opsets, ir_version=helper.find_min_ir_version_for(opsets)
-        )
+    def __graph(self) -> Graph:
+        assert self._graph, "an operation is called only inside a compiled function"
+        return self._graph
 
     def _node(
         self, op: str, inputs: Sequence[Any], dims: Sequence[int], **attributes: Any
     ) -> Value:
-        assert self._graph
-        return self._graph.nodes_of(op, inputs, [dims], **attributes)[0]
+        return self.__graph().node(op, inputs, dims, **attributes)
 
     def __require(self, opset: int, what: str) -> None:
         if self.opset < opset:
@@ -165,18 +123,8 @@ class Onnx:
     def _tensor(self, array: Any) -> Any:
         return self._graph.constant(array) if self._graph else array
 
-    def _sliced(self, t: Value, slices: dict[int, builtins.slice]) -> Value:
-        dims, starts, ends = list(t.shape), [], []
-        for axis, item in slices.items():
-            backward = item.step < 0
-            if backward and item.start is not None and item.start < -dims[axis]:
-                raise Unsupported("Slice clamps a backward start to 0")
-            dims[axis] = len(range(dims[axis])[item])
-            starts.append((-1 if backward else 0) if item.start is None else item.start)
-            ends.append((INT64.min if backward else INT64.max) if item.stop is None else item.stop)
-        return self._node(
-            "Slice", [t, starts, ends, list(slices), [item.step for item in slices.values()]], dims
-        )
+    def __mask(self, mask: list[bool], dims: Sequence[int]) -> Value:
+        return spellings.given_as(self.__graph(), np.array(mask, bool).reshape(dims))
 
     def from_values(self, dims: list[int], values: Any) -> Any:
         return self._tensor(array_of(self.dtype, dims, values))
@@ -207,7 +155,8 @@ class Onnx:
         ]
         if 0 in dims:
             self.__require(14, "a Reshape to an extent of 0")
-        return self._node("Reshape", [t, dims], shape, **({"allowzero": 1} if 0 in dims else {}))
+        target = spellings.shape_from(self.__graph(), t, dims)
+        return self._node("Reshape", [t, target], shape, **({"allowzero": 1} if 0 in dims else {}))
 
     def permute(self, t: Value, axes: list[int]) -> Value:
         order = {"perm": [axis % len(axes) for axis in axes]} if axes else {}
@@ -220,17 +169,17 @@ class Onnx:
         return self.permute(t, axes)
 
     def broadcast_to(self, t: Value, dims: list[int]) -> Value:
-        return self._node("Expand", [t, dims], dims)
+        return self._node("Expand", [t, spellings.shape_from(self.__graph(), t, dims)], dims)
 
     def slice(self, t: Value, axis: int, start: int | None, stop: int | None, step: int) -> Value:
-        return self._sliced(t, {axis: builtins.slice(start, stop, step)})
+        return spellings.sliced(self.__graph(), t, {axis: builtins.slice(start, stop, step)})
 
     def narrow(self, t: Value, axis: int, start: int, length: int) -> Value:
         first = start + t.shape[axis] if start < 0 else start
         return self.slice(t, axis, first, first + length, 1)
 
     def select(self, t: Value, axis: int, index: int) -> Value:
-        return self._node("Gather", [t, index], changed(t.shape, axis), axis=axis)
+        return spellings.taken(self.__graph(), t, axis, index)
 
     def squeeze(self, t: Value, axis: int) -> Value:
         return self._node("Squeeze", [t, [axis]], changed(t.shape, axis))
@@ -243,15 +192,14 @@ class Onnx:
         return self.slice(t, axis, None, None, -1)
 
     def index_select(self, t: Value, axis: int, indices: list[int]) -> Value:
-        return self._node("Gather", [t, indices], changed(t.shape, axis, len(indices)), axis=axis)
+        return spellings.taken(self.__graph(), t, axis, indices)
 
     def gather(self, t: Value, axis: int, dims: list[int], indices: list[int]) -> Value:
-        return self._node("GatherElements", [t, np.reshape(indices, dims)], dims, axis=axis)
+        return spellings.gathered(self.__graph(), t, axis, np.array(indices, int).reshape(dims))
 
     def scatter(self, t: Value, axis: int, indices: list[int], source: Value) -> Value:
-        return self._node(
-            "ScatterElements", [t, np.reshape(indices, source.shape), source], t.shape, axis=axis
-        )
+        entries = np.array(indices, int).reshape(source.shape)
+        return spellings.scattered(self.__graph(), t, axis, entries, source)
 
     def subscript(self, t: Value, items: Items) -> Value:
         every = spelt_out(items, len(t.shape))
@@ -259,7 +207,7 @@ class Onnx:
         slices = {
             axis: item for axis, item in along if isinstance(item, builtins.slice) and item.step
         }
-        t = self._sliced(t, slices) if slices else t
+        t = spellings.sliced(self.__graph(), t, slices) if slices else t
         for axis, item in reversed(along):
             if isinstance(item, int):
                 t = self.select(t, axis, item)
@@ -268,7 +216,7 @@ class Onnx:
             elif isinstance(item, list):
                 t = self._node(
                     "Compress",
-                    [t, self._tensor(np.array(item))],
+                    [t, self.__mask(item, [len(item)])],
                     changed(t.shape, axis, sum(item)),
                     axis=axis,
                 )
@@ -279,12 +227,23 @@ class Onnx:
     def replace(self, t: Value, items: Items, source: Value) -> Value:
         if not t.shape:
             return self.reshape(source, [])
-        places = [axis[items] for axis in np.indices(t.shape)]
-        return self._node("ScatterND", [t, np.stack(places, -1), source], t.shape)
+        where = spellings.places(self.__graph(), [axis[items] for axis in np.indices(t.shape)])
+        return self._node("ScatterND", [t, where, source], t.shape)
+
+    def pick(self, t: Value, items: Items) -> Value:
+        return picked(self.__graph(), t, items)
+
+    def put_copy(self, t: Value, items: Items, source: Value) -> Value:
+        if not t.shape:
+            return self._node("Reshape", [source, []], [])
+        return with_source(self.__graph(), t, items, source)
+
+    def triangle(self, t: Value, upper: bool, diagonal: int) -> Value:
+        self.__require(14, "Trilu")
+        return self._node("Trilu", [t, diagonal] if diagonal else [t], t.shape, upper=int(upper))
 
     def split(self, t: Value, axis: int, sizes: list[int]) -> list[Value]:
-        assert self._graph
-        return self._graph.nodes_of(
+        return self.__graph().nodes_of(
             "Split", [t, sizes], [changed(t.shape, axis, size) for size in sizes], axis=axis
         )
 
@@ -304,9 +263,9 @@ class Onnx:
             raise Unsupported("Pad reflects by less than the extent")
         if mode == "wrap":
             self.__require(19, "a Pad that wraps")
-        constant = [self._tensor(scalar_of(self.dtype, value))] if mode == "constant" else []
-        dims = [sum(parts) for parts in zip(before, t.shape, after, strict=True)]
-        return self._node("Pad", [t, before + after, *constant], dims, mode=mode)
+        return spellings.padded(
+            self.__graph(), t, before, after, mode, scalar_of(self.dtype, value)
+        )
 
     def tile(self, t: Value, counts: list[int]) -> Value:
         return self._node(
@@ -333,9 +292,7 @@ class Onnx:
         )
 
     def where(self, t: Value, mask: list[bool], other: Value) -> Value:
-        return self._node(
-            "Where", [self._tensor(np.array(mask, bool).reshape(t.shape)), t, other], t.shape
-        )
+        return self._node("Where", [self.__mask(mask, t.shape), t, other], t.shape)
 
     def pointwise(self, t: Value) -> Value:
         """Optimisers drop a product with one, and leave no kernel."""
