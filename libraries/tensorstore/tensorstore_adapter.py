@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import itertools
+import pickle
+import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,12 +13,24 @@ import numpy as np
 import tensorstore as ts
 
 from tensorlaws import Unsupported, chunks, stand_in
-from tensorlaws.numpy_cells import NAMES, array_of, dtype_of, scalar_of
+from tensorlaws.numpy_cells import (
+    LAYOUTS,
+    NAMES,
+    array_of,
+    dtype_of,
+    has_mask,
+    index_of,
+    laid_out,
+    mask_of,
+    scalar_of,
+    with_arrays,
+)
 
 Store = Any
 Items = tuple[Any, ...]
 DRIVERS = ["array", "zarr3", "shards", "zarr", "n5", "stack", "virtual_chunked"]
-CONTEXT = ts.Context({"data_copy_concurrency": {"limit": 1}})
+INDEX_DTYPES = ["i64", "i32", "i16", "i8", "u8"]
+CONTEXT = ts.Context({"data_copy_concurrency": {"limit": 1}, "file_io_sync": False})
 
 
 @dataclass
@@ -27,6 +42,12 @@ class Tensor:
 
 def at_zero(store: Store) -> Store:
     return store.translate_to[0]
+
+
+def axes_taken(item: Any) -> int:
+    if isinstance(item, dict) and "mask" in item:
+        return len(item["dims"])
+    return int(item is not None and item is not ...)
 
 
 def term(item: Any, origin: int, extent: int) -> Any:
@@ -42,9 +63,13 @@ def term(item: Any, origin: int, extent: int) -> Any:
         )
     if isinstance(item, int):
         return origin + item % extent
-    if item and isinstance(item[0], bool):
-        return np.array(item)
-    return origin + np.array(item, int) % max(extent, 1)
+    if has_mask((item,)):
+        return with_arrays((item,))[0]
+    if isinstance(item, list):
+        return origin + np.array(item, int) % max(extent, 1)
+    entries = [origin + entry % max(extent, 1) for entry in item["indices"]]
+    form = {"index_dtype": item["dtype"], "index_layout": item["layout"]}
+    return index_of(entries, item["dims"], form)
 
 
 def indexed(store: Store, index: Any) -> Store:
@@ -57,14 +82,14 @@ def indexed(store: Store, index: Any) -> Store:
 
 
 def selected(store: Store, items: Items) -> Store:
-    if any(isinstance(item, list) and item and isinstance(item[0], bool) for item in items):
+    if has_mask(items):
         store = at_zero(store)  # A mask counts from 0, whatever the origin.
-    taken = sum(item is not None and item is not ... for item in items)
-    axes, terms = zip(store.origin, store.shape, strict=True), []
+    axis, terms = 0, []
     for item in items:
-        if item is ...:
-            list(itertools.islice(axes, store.rank - taken))
-        terms.append(item if item is None or item is ... else term(item, *next(axes)))
+        terms.append(
+            term(item, store.origin[axis], store.shape[axis]) if axes_taken(item) else item
+        )
+        axis += store.rank - sum(map(axes_taken, items)) if item is ... else axes_taken(item)
     return indexed(store, tuple(terms))
 
 
@@ -73,10 +98,10 @@ def along(store: Store, axis: int, item: Any) -> Store:
     return indexed(store, ts.d[axis][term(item, store.origin[axis], store.shape[axis])])
 
 
-def picked(store: Store, axis: int, dims: Any, indices: list[int]) -> Store:
-    grid = list(np.indices(dims, sparse=True))
-    grid[axis] = np.array(indices, int).reshape(dims) % max(store.shape[axis], 1)
-    return store.vindex[tuple(map(np.add, grid, store.origin))]
+def picked(store: Store, axis: int, index: dict[str, Any]) -> Store:
+    grid = list(map(np.add, np.indices(index["dims"], sparse=True), store.origin))
+    grid[axis] = term(index, store.origin[axis], store.shape[axis])
+    return store.vindex[tuple(grid)]
 
 
 class Adapter:
@@ -90,7 +115,13 @@ class Adapter:
                 "origin": [0, 3, -2],
                 "transaction": [False, True],
                 "downsample": [False, True],
+                "index_dtype": INDEX_DTYPES,
+                "index_layout": LAYOUTS,
+                "operands": ["tensorstore", "numpy"],
+                "route": ["numpy", "spec", "pickle", "folder"],
+                "host_layout": LAYOUTS[:4],
             },
+            "index_dtypes": INDEX_DTYPES,
             "invalid_requests": False,
             "huge_empty_shapes": False,
             "min_argument": -(2**31) + 1,
@@ -173,6 +204,25 @@ class Adapter:
             t.store, t.virtual = self._stored(cells), False
         self.virtuals.clear()
 
+    def _result(self, view: Callable[[], Store], out: Tensor | None) -> Tensor:
+        """A view, or a copy of it to `out`. That write may store its inputs anew, so it waits."""
+        if out is None:
+            return self._view(view())
+        self._before_a_write()
+        out.store.write(view()).result()
+        return out
+
+    def _index(self, dims: Any, indices: list[int]) -> dict[str, Any]:
+        dtype = self.options.get("index_dtype", "i64")
+        layout = self.options.get("index_layout", "dense")
+        return {"dims": list(dims), "indices": indices, "dtype": dtype, "layout": layout}
+
+    def _host(self, t: Tensor) -> Any:
+        return laid_out(t.store.read().result(), self.options.get("host_layout", "dense"))
+
+    def _source(self, t: Tensor) -> Any:
+        return self._host(t) if self.options.get("operands") == "numpy" else t.store
+
     def filled(self, dims: list[int], fill: int) -> Tensor:
         cell = scalar_of(self.dtype, fill)
         if self.options["driver"] in ("zarr3", "shards"):
@@ -204,7 +254,7 @@ class Adapter:
 
     def assign(self, target: Tensor, source: Tensor) -> None:
         self._before_a_write()
-        target.store.write(source.store).result()
+        target.store.write(self._source(source)).result()
 
     def clone(self, t: Tensor) -> Tensor:
         return Tensor(self._stored(t.store))
@@ -244,8 +294,11 @@ class Adapter:
     def flip(self, t: Tensor, axis: int) -> Tensor:
         return self._view(t.store[ts.d[axis].stride[-1]], t.virtual)
 
-    def index_select(self, t: Tensor, axis: int, indices: list[int]) -> Tensor:
-        return self._view(along(t.store, axis, indices))
+    def index_select(
+        self, t: Tensor, axis: int, indices: list[int], out: Tensor | None = None
+    ) -> Tensor:
+        index = self._index([len(indices)], indices)
+        return self._result(lambda: along(t.store, axis, index), out)
 
     def subscript(self, t: Tensor, items: Items) -> Tensor:
         virtual = t.virtual or any(isinstance(item, list) for item in items)
@@ -256,25 +309,54 @@ class Adapter:
         selected(result, items).write(source.store).result()
         return Tensor(result)
 
-    def gather(self, t: Tensor, axis: int, dims: list[int], indices: list[int]) -> Tensor:
-        return self._view(picked(t.store, axis, dims, indices))
+    def pick(self, t: Tensor, items: Items, out: Tensor | None = None) -> Tensor:
+        return self._result(lambda: selected(t.store, items), out)
+
+    def put(self, t: Tensor, items: Items, source: Tensor) -> None:
+        self._before_a_write()
+        selected(t.store, items).write(self._source(source)).result()
+
+    def exchange(self, t: Tensor) -> Tensor:
+        route, driver = self.options.get("route", "numpy"), self.options["driver"]
+        if route == "numpy":
+            return Tensor(ts.array(self._host(t), copy=False, write=True, context=self.context))
+        if route == "folder":
+            with tempfile.TemporaryDirectory() as folder:
+                spec = {"driver": "zarr3", "kvstore": f"file://{folder}/"}
+                like = {"dtype": t.store.dtype, "shape": t.store.shape, "context": self.context}
+                ts.open(spec, create=True, **like).result().write(t.store).result()
+                return Tensor(self._stored(ts.open(spec, context=self.context).result()))
+        if driver == "virtual_chunked":
+            raise Unsupported("the functions of a virtual array cannot be serialised")
+        if driver == "array":
+            # Its JSON would hold the cells as text.
+            return self._view(pickle.loads(pickle.dumps(t.store)), t.virtual)
+        spec = t.store.spec()
+        spec = pickle.loads(pickle.dumps(spec)) if route == "pickle" else spec.to_json()
+        opened = ts.open(spec, context=self.context, transaction=self.transaction)
+        return self._view(opened.result(), t.virtual)
+
+    def gather(
+        self, t: Tensor, axis: int, dims: list[int], indices: list[int], out: Tensor | None = None
+    ) -> Tensor:
+        return self._result(lambda: picked(t.store, axis, self._index(dims, indices)), out)
 
     def scatter(self, t: Tensor, axis: int, indices: list[int], source: Tensor) -> Tensor:
         result = self._stored(t.store)
-        picked(result, axis, source.store.shape, indices).write(source.store).result()
+        picked(result, axis, self._index(source.store.shape, indices)).write(source.store).result()
         return Tensor(result)
 
     @stand_in
     def where(self, t: Tensor, mask: list[bool], other: Tensor) -> Tensor:
-        result, kept = self._stored(other.store), np.array(mask, bool).reshape(t.store.shape)
+        result, kept = self._stored(other.store), mask_of(mask, t.store.shape, self.options)
         at_zero(result)[kept].write(at_zero(t.store)[kept]).result()
         return Tensor(result)
 
-    def concat(self, tensors: list[Tensor], axis: int) -> Tensor:
-        return self._view(ts.concat([at_zero(t.store) for t in tensors], axis))
+    def concat(self, tensors: list[Tensor], axis: int, out: Tensor | None = None) -> Tensor:
+        return self._result(lambda: ts.concat([at_zero(t.store) for t in tensors], axis), out)
 
-    def stack(self, tensors: list[Tensor], axis: int) -> Tensor:
-        return self._view(ts.stack([at_zero(t.store) for t in tensors], axis))
+    def stack(self, tensors: list[Tensor], axis: int, out: Tensor | None = None) -> Tensor:
+        return self._result(lambda: ts.stack([at_zero(t.store) for t in tensors], axis), out)
 
     @stand_in
     def pad(self, t: Tensor, before: list[int], after: list[int], mode: Any, value: int) -> Tensor:

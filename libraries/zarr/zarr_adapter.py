@@ -2,30 +2,66 @@
 
 from __future__ import annotations
 
+import pickle
+import tempfile
 import warnings
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 import zarr
 from zarr.codecs import ShardingCodec, TransposeCodec
+from zarr.core.buffer.cpu import NDBuffer
 
 from tensorlaws import Unsupported, chunks, stand_in
-from tensorlaws.numpy_cells import NAMES, array_of, dtype_of, scalar_of, with_arrays
+from tensorlaws.numpy_cells import (
+    LAYOUTS,
+    NAMES,
+    array_of,
+    dtype_of,
+    index_of,
+    laid_out,
+    mask_of,
+    scalar_of,
+    spelt_out,
+    with_arrays,
+)
 
 Array = Any
 Items = tuple[Any, ...]
+INDEX_DTYPES = ["i64", "i32", "i16", "i8", "u8"]
 zarr.config.set({"array.rectilinear_chunks": True})
 warnings.filterwarnings("ignore", "Combining a `sharding_indexed` codec")
+
+
+class Selection(NamedTuple):
+    indexed: Any
+    key: Any
+    # The method that reads `indexed[key]` into a buffer.
+    get: Callable[..., Any]
+
+
+def picked_shape(t: Array, items: Items) -> Any:
+    return np.broadcast_to(0, t.shape)[with_arrays(items)].shape
 
 
 def along(t: Array, axis: int, item: Any) -> Items:
     return (*[slice(None)] * (axis % t.ndim), item)
 
 
-def coordinates(axis: int, dims: Any, indices: list[int]) -> Items:
-    grid = list(np.indices(dims, sparse=True))
-    grid[axis] = np.array(indices, int).reshape(dims)
+def coordinates(axis: int, index: Any) -> Items:
+    grid = list(np.indices(index.shape, sparse=True))
+    grid[axis] = index
     return tuple(grid)
+
+
+def is_outer(key: Items) -> bool:
+    """Whether the arrays stand side by side and each varies along its own axis, as in `np.ix_`."""
+    arrays = [item for item in key if isinstance(item, np.ndarray)]
+    places = [k for k, item in enumerate(key) if isinstance(item, np.ndarray | int)]
+    return places[-1] - places[0] < len(places) and all(
+        array.ndim == len(arrays) and array.size == array.shape[k] for k, array in enumerate(arrays)
+    )
 
 
 def uneven(extent: int, size: int, whole: bool) -> list[int] | int:
@@ -49,7 +85,13 @@ class Adapter:
                 "transpose": [False, True],
                 "pipeline": ["Batched", "Fused"],
                 "selection": ["plain", "oindex", "lists"],
+                "index_dtype": INDEX_DTYPES,
+                "index_layout": LAYOUTS,
+                "out": [None, *LAYOUTS[:4]],
+                "route": ["numpy", "pickle", "folder", "zip"],
+                "host_layout": LAYOUTS[:4],
             },
+            "index_dtypes": INDEX_DTYPES,
             "invalid_requests": False,
             "huge_empty_shapes": False,
             "negative_steps": False,
@@ -102,21 +144,43 @@ class Adapter:
         result.with_config({"write_empty_chunks": True})[...] = array
         return result
 
-    def _selection(self, t: Array, items: Items) -> tuple[Any, Items]:
-        """What to index, and with what."""
+    def _host(self, t: Array) -> Any:
+        return laid_out(np.asarray(t[...]), self.options.get("host_layout", "dense"))
+
+    def _selection(self, t: Array, items: Items) -> Selection:
         if any(item is None for item in items):
             raise Unsupported("a selection adds no axis")
-        items, mode = with_arrays(items), self.options["selection"]
+        key, mode = with_arrays(items), self.options["selection"]
+        arrays = [item for item in key if isinstance(item, np.ndarray)]
+        if [array.ndim for array in arrays] not in ([], [1]):
+            return self._points(t, key, arrays)
+        if mode == "plain":
+            return Selection(
+                t, key, t.get_orthogonal_selection if arrays else t.get_basic_selection
+            )
         if mode == "lists":
             # A list on each of several axes takes a path of its own.
-            cut = next((k for k, item in enumerate(items) if item is ...), len(items))
-            rest = items[cut + 1 :]
-            whole = items[:cut] + (slice(None),) * (t.ndim - cut - len(rest)) + rest
-            items = tuple(
+            key = tuple(
                 np.arange(extent)[item] if isinstance(item, slice) else item
-                for item, extent in zip(whole, t.shape, strict=True)
+                for item, extent in zip(spelt_out(key, t.ndim), t.shape, strict=True)
             )
-        return (t if mode == "plain" else t.oindex), items
+        return Selection(t.oindex, key, t.get_orthogonal_selection)
+
+    def _points(self, t: Array, key: Items, arrays: list[Any]) -> Selection:
+        """For several arrays, or one that is no vector."""
+        mode = self.options["selection"]
+        indexed = t if mode == "plain" else t.vindex
+        terms = tuple(item for item in key if item is not ...)
+        has_mask = any(array.dtype == bool for array in arrays)
+        if has_mask and len(terms) == 1 and arrays[0].ndim == t.ndim:
+            return Selection(indexed, arrays[0], t.get_mask_selection)
+        has_every_axis = sum(not isinstance(term, slice) for term in terms) == t.ndim
+        if not has_mask and is_outer(key) and (mode == "oindex" or not has_every_axis):
+            key = tuple(item.ravel() if isinstance(item, np.ndarray) else item for item in key)
+            return Selection(t.oindex, key, t.get_orthogonal_selection)
+        if has_mask or not has_every_axis:
+            raise Unsupported("a selection is orthogonal, a whole mask, or an index on every axis")
+        return Selection(indexed, terms, t.get_coordinate_selection)
 
     def filled(self, dims: list[int], fill: int) -> Array:
         value = scalar_of(self.dtype, fill)[()]
@@ -159,29 +223,61 @@ class Adapter:
         return self.subscript(t, along(t, axis, index))
 
     def index_select(self, t: Array, axis: int, indices: list[int]) -> Array:
-        return self.subscript(t, along(t, axis, indices))
+        index = index_of(indices, [len(indices)], self.options)
+        return self.subscript(t, along(t, axis, index))
 
     def subscript(self, t: Array, items: Items) -> Array:
-        indexed, items = self._selection(t, items)
-        return self._kept(indexed[items])
+        indexed, key, get = self._selection(t, items)
+        if not self.options.get("out"):
+            return self._kept(indexed[key])
+        # Zarr's destination is a buffer on the host, so no tensor can stand for it.
+        out = laid_out(np.ones(picked_shape(t, items), t.dtype), self.options["out"])
+        get(key, out=NDBuffer.from_numpy_array(out))
+        return self._kept(out)
+
+    pick = subscript
+
+    def put(self, t: Array, items: Items, source: Array) -> None:
+        indexed, key, _ = self._selection(t, items)
+        cells = self._host(source)
+        if source.ndim:
+            # Zarr broadcasts only a scalar.
+            cells = np.broadcast_to(cells, picked_shape(t, items))
+        indexed[key] = cells
+
+    def exchange(self, t: Array) -> Array:
+        route = self.options.get("route", "numpy")
+        if route == "numpy":
+            return zarr.create_array(
+                {}, data=self._host(t), compressors=None, **self._layout(t.shape)
+            )
+        if route == "pickle":
+            return pickle.loads(pickle.dumps(t))
+        with tempfile.TemporaryDirectory() as folder:
+            if route == "zip":
+                zarr.save_array(f"{folder}/array.zip", self._host(t))
+                return self._kept(zarr.load(f"{folder}/array.zip"))
+            zarr.from_array(folder, data=t)
+            return self._kept(zarr.open_array(folder, mode="r")[...])
 
     def replace(self, t: Array, items: Items, source: Array) -> Array:
         result = self._stored(t[...])
-        indexed, items = self._selection(result, items)
-        indexed[items] = source[...]
+        indexed, key, _ = self._selection(result, items)
+        indexed[key] = source[...]
         return result
 
     def gather(self, t: Array, axis: int, dims: list[int], indices: list[int]) -> Array:
-        return self._kept(t.vindex[coordinates(axis, dims, indices)])
+        return self._kept(t.vindex[coordinates(axis, index_of(indices, dims, self.options))])
 
     def scatter(self, t: Array, axis: int, indices: list[int], source: Array) -> Array:
         result = self._stored(t[...])
-        result.vindex[coordinates(axis, source.shape, indices)] = source[...]
+        index = index_of(indices, source.shape, self.options)
+        result.vindex[coordinates(axis, index)] = self._host(source)
         return result
 
     @stand_in
     def where(self, t: Array, mask: list[bool], other: Array) -> Array:
-        result, kept = self._stored(other[...]), np.array(mask, bool).reshape(t.shape)
+        result, kept = self._stored(other[...]), mask_of(mask, t.shape, self.options)
         result.vindex[kept] = t.vindex[kept]
         return result
 

@@ -1,0 +1,14 @@
+# Library: TensorStore 0.1.87
+# Request: a pickle of `ts.downsample(t, [1, 2], "mean")` of a `[1, 4]` in memory, and so its spec
+# Gives: ValueError, "Cannot inverse transform schema of rank 1"
+# Right: the same view, as for a `[2, 4]`
+# Kind: refusal, everyday
+# Upstream: none found
+
+import pickle
+
+import numpy as np
+import tensorstore as ts
+
+t = ts.downsample(ts.array(np.ones((1, 4))), [1, 2], "mean")
+assert pickle.loads(pickle.dumps(t)).read().result().tolist() == [[1, 1]]
