@@ -96,7 +96,7 @@ class Window(NamedTuple):
 
     kept: list[range]
     picked: list[int]
-    index: dict[str, Any] | None
+    item: dict[str, Any] | None
     dim: int
 
 
@@ -426,30 +426,30 @@ class Adapter:
 
     def pick(self, t: Tensor, items: tuple[Any, ...]) -> Tensor:
         window = window_of(t, items)
-        assert window.index is not None
+        assert window.item is not None
         table, order = self._table(t, window)
-        entries = window.index["indices"]
+        entries = window.item["indices"]
         # get_rows takes only i32, and dense rows as a precondition.
         host = np.broadcast_to(entries, [*table.shape[:2], len(entries)])
-        index = self._index(host, "i32", window.index["layout"])
+        index = self._index(host, "i32", window.item["layout"])
         rows = self._rows(self._dense_rows(table), index)
         return self.reshape(self._moved(rows, 4, [*map(order.index, range(4))]), window.picked)
 
     def put(self, t: Tensor, items: tuple[Any, ...], source: Tensor) -> None:
         window = window_of(t, items)
-        if window.index is None:
+        if window.item is None:
             self.assign(self._view(t, window.kept), self._stretched(source, window.picked))
             return
         self._only("set_rows", FLOATS)
         table, order = self._table(t, window)
         if not self._has_dense_rows(table):
             raise Unsupported("ggml_set_rows writes only dense rows")
-        ne, entries = [len(one) for one in window.kept], window.index["indices"]
+        ne, entries = [len(one) for one in window.kept], window.item["indices"]
         ne[window.dim] = len(entries)
         rows = self._moved(self.reshape(self._stretched(source, window.picked), ne[::-1]), 4, order)
         if self.dtype != "f32":
             rows = self._run(4, "cast", rows, TYPES["f32"][0])
-        index = self._index(np.array([entries]), window.index["dtype"], window.index["layout"])
+        index = self._index(np.array([entries]), window.item["dtype"], window.item["layout"])
         self._run(
             4, "set_rows", table, rows if self._has_dense_rows(rows) else self.clone(rows), index
         )
@@ -458,7 +458,7 @@ class Adapter:
         self._only("set", "f32 i32")
         window, t = window_of(t, items), self._dense(t)
         nb, offset = strides_of(t, window.kept)
-        if window.index is not None or (len(window.kept[0]) > 1 and nb[0] != t.nb[0]):
+        if window.item is not None or (len(window.kept[0]) > 1 and nb[0] != t.nb[0]):
             raise Unsupported("ggml_set takes no index, and cannot stride the last axis")
         shape = [len(one) for one in reversed(window.kept)]
         block = self._stretched(source, window.picked)
@@ -471,7 +471,7 @@ class Adapter:
             return self._run(t.rank, "tri", self._dense(t), TRIANGLES[upper, diagonal])
         if upper or diagonal < 0:
             raise Unsupported("ggml_tri takes squares, and diag_mask_zero keeps a lower triangle")
-        return self._run(t.rank, "diag_mask_zero", self._dense(t), diagonal)
+        return self._run(t.rank, "diag_mask_zero", self._dense_rows(self._dense(t)), diagonal)
 
     def _through_a_backend(self, t: Tensor) -> Tensor:
         """Only a tensor in a backend's buffer has `get` and `set`, and the arena is not one."""
