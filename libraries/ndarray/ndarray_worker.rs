@@ -2,28 +2,32 @@
 //!
 //! An `ArcArray` is an owned view: it keeps its strides and shares its cells until a write.
 
-use std::{io, marker::PhantomData};
+use std::{io, iter::zip, marker::PhantomData};
 
 use bytemuck::Pod;
 use ndarray::{
-    ArcArray, ArrayViewD, Axis, IxDyn, LinalgScalar, ShapeBuilder, Slice, SliceInfoElem,
+    ArcArray, ArrayViewD, Axis, IxDyn, LinalgScalar, ShapeBuilder, Slice, SliceInfoElem, Zip,
 };
 use serde_json::json;
 use tensorlaws_worker::{
-    Item, Library, Operation, Options, Outcome, Program, Range, Rejection, Tensors, Worker,
-    all_unsigned, program_on, serve, unsigned, unsupported,
+    Extension, Item, Library, Operation, Options, Outcome, PickItem, Program, Range, Rejection,
+    Tensors, Worker, all_unsigned, program_on, serve_with_destinations, unsigned, unsupported,
 };
 
 type Array<T> = ArcArray<T, IxDyn>;
 
 fn main() -> io::Result<()> {
-    serve(&Worker {
+    let worker = Worker {
         operations: "from_values filled read write assign clone pointwise reshape broadcast_to \
                      permute transpose slice select squeeze unsqueeze flip index_select \
-                     subscript replace split concat stack",
+                     subscript replace split concat stack put triangle exchange",
         profile: json!({
             "dtypes": ["f32", "f64", "i64", "u8"],
-            "options": {"order": ["C", "F"], "permute": ["by_value", "in_place"]},
+            "options": {
+                "order": ["C", "F"],
+                "permute": ["by_value", "in_place"],
+                "exchange": ["standard_layout", "raw_vec"],
+            },
             "inferred_extent": false,
             "negative_indices": false,
         }),
@@ -34,13 +38,15 @@ fn main() -> io::Result<()> {
             "u8" => begin::<u8>(options),
             _ => unreachable!("{dtype} is not in the profile"),
         },
-    })
+    };
+    serve_with_destinations(&worker, "clone pointwise broadcast_to")
 }
 
 fn begin<T: Pod + LinalgScalar>(options: &Options) -> Box<dyn Program> {
     program_on(Ndarray::<T> {
         column_major: options["order"] == "F",
         permutes_in_place: options["permute"] == "in_place",
+        exchanges_raw_vec: options.get("exchange").is_some_and(|route| route == "raw_vec"),
         cell: PhantomData,
     })
 }
@@ -49,6 +55,7 @@ struct Ndarray<T> {
     column_major: bool,
     /// `permute_axes` and `permuted_axes` share no code, so each is checked.
     permutes_in_place: bool,
+    exchanges_raw_vec: bool,
     cell: PhantomData<T>,
 }
 
@@ -183,6 +190,86 @@ impl<T: Pod + LinalgScalar> Library for Ndarray<T> {
             _ => unsupported("ndarray has no such operation")?,
         })
     }
+
+    fn apply_extension(
+        &self,
+        input: &Array<T>,
+        extension: Extension,
+        _: &Tensors<Array<T>>,
+    ) -> Outcome<Array<T>> {
+        Ok(match extension {
+            Extension::Triangle { .. } if input.ndim() < 2 => {
+                unsupported("a scalar is its own triangle")?
+            }
+            // See the finding `triangle-of-nothing-hangs`.
+            Extension::Triangle { .. } if input.is_empty() && is_vast(input.shape()) => {
+                unsupported("a triangle visits each row of an empty array")?
+            }
+            Extension::Triangle { upper: true, diagonal } => input.triu(diagonal as isize).into(),
+            Extension::Triangle { upper: false, diagonal } => input.tril(diagonal as isize).into(),
+            Extension::Exchange if self.exchanges_raw_vec => through_raw_vec(input)?,
+            Extension::Exchange => {
+                let standard = input.as_standard_layout();
+                let cells = standard.as_slice().expect("a standard layout is a slice");
+                Array::from_shape_vec(input.raw_dim(), cells.to_vec())?
+            }
+            _ => unsupported("ndarray has no such operation")?,
+        })
+    }
+
+    fn put(&self, target: &mut Array<T>, items: &[PickItem], source: &Array<T>) -> Outcome<()> {
+        let items = items.iter().map(basic_item).collect::<Outcome<Vec<_>>>()?;
+        let place = slice_info(&items, target.shape())?;
+        let mut place = target.slice_mut(&*place);
+        skip_many_empty_rows(place.shape(), place.shape())?;
+        place.assign(source);
+        Ok(())
+    }
+
+    fn apply_into(
+        &self,
+        input: &Array<T>,
+        operation: Operation,
+        _: &Tensors<Array<T>>,
+        out: &mut Array<T>,
+    ) -> Outcome<()> {
+        skip_many_empty_rows(out.shape(), out.shape())?;
+        match operation {
+            Operation::Clone => input.assign_to(out),
+            Operation::Pointwise => Zip::from(input).map_assign_into(out, |&cell| cell * T::one()),
+            Operation::BroadcastTo { .. } => out.assign(input),
+            _ => unsupported("ndarray has no such destination")?,
+        }
+        Ok(())
+    }
+}
+
+/// The whole allocation goes out, with the strides and the offset that find the cells in it.
+fn through_raw_vec<T: Clone>(array: &Array<T>) -> Outcome<Array<T>> {
+    let owned = array.clone().into_owned();
+    let (dims, strides) = (owned.raw_dim(), owned.strides().to_vec());
+    let (mut cells, first) = owned.into_raw_vec_and_offset();
+    let Some(first) = first else { return Ok(Array::from_shape_vec(dims, Vec::new())?) };
+    // On the way in, the vector starts at the lowest address, and a negative stride is wrapped.
+    let before_first = zip(array.shape(), &strides)
+        .map(|(extent, &stride)| (extent - 1) * stride.min(0).unsigned_abs());
+    cells.drain(..first - before_first.sum::<usize>());
+    let strides = Vec::from_iter(strides.iter().map(|&stride| stride as usize));
+    Ok(Array::from_shape_vec(dims.strides(IxDyn(&strides)), cells)?)
+}
+
+fn basic_item(item: &PickItem) -> Outcome<Item> {
+    Ok(match *item {
+        PickItem::NewAxis => Item::NewAxis,
+        PickItem::Ellipsis => Item::Ellipsis,
+        PickItem::Integer(index) => Item::Index(index),
+        PickItem::Range(range) => Item::Range(range),
+        _ => unsupported("s![] has no index or mask")?,
+    })
+}
+
+fn is_vast(dims: &[usize]) -> bool {
+    dims.iter().filter(|&&extent| extent > 0).product::<usize>() > 1 << 24
 }
 
 /// See the finding `assign-of-nothing-hangs`.
@@ -219,19 +306,25 @@ fn slice(Range { start, stop, step }: Range, extent: usize) -> Slice {
 /// What `s![...]` would build. It needs an entry for every axis, so those left out are spelt out.
 fn slice_info(items: &[Item], dims: &[usize]) -> Outcome<Vec<SliceInfoElem>> {
     let mut extents = dims.iter().copied();
+    let taken = items.iter().filter(|item| matches!(item, Item::Index(_) | Item::Range(_)));
+    let mut spare = dims.len().checked_sub(taken.count());
     let mut info = Vec::new();
     for item in items {
-        info.push(match *item {
+        let entry = match *item {
             Item::NewAxis => SliceInfoElem::NewAxis,
             Item::Index(index) => {
                 extents.next();
                 SliceInfoElem::Index(index as isize)
             }
             Item::Range(range) => slice(range, extents.next().unwrap_or(0)).into(),
-            Item::Ellipsis | Item::List(_) | Item::Mask(_) => {
-                unsupported("s![] has no ellipsis, list or mask")?
+            Item::Ellipsis => {
+                let spare = spare.take().ok_or(Rejection::Unsupported("s![] has no ellipsis"))?;
+                info.extend(extents.by_ref().take(spare).map(|_| SliceInfoElem::from(..)));
+                continue;
             }
-        });
+            Item::List(_) | Item::Mask(_) => unsupported("s![] has no list or mask")?,
+        };
+        info.push(entry);
     }
     info.extend(extents.map(|_| SliceInfoElem::from(..)));
     Ok(info)

@@ -4,7 +4,16 @@ import "@tensorflow/tfjs-backend-cpu";
 import * as tf from "@tensorflow/tfjs-core";
 
 import { serve, Unsupported } from "tensorlaws-worker";
-import type { Bytes, Item, Operations, Range, Selection } from "tensorlaws-worker";
+import type {
+  Bytes,
+  IndexTensor,
+  Item,
+  MaskTensor,
+  Operations,
+  PickItem,
+  Range,
+  Selection,
+} from "tensorlaws-worker";
 
 const elementTypes = {
   f32: { dtype: "float32", Cells: Float32Array },
@@ -16,6 +25,7 @@ const elementTypes = {
 type ElementName = keyof typeof elementTypes;
 
 let element: (typeof elementTypes)[ElementName] = elementTypes.f32;
+let options: Record<string, string> = {};
 
 const wholeAxis: Range = { start: null, stop: null, step: 1 };
 
@@ -107,19 +117,100 @@ function stridedSlice(tensor: tf.Tensor, items: Item[]): tf.Tensor {
   );
 }
 
+/** The axis of `sliced`, from `stridedSlice`, that `items[position]` has left whole. */
+function axisOf(sliced: tf.Tensor, items: Item[], position: number): number {
+  // An integer leaves no axis. An ellipsis leaves any number, so past one we count from the end.
+  const axesOf = (some: Item[]) => some.filter((item) => typeof item !== "number").length;
+  const before = items.slice(0, position);
+  return before.includes("...") ? sliced.rank - axesOf(items.slice(position)) : axesOf(before);
+}
+
 async function subscript(tensor: tf.Tensor, items: Item[]): Promise<tf.Tensor> {
   const sliced = stridedSlice(tensor, items);
   const selection = items.find(isSelection);
   if (selection === undefined) return sliced;
 
-  // An integer leaves no axis. An ellipsis leaves any number, so past one we count from the end.
-  const kept = items.filter((item) => typeof item !== "number");
-  const position = kept.indexOf(selection);
-  const afterEllipsis = kept.slice(0, position).includes("...");
-  const axis = afterEllipsis ? sliced.rank - (kept.length - position) : position;
+  const axis = axisOf(sliced, items, items.indexOf(selection));
   return "mask" in selection
     ? tf.booleanMaskAsync(sliced, tf.tensor1d(selection.mask, "bool"), axis)
     : tf.gather(sliced, tf.tensor1d(selection.indices, "int32"), axis);
+}
+
+const isTensor = (item: PickItem): item is IndexTensor | MaskTensor =>
+  typeof item === "object" && "dims" in item;
+const isIndex = (item: PickItem): item is IndexTensor => isTensor(item) && "indices" in item;
+const isWhole = (item: Item) =>
+  item === "..." || (isRange(item) && item.start === null && item.stop === null && item.step === 1);
+
+const tensorOf = (item: IndexTensor | MaskTensor) =>
+  isIndex(item)
+    ? tf.tensor(Int32Array.from(item.indices), item.dims)
+    : tf.tensor(Uint8Array.from(item.mask, Number), item.dims, "bool");
+
+/** A whole range for each axis that an index or a mask takes. */
+function basicItems(items: PickItem[]): Item[] {
+  return items.flatMap((item): Item[] => {
+    if (!isTensor(item)) return [item];
+    return isIndex(item) ? [wholeAxis] : item.dims.map(() => wholeAxis);
+  });
+}
+
+/** The indices, broadcast together, as the coordinates that `gatherND` takes. */
+function stacked(indices: IndexTensor[]): tf.Tensor {
+  const dims = indices
+    .map((index) => index.dims)
+    .reduce(tf.broadcast_util.assertAndGetBroadcastShape);
+  const zeros = tf.zeros(dims, "int32");
+  return tf.stack(
+    indices.map((index) => tf.add(tensorOf(index), zeros)),
+    dims.length,
+  );
+}
+
+async function pick(tensor: tf.Tensor, items: PickItem[]): Promise<tf.Tensor> {
+  const basic = basicItems(items);
+  const sliced = basic.every(isWhole) ? tensor : stridedSlice(tensor, basic);
+  const position = items.findIndex(isTensor);
+  const axis = axisOf(sliced, basic, position);
+  const tensors = items.filter(isTensor);
+  const first = entryAt(tensors, 0);
+  if (tensors.length === 1) {
+    return isIndex(first)
+      ? tf.gather(sliced, tensorOf(first), axis)
+      : tf.booleanMaskAsync(sliced, tensorOf(first), axis);
+  }
+  const together = items.slice(position, position + tensors.length);
+  if (axis > 0 || !together.every(isIndex))
+    throw new Unsupported("gatherND takes indices for the leading axes");
+  if (element.dtype === "complex64") throw new Unsupported("a TensorBuffer is never complex");
+  if (sliced.size === 0) throw new Unsupported("gatherND takes no empty input");
+  return tf.gatherND(sliced, stacked(together));
+}
+
+function triangle(tensor: tf.Tensor, upper: boolean, diagonal: number): tf.Tensor {
+  const width = upper ? 0 - diagonal : diagonal;
+  if (width < 0) throw new Unsupported("a band holds the main diagonal");
+  // See the finding `band-of-nothing-is-refused`.
+  if (
+    tensor.size === 0 &&
+    tensor.shape.reduce((count, extent) => count * (extent || 1), 1) > 2 ** 20
+  )
+    throw new Unsupported("bandPart spends memory on each extent, even with no cells");
+  // As a number it may not pass the extent. As a tensor it may.
+  const fits = width <= entryAt(tensor.shape, upper ? -2 : -1);
+  const band = fits ? width : tf.scalar(width, "int32");
+  return upper ? tf.linalg.bandPart(tensor, band, -1) : tf.linalg.bandPart(tensor, -1, band);
+}
+
+async function exchange(tensor: tf.Tensor): Promise<tf.Tensor> {
+  if (options.exchange === "weights") {
+    const { data, specs } = await tf.io.encodeWeights({ tensor });
+    return entryAt(Object.values(tf.io.decodeWeights(data, specs)), 0);
+  }
+  if (element.dtype === "complex64") throw new Unsupported("only weights come back as complex");
+  if (options.exchange === "array")
+    return tf.tensor(await tensor.array(), tensor.shape, tensor.dtype);
+  return (await tensor.buffer()).toTensor();
 }
 
 const operations: Operations<tf.Tensor> = {
@@ -135,6 +226,9 @@ const operations: Operations<tf.Tensor> = {
   flip: ({ input, axis }) => tf.reverse(input, axis),
   index_select: ({ input, axis, indices }) => tf.gather(input, tf.tensor1d(indices, "int32"), axis),
   subscript: ({ input, items }) => subscript(input, items),
+  pick: ({ input, items }) => pick(input, items),
+  triangle: ({ input, upper, diagonal }) => triangle(input, upper, diagonal),
+  exchange: ({ input }) => exchange(input),
   split: ({ input, axis, sizes, piece }) => entryAt(tf.split(input, sizes, axis), piece),
   concat: ({ input, others, axis }) => tf.concat([input, ...others], axis),
   stack: ({ input, others, axis }) => tf.stack([input, ...others], axis),
@@ -190,6 +284,8 @@ tf.engine().startScope();
 await serve<tf.Tensor>({
   profile: {
     dtypes: Object.keys(elementTypes),
+    index_dtypes: ["i32"],
+    options: { exchange: ["buffer", "array", "weights"] },
     min_argument: -(2 ** 31 - 1),
     max_argument: 2 ** 31 - 1,
     // It checks few arguments: it takes a repeated axis in a transpose, for one.
@@ -199,11 +295,12 @@ await serve<tf.Tensor>({
     nans: false,
   },
   operations,
-  begin(dtype) {
+  begin(dtype, chosen) {
     // A scope owns every tensor made in it, so this frees the indices and unused pieces too.
     tf.engine().endScope();
     tf.engine().startScope();
     element = elementTypes[dtype as ElementName];
+    options = chosen;
   },
   dims: checkedDims,
   values: (tensor) => tensor.dataSync(),
