@@ -1,6 +1,6 @@
 # Library: ONNX Runtime 1.32.0
 # Request: `Transpose`, `Pad` with `axes = [2, 1, 0]`, and `Transpose` of the shape [2, 2, 2]
-# Gives: the wrong axis padded, only when optimised; with fewer axes than the rank, an error from a `Gather`
+# Gives: the wrong axis padded, only when optimised; with fewer axes than the rank, an error
 # Right: the shape [3, 2, 2]
 # Kind: silent, everyday
 # Upstream: none found
