@@ -320,7 +320,8 @@ class Adapter:
             raise Unsupported(STRAY_INDEX)
         return indices
 
-    def _key(self, t: Tensor, items: Items) -> Items:
+    def _inside(self, t: Tensor, items: Items) -> Items:
+        """What to index with, unless an index that is out of range would reach a GPU."""
         if self.skips_stray_indices and has_stray_index(t, items):
             raise Unsupported(STRAY_INDEX)
         return tuple(self._item(item) if isinstance(item, dict) else item for item in items)
@@ -365,18 +366,18 @@ class Adapter:
         return torch.scatter(t, axis, index, source, out=self._out(out))
 
     def subscript(self, t: Tensor, items: Items) -> Tensor:
-        return t[self._key(t, items)]
+        return t[self._inside(t, items)]
 
     def replace(self, t: Tensor, items: Items, source: Tensor) -> Tensor:
         result = t.clone()
-        result[self._key(t, items)] = source
+        result[self._inside(t, items)] = source
         return result
 
     def pick(self, t: Tensor, items: Items) -> Tensor:
-        return t[self._key(t, items)]
+        return t[self._inside(t, items)]
 
     def put(self, t: Tensor, items: Items, source: Tensor) -> None:
-        key = self._key(t, items)
+        key = self._inside(t, items)
         # By design, the kernel checks each index as it writes, and undoes nothing. So only the
         # refusal is judged, and not the cells that it leaves.
         if self.puts_strays_in_a_copy and has_stray_index(t, items):
@@ -397,7 +398,7 @@ class Adapter:
         items = tuple(as_index(item) if isinstance(item, int) else item for item in items)
         if any(isinstance(item, slice) and not is_whole(item) for item in items) or not items:
             raise Unsupported("no function copies with a slice beside other items, or with no item")
-        key = self._key(t, items)
+        key = self._inside(t, items)
         if is_lone and self._option("put_copy_by") == "special":
             special = self._by_mask if "mask" in items[axis] else self._by_index
             if (result := special(t, axis, items[axis], key[axis], source)) is not None:
