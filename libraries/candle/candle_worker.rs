@@ -1,38 +1,55 @@
 //! The worker for candle, on the CPU.
 
-use std::{io, iter::zip, marker::PhantomData, ops::Bound};
+use std::{io, iter::zip, marker::PhantomData, ops::Bound, path::Path};
 
 use bytemuck::Pod;
-use candle_core::{Device::Cpu, IndexOp, Tensor, TensorIndexer, WithDType};
+use candle_core::{DType, Device::Cpu, IndexOp, Tensor, TensorIndexer, WithDType, safetensors};
 use serde_json::json;
 use tensorlaws_worker::{
-    Item, Library, Operation, Outcome, PadMode, Range, Tensors, Worker, all_unsigned, program_on,
-    serve, unsigned, unsupported,
+    Extension, Item, Library, Operation, Options, Outcome, PadMode, Program, Range, Tensors,
+    Worker, all_unsigned, program_on, serve, unsigned, unsupported,
 };
 
 fn main() -> io::Result<()> {
     serve(&Worker {
         operations: "from_values filled read write assign clone pointwise reshape broadcast_to \
                      permute transpose narrow select squeeze unsqueeze flip index_select gather \
-                     scatter subscript replace concat stack pad tile roll where",
+                     scatter subscript replace concat stack pad tile roll where exchange",
         profile: json!({
             "dtypes": ["f32", "f64", "i64", "u8"],
+            "options": {
+                "exchange": ["bytes", "safetensors", "npy", "npz"],
+                "index_dtype": ["i64", "u32", "u8"],
+            },
             "negative_positions": false,
             "negative_steps": false,
             // `flip` and `index_select` spend time and memory on each extent, even with no cells.
             "huge_empty_shapes": false,
         }),
-        begin: |dtype, _| match dtype {
-            "f32" => program_on(Candle::<f32>(PhantomData)),
-            "f64" => program_on(Candle::<f64>(PhantomData)),
-            "i64" => program_on(Candle::<i64>(PhantomData)),
-            "u8" => program_on(Candle::<u8>(PhantomData)),
+        begin: |dtype, options| match dtype {
+            "f32" => begin::<f32>(options),
+            "f64" => begin::<f64>(options),
+            "i64" => begin::<i64>(options),
+            "u8" => begin::<u8>(options),
             _ => unreachable!("{dtype} is not in the profile"),
         },
     })
 }
 
-struct Candle<T>(PhantomData<T>);
+fn begin<T: Pod + WithDType>(options: &Options) -> Box<dyn Program> {
+    let option = |name, plainest| options.get(name).map_or(plainest, String::as_str);
+    program_on(Candle::<T> {
+        route: option("exchange", "bytes").into(),
+        index_type: option("index_dtype", "i64").parse().expect("the profile lists candle's names"),
+        cell: PhantomData,
+    })
+}
+
+struct Candle<T> {
+    route: String,
+    index_type: DType,
+    cell: PhantomData<T>,
+}
 
 impl<T: Pod + WithDType> Library for Candle<T> {
     type Cell = T;
@@ -110,16 +127,17 @@ impl<T: Pod + WithDType> Library for Candle<T> {
             Operation::Unsqueeze { axis } => input.unsqueeze(unsigned(axis)?)?,
             Operation::Flip { axis } => input.flip(&[unsigned(axis)?])?,
             Operation::IndexSelect { axis, indices } => {
-                let indices = index_tensor(&indices, &[indices.len()])?;
+                let indices = index_tensor(&indices, &[indices.len()], self.index_type)?;
                 contiguous(input)?.index_select(&indices, unsigned(axis)?)?
             }
             Operation::Gather { axis, dims, indices } => {
-                let indices = index_tensor(&indices, &all_unsigned(&dims)?)?;
+                let indices = index_tensor(&indices, &all_unsigned(&dims)?, self.index_type)?;
                 contiguous(input)?.gather(&indices, unsigned(axis)?)?
             }
             Operation::Scatter { axis, indices, from } => {
                 let source = contiguous(&tensors[&from])?;
-                input.scatter(&index_tensor(&indices, source.dims())?, source, unsigned(axis)?)?
+                let indices = index_tensor(&indices, source.dims(), self.index_type)?;
+                input.scatter(&indices, source, unsigned(axis)?)?
             }
             Operation::Subscript { items } => subscript(input, &items)?,
             Operation::Replace { from, .. } if tensors[&from].elem_count() == 0 => {
@@ -169,6 +187,41 @@ impl<T: Pod + WithDType> Library for Candle<T> {
             _ => unsupported("candle has no such operation")?,
         })
     }
+
+    fn apply_extension(
+        &self,
+        input: &Tensor,
+        extension: Extension,
+        _: &Tensors<Tensor>,
+    ) -> Outcome<Tensor> {
+        let Extension::Exchange = extension else {
+            return unsupported("candle has no such operation");
+        };
+        Ok(match self.route.as_str() {
+            "safetensors" => through_file(|path| {
+                input.save_safetensors("t", path)?;
+                Ok(safetensors::load(path, &Cpu)?["t"].clone())
+            })?,
+            "npy" => through_file(|path| {
+                input.write_npy(path)?;
+                Tensor::read_npy(path)
+            })?,
+            "npz" => through_file(|path| {
+                Tensor::write_npz(&[("t", input)], path)?;
+                Ok(Tensor::read_npz_by_name(path, &["t"])?.remove(0))
+            })?,
+            _ => {
+                let mut bytes = Vec::new();
+                input.write_bytes(&mut bytes)?;
+                Tensor::from_raw_buffer(&bytes, input.dtype(), input.dims(), &Cpu)?
+            }
+        })
+    }
+}
+
+fn through_file(trip: impl FnOnce(&Path) -> candle_core::Result<Tensor>) -> Outcome<Tensor> {
+    let file = tempfile::NamedTempFile::new()?;
+    Ok(trip(file.path())?)
 }
 
 /// Some kernels say that they need this, in an error of its own.
@@ -193,11 +246,18 @@ fn view_of_cell(tensor: &Tensor, at: &[i64]) -> Outcome<Tensor> {
     at.iter().try_fold(tensor.clone(), |view, &position| Ok(view.i(unsigned(position)?)?))
 }
 
-fn index_tensor(indices: &[i64], dims: &[usize]) -> Outcome<Tensor> {
+/// It has the type `wanted`, if that holds each entry below its largest value.
+fn index_tensor(indices: &[i64], dims: &[usize], wanted: DType) -> Outcome<Tensor> {
     if indices.contains(&i64::MAX) {
         return unsupported("the largest index stands for no cell");
     }
-    Ok(Tensor::new(indices, &Cpu)?.reshape(dims)?)
+    let all_below = |largest: i64| indices.iter().all(|index| (0..largest).contains(index));
+    let dtype = match wanted {
+        DType::U8 if all_below(u8::MAX.into()) => wanted,
+        DType::U32 if all_below(u32::MAX.into()) => wanted,
+        _ => DType::I64,
+    };
+    Ok(Tensor::new(indices, &Cpu)?.to_dtype(dtype)?.reshape(dims)?)
 }
 
 /// An inferred extent is a `()` in a tuple, so each place for it is another type.
@@ -228,7 +288,9 @@ fn subscript(tensor: &Tensor, items: &[Item]) -> Outcome<Tensor> {
 fn indexer(item: &Item, extent: usize) -> Outcome<TensorIndexer> {
     Ok(match item {
         Item::Index(index) => unsigned(*index)?.into(),
-        Item::List(indices) => TensorIndexer::IndexSelect(index_tensor(indices, &[indices.len()])?),
+        Item::List(indices) => {
+            TensorIndexer::IndexSelect(index_tensor(indices, &[indices.len()], DType::I64)?)
+        }
         Item::Range(range) => {
             let (start, stop) = bounds(*range, extent)?;
             TensorIndexer::Narrow(start, stop)

@@ -4,20 +4,28 @@
 #if __has_include(<xtensor/containers/xarray.hpp>)
 #include <xtensor/containers/xadapt.hpp>
 #include <xtensor/containers/xarray.hpp>
+#include <xtensor/core/xnoalias.hpp>
+#include <xtensor/io/xnpy.hpp>
 #include <xtensor/misc/xmanipulation.hpp>
 #include <xtensor/misc/xpad.hpp>
 #include <xtensor/views/xbroadcast.hpp>
 #include <xtensor/views/xdynamic_view.hpp>
+#include <xtensor/views/xindex_view.hpp>
 #include <xtensor/views/xstrided_view.hpp>
 #else
 #include <xtensor/xadapt.hpp>
 #include <xtensor/xarray.hpp>
 #include <xtensor/xbroadcast.hpp>
 #include <xtensor/xdynamic_view.hpp>
+#include <xtensor/xindex_view.hpp>
 #include <xtensor/xmanipulation.hpp>
+#include <xtensor/xnoalias.hpp>
+#include <xtensor/xnpy.hpp>
 #include <xtensor/xpad.hpp>
 #include <xtensor/xstrided_view.hpp>
 #endif
+
+#include <sstream>
 
 #include <tensorlaws/gtest.hpp>
 
@@ -32,11 +40,17 @@ class Xtensor {
   using Tensor = xt::xarray<float>;
   using List = std::span<const Int>;
   using Items = std::span<const tensorlaws::SubscriptItem>;
+  using PickItems = std::span<const tensorlaws::PickItem>;
   using Tensors = std::span<Tensor* const>;
 
   static tensorlaws::Profile profile() {
     return {.aliasing = tensorlaws::Aliasing::all(tensorlaws::Alias::never)};
   }
+
+  static std::vector<tensorlaws::Option> options() {
+    return {{"exchange", {"adapt", "adapt_column_major", "npy", "npy_column_major"}}};
+  }
+  void begin(const tensorlaws::Choices& choices) { route_ = choices.text("exchange"); }
 
   Tensor from_values(List dims, std::span<const float> values) {
     Tensor t = xt::adapt(std::vector(values.begin(), values.end()));
@@ -104,9 +118,7 @@ class Xtensor {
   Tensor subscript(Tensor& t, Items items) { return xt::dynamic_view(t, slices_of(t, items)); }
 
   Tensor replace(Tensor t, Items items, Tensor& source) {
-    stays_in_its_buffer(std::ranges::none_of(items, [](const auto& one) {
-      return std::holds_alternative<Int>(one) && std::get<Int>(one) < 0;
-    }));
+    stays_in_its_buffer(std::ranges::none_of(items, is_negative<tensorlaws::SubscriptItem>));
     auto place = xt::dynamic_view(t, slices_of(t, items));
     if (!std::ranges::equal(place.shape(), source.shape()))
       throw Unsupported{"an assignment broadcasts"};
@@ -195,7 +207,45 @@ class Xtensor {
 
   Tensor pointwise(Tensor& t) { return t * 1.f; }
 
+  void put(Tensor& t, PickItems items, Tensor& source) {
+    stays_in_its_buffer(std::ranges::none_of(items, is_negative<tensorlaws::PickItem>));
+    with_view(t, items, [&](auto view) {
+      // A range that ends before it starts gets a huge extent.
+      stays_in_its_buffer(std::ranges::none_of(
+          view.shape(), [](std::size_t extent) { return extent > INT64_MAX; }));
+      if (source.dimension() == 0) {
+        view = source();
+      } else {
+        xt::noalias(view) = source;
+      }
+    });
+  }
+
+  Tensor triangle(Tensor& t, bool upper, Int diagonal) {
+    precondition(t.dimension() >= 2 && std::in_range<int>(diagonal));
+    if (upper) return xt::triu(t, static_cast<int>(diagonal));
+    return xt::tril(t, static_cast<int>(diagonal));
+  }
+
+  Tensor exchange(Tensor& t) {
+    if (!route_.ends_with("column_major")) return exchanged(t);
+    return exchanged(xt::xarray<float, xt::layout_type::column_major>(t));
+  }
+
+  void permute_into(Tensor& t, List axes, Tensor& out) {
+    xt::noalias(out) = xt::transpose(t, sizes(axes));
+  }
+  void broadcast_to_into(Tensor& t, List dims, Tensor& out) {
+    xt::noalias(out) = xt::broadcast(t, sizes(dims));
+  }
+  void subscript_into(Tensor& t, Items items, Tensor& out) {
+    xt::noalias(out) = xt::dynamic_view(t, slices_of(t, items));
+  }
+  void pointwise_into(Tensor& t, Tensor& out) { xt::noalias(out) = t * 1.f; }
+
  private:
+  std::string route_;
+
   /// A longer loop would cost a deadline each time: see libraries/xtensor/known.
   static constexpr Int most_turns = 1 << 20;
 
@@ -234,6 +284,80 @@ class Xtensor {
     if (start) return xt::range(*start, _, step);
     if (stop) return xt::range(_, *stop, step);
     return xt::range(_, _, step);
+  }
+
+  template <class Item>
+  static bool is_negative(const Item& one) {
+    return std::holds_alternative<Int>(one) && std::get<Int>(one) < 0;
+  }
+
+  template <class Array>
+  Tensor exchanged(const Array& array) const {
+    if (route_.starts_with("adapt")) {
+      return xt::adapt(array.data(), array.size(), xt::no_ownership(), array.shape(),
+                       array.strides());
+    }
+    std::istringstream file(xt::dump_npy(array));
+    return xt::load_npy<float>(file);
+  }
+
+  /// Each form of items that xtensor takes has a view of its own type.
+  static void with_view(Tensor& t, PickItems items, auto use) {
+    const auto* mask = items.size() == 1 ? std::get_if<item::MaskTensor>(items.data()) : nullptr;
+    if (mask && mask->dims.size() == t.dimension()) {
+      precondition(std::ranges::equal(sizes(mask->dims), t.shape()) &&
+                   mask->mask.size() == t.size());
+      xt::xarray<bool> chosen(t.shape());
+      std::ranges::copy(mask->mask, chosen.data());
+      use(xt::filter(t, chosen));
+    } else if (!items.empty() && items.size() == t.dimension() &&
+               std::ranges::all_of(items, is_vector)) {
+      use(xt::index_view(t, coordinates_of(t, items)));
+    } else {
+      use(xt::dynamic_view(t, slices_of(t, as_subscript(items))));
+    }
+  }
+
+  static bool is_vector(const tensorlaws::PickItem& one) {
+    const auto* index = std::get_if<item::IndexTensor>(&one);
+    return index && index->dims == tensorlaws::Ints{std::ssize(index->indices)};
+  }
+
+  /// They are unsigned, and are not checked.
+  static std::vector<xt::xindex> coordinates_of(const Tensor& t, PickItems vectors) {
+    std::vector<xt::xindex> coordinates(std::get<item::IndexTensor>(vectors[0]).indices.size());
+    for (std::size_t axis = 0; axis < vectors.size(); ++axis) {
+      const auto& indices = std::get<item::IndexTensor>(vectors[axis]).indices;
+      if (indices.size() != coordinates.size()) throw Unsupported{"coordinates do not broadcast"};
+      const auto extent = static_cast<Int>(t.shape()[axis]);
+      for (std::size_t k = 0; k < indices.size(); ++k) {
+        precondition(indices[k] >= -extent && indices[k] < extent);
+        coordinates[k].push_back(indices[k] < 0 ? indices[k] + extent : indices[k]);
+      }
+    }
+    return coordinates;
+  }
+
+  static tensorlaws::Subscript as_subscript(PickItems items) {
+    if (std::ranges::count_if(items, is_vector) > 1)
+      throw Unsupported{"each `keep` has an axis of its own"};
+    tensorlaws::Subscript subscript;
+    for (const auto& one : items) {
+      if (is_vector(one)) {
+        subscript.emplace_back(item::List{std::get<item::IndexTensor>(one).indices});
+        continue;
+      }
+      std::visit(
+          [&]<class Item>(const Item& basic) {
+            if constexpr (std::is_convertible_v<Item, tensorlaws::SubscriptItem>) {
+              subscript.emplace_back(basic);
+            } else {
+              throw Unsupported{"a view takes no mask, and no index but a vector"};
+            }
+          },
+          one);
+    }
+    return subscript;
   }
 
   /// A view checks no index.
