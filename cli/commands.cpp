@@ -106,6 +106,8 @@ int export_command(const Options& options) {
   scope.setups = pinned(scope.setups, settings);
   bool any = false;
   for (const Law& law : chosen_laws(options)) {
+    // A reader that knows no `into` would take such a step for a plain one.
+    scope.destinations = law.is_about_destinations ? OpSet().set() : OpSet();
     const rc::Gen<Program> programs = law.programs(scope);
     for (Int index = 0; index < settings.cases; ++index) {
       try {

@@ -68,7 +68,8 @@ Law law_of(const Clause& clause) {
           programs,
           clause.is_for_compilers,
           clause.needs.operations,
-          clause.needs.invalid_requests};
+          clause.needs.invalid_requests,
+          clause.needs.destinations};
 }
 
 const Laws& all_laws() {

@@ -39,6 +39,9 @@ FAMILIES = [
     "repeat",
     "roll",
     "where",
+    "pick",
+    "put",
+    "triangle",
     "view",
     "program",
 ]
@@ -54,7 +57,8 @@ class Usage(ScratchTest):
     def test_every_family_is_listed_with_its_refusals(self):
         names = [line.split()[0] for line in self.tool("laws").splitlines()]
         self.assertEqual(
-            [name for name in names if "refusals" in name], [f"{f}.refusals" for f in FAMILIES]
+            [name for name in names if name.endswith(".refusals")],
+            [f"{f}.refusals" for f in FAMILIES],
         )
 
     def test_bad_usage_names_the_cause(self):
@@ -217,9 +221,16 @@ class OtherLanguages(ScratchTest):
             cases = self.tool(*run, "3")
             self.assertEqual(cases, self.tool(*run, "3"))
             self.assertNotEqual(cases, self.tool(*run, "4"))
-            count = len([json.loads(line) for line in cases.splitlines()])
-            replayed = self.tool("replay", "--subject", subject, "-", stdin=cases)
-            self.assertEqual(replayed, f"{count} passed, 0 failed, 0 skipped\n")
+            lines = cases.splitlines()
+            plain = [line for line in lines if '"into"' not in line]
+            self.assertEqual(
+                {json.loads(line)["law"] for line in set(lines) - set(plain)}
+                - {"destination.overlap"},
+                {"destination.cells"},
+            )
+            for name, sent in (("reference", lines), (subject, plain)):
+                replayed = self.tool("replay", "--subject", name, "-", stdin="\n".join(sent))
+                self.assertEqual(replayed, f"{len(sent)} passed, 0 failed, 0 skipped\n")
 
     def test_eval_gives_what_numpy_recorded(self):
         recorded = cases_in(ROOT / "properties/regressions/layout.jsonl")

@@ -12,8 +12,12 @@ namespace {
 /// So many cells hold one real axis of most kinds, or a square of them.
 constexpr Int one_real_axis = 10'000;
 
-/// A count of tokens: any, or at and beside the size of a block.
+/// The axes that a kernel only loops over. It picks its path by the others.
+constexpr std::string_view looped_axes = "bhgpo";
+
+/// A count of tokens: any, the patches of an image, or at and beside the size of a block.
 Int sequence_length(Dice& dice) {
+  if (dice.one_in(8)) return dice.pick({49, 49, 196, 576}) + dice.pick({0, 0, 1});
   if (dice.one_in(2)) return dice.log_between(5, 600);
   return dice.pick({16, 32, 64, 64, 128, 128, 256, 512}) + dice.pick({-1, 0, 0, 1, 1, 3});
 }
@@ -25,7 +29,7 @@ Int real_extent(Dice& dice, char letter) {
     case 's':  // a sequence
       return sequence_length(dice);
     case 'n':  // new tokens
-      return dice.one_in(4) ? dice.log_between(2, 32) : 1;
+      return dice.one_in(3) ? dice.log_between(2, 32) : 1;
     case 'h':  // attention heads
       return dice.pick({2, 4, 8, 8, 8, 12, 16, 32});
     case 'd':  // a head's size
@@ -37,9 +41,9 @@ Int real_extent(Dice& dice, char letter) {
     case 'p':  // pages, or experts
       return dice.pick({4, 8, 16, 32, 64});
     case 'm':  // a model's width
-      return dice.pick({128, 256, 384, 512, 768, 768, 768, 1024, 1024, 2048, 4096, 4096});
+      return dice.pick({32, 64, 128, 192, 256, 384, 512, 768, 768, 768, 1024, 1024, 2048, 4096});
     case 'v':  // a vocabulary, or classes
-      return dice.pick({256, 1000, 30'522, 32'000, 50'257, 65'536, 128'256, 151'936});
+      return dice.pick({256, 1000, 1025, 2050, 30'522, 32'000, 50'257, 65'536, 128'256, 151'936});
     case 'c':  // the channels of a feature map
       return dice.pick({3, 16, 32, 32, 64, 64, 96, 128, 256, 512});
     case 'y':  // its height
@@ -72,11 +76,18 @@ Int real_extent(Dice& dice, char letter) {
 
 ModelExtents::ModelExtents(Draw& draw, std::string_view largest) {
   const Int most = std::min(draw.room(), std::max<Int>(draw.cells(), 600));
-  // Of a few draws, one that fits as it is has every extent real.
-  for (int tries = 0; tries < (most > 20'000 ? 8 : 1); ++tries) {
+  // Of a few draws, one that fits has every extent real, or every one but the looped.
+  for (int tries = 0; tries < (draw.tiny() ? 1 : 6); ++tries) {
     seed_ = draw.bits();
     extents_.clear();
     if (cell_count(of(largest)) <= most) return;
+    const auto real = extents_;
+    for (auto& [letter, extent] : extents_) {
+      if (looped_axes.find(letter) != std::string_view::npos)
+        extent = std::min(extent, draw.between(1, 2));
+    }
+    if (cell_count(of(largest)) <= most) return;
+    extents_ = real;
   }
   std::vector<char> order(largest.begin(), largest.end());
   draw.shuffle(order);

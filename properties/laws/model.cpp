@@ -44,7 +44,8 @@ void append_to_a_cache(Model& m) {
 
 void write_to_a_cache(Model& m) {
   const Named cache = m.tensor("bhsd", "bshd");
-  const Int count = std::min(m.n['n'], m.n['s']);
+  // A token, or a chunk of a prompt.
+  const Int count = m.draw.one_in(2) ? 1 : m.draw.between(1, m.n['s']);
   const Int start = m.draw.position(m.n['s'] - count + 1);
   const PickItem places = m.draw.one_in(2) ? PickItem(Slice{start, start + count})
                                            : m.index({count}, m.n['s'], Use::write);
@@ -121,6 +122,11 @@ std::vector<Scene> attention() {
        [](Model& m) {
          m.reorder(m.tensor("bhsd", "bshd"), "bhsd", m.draw.one_in(2) ? "bhds" : "bshd");
        }},
+      {"bhsd", floats,
+       [](Model& m) {
+         const Named heads = m.tensor("bshd", "bhsd");
+         m.use(heads, op::Reshape{{m.n['b'], m.n['s'], m.n['h'] * m.n['d']}});
+       }},
       {"bs3hd", floats, [](Model& m) { m.reorder(m.tensor("bs3hd"), "bs3hd", "3bhsd"); }},
       // A beam search, and a window that slides.
       {"bhsd", caches, [](Model& m) { look_up(m, m.tensor("bhsd"), m.n.of("b")); }},
@@ -178,7 +184,11 @@ std::vector<Scene> embeddings() {
       // The last token, a class token, the halves of a gate, and tokens that go to an expert.
       {"bsm", floats,
        [](Model& m) { m.use(m.tensor("bsm", "sbm"), op::Select{1, m.draw.one_in(2) ? 0 : -1}); }},
-      {"bsv", floats, [](Model& m) { m.use(m.tensor("bsv"), op::Slice{1, -1}); }},
+      {"bsv", floats,
+       [](Model& m) {
+         const Named logits = m.tensor("bsv");
+         m.use(logits, m.draw.pick<Op>({op::Select{1, -1}, op::Slice{1, -1}, op::Slice{1, 0, -1}}));
+       }},
       {"bsm", floats,
        [](Model& m) {
          const Named first = m.tensor("bnm");

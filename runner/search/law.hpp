@@ -26,6 +26,7 @@ struct Law {
   /// The operations that it is about. With none, it is about all that it draws.
   OpSet operations = {};
   bool is_about_refusals = false;
+  bool is_about_destinations = false;
 };
 
 using Laws = std::vector<Law>;

@@ -38,3 +38,5 @@ class Examples(KernelTest):
         (report,) = self.pytest("test_kernels.py::test_cache_write", status=1, cases=150).values()
         shown = re.search("FAILED test_kernels[^`]*", (ROOT / "README.md").read_text())[0]
         self.assertIn(shown, report)
+        body = re.search("@tensorlaws.kernel[^`]*", (ROOT / "README.md").read_text())[0]
+        self.assertIn(body, Path("test_kernels.py").read_text())
