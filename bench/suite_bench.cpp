@@ -85,6 +85,16 @@ void report_growth_of_laws() {
     const Named input = input_of(s, draw, {count});
     s.apply(input, op::Scatter{0, draw.indices(count, count, Use::write), input.slot});
   });
+  report_growth_of_a_law("indices of a pick", 20'000, [](Script& s, Draw& draw, Int count) {
+    const item::IndexTensor rows{{count}, draw.indices(100, count, Use::read)};
+    const item::IndexTensor columns{{count}, draw.indices(7, count, Use::read)};
+    s.apply(input_of(s, draw, {100, 7}), op::Pick{{rows, columns}});
+  });
+  report_growth_of_a_law("indices of a put", 20'000, [](Script& s, Draw& draw, Int count) {
+    const Named target = input_of(s, draw, {2 * count});
+    const item::IndexTensor places{{count}, draw.indices(2 * count, count, Use::write)};
+    s.perform(target, op::Put{{places}, input_of(s, draw, {count}).slot});
+  });
   report_growth_of_a_law("inputs of a concat", 100, [](Script& s, Draw& draw, Int count) {
     Slots others;
     while (std::ssize(others) < count - 1) others.push_back(input_of(s, draw, {3, 4}).slot);
