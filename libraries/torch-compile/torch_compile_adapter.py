@@ -146,9 +146,10 @@ class Adapter(torch_adapter.Adapter):
         result = super().pick(t, items)
         # Dynamo cannot know how many cells a mask keeps, and would break at a step that asks.
         counts = [count_of(item) for item in items if isinstance(item, dict) and item["dims"]]
+        count = max(counts) if all(counts) else 0
         for extent in result.shape:
             if guard_or_true(extent > 0) and not guard_or_false(extent > 0):
-                torch._check(extent == (max(counts) if all(counts) else 0))
+                torch._check(extent == count)  # type: ignore[no-untyped-call]
         return result
 
     def exchange(self, t: Tensor) -> Tensor:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from torch.utils.dlpack import from_dlpack
 
 from tensorlaws import Unsupported, numpy_cells
 
@@ -160,7 +161,7 @@ def through_numpy(t: Tensor, route: str, layout: str) -> Tensor:
         loaded: Tensor = safetensors.torch.load(safetensors.numpy.save({"t": host}))["t"]
         return loaded
     try:
-        return torch.from_dlpack(host) if route == "dlpack" else torch.from_numpy(host)
+        return from_dlpack(host) if route == "dlpack" else torch.from_numpy(host)
     except (ValueError, RuntimeError):
         if min(host.strides, default=0) < 0:
             raise Unsupported("a tensor has no negative stride") from None
