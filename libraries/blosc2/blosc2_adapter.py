@@ -55,7 +55,7 @@ def read_into(t: Array, key: Items, window: str) -> Any:
     for axis in {0, len(dims) - 1} if dims and window != "dense" else ():
         step = 2 if window == "rows" and axis == 0 else 1
         sizes[axis], cuts[axis] = step * dims[axis] + 2, slice(1, -1, step)
-    parent = np.ones(sizes, t.dtype, "F" if window == "column_major" else "C")
+    parent: Any = np.ones(sizes, t.dtype, "F" if window == "column_major" else "C")
     out = parent[(*cuts, ...)]
     if window == "reversed":
         out = out[(*[slice(None, None, -1)] * len(dims), ...)]
