@@ -1,5 +1,5 @@
 # Library: TensorStore 0.1.87
-# Request: a pickle of `ts.downsample(t, [1, 2], "mean")` of a `[1, 4]` in memory, and so the spec of a downsampled `t[0]` or `t[None]`
+# Request: a pickle of a downsampled `[1, 4]` in memory, or the spec of a downsampled `t[0]`
 # Gives: ValueError, "Cannot inverse transform schema of rank 1"
 # Right: the same view, as for a `[2, 4]`
 # Kind: refusal, everyday
