@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from array import array
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -128,6 +129,13 @@ class Adapter(torch_adapter.Adapter):
             self.made.append(super()._tensor(entries, dims, dtype, layout))
         tensor: Tensor = self.made[-1] if self.given is None else self.given.pop(0)
         return tensor
+
+    def _along(self, t: Tensor, axis: int, indices: list[int]) -> list[int]:
+        if min(indices, default=0) >= 0:
+            return indices
+        # With a symbol for the extent, each entry would be a node of the graph.
+        extent = operator.index(t.size(axis))
+        return [index + extent if index < 0 else index for index in indices]
 
     def _source(self, source: Tensor) -> Any:
         """The eager run takes the number out of the tensor, which would break the graph."""

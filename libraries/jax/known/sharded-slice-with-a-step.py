@@ -1,6 +1,6 @@
 # Library: JAX 0.12.2
 # Request: `jit(lambda t: t[::4, ::-2])` of `[[1, 2], [3, 4]]`, sharded over a mesh of 2 by 2
-# Gives: `[[1]]`; and `t[0, ::4]` fails in XLA's verifier
+# Gives: `[[1]]`; `[1, 2][::-3]` on two devices gives `[1]`; and `t[0, ::4]` fails in XLA's verifier
 # Right: `[[2]]`, as on one device
 # Kind: silent, everyday
 # Upstream: none found
