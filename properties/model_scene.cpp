@@ -48,6 +48,18 @@ void Model::use(const Named& input, Op op) {
     s_.offer(result, draw.one_in(4) ? Op(op::Reshape{{cell_count(result.dims)}}) : op::Clone{});
 }
 
+void Model::use_any(const Named& input, std::vector<Op> requests) {
+  draw.shuffle(requests);
+  use(input, requests.front());
+  for (Op& request :
+       std::span(requests).first(std::min<std::size_t>(requests.size(), 3)).subspan(1)) {
+    if (!s_.is_valid(input, request)) continue;
+    const bool may_be_a_view = alias_of(request, draw.profile().aliasing) != Alias::never;
+    if (const auto made = s_.offer(input, std::move(request)).made; made && may_be_a_view)
+      s_.offer(*made, op::Clone{});
+  }
+}
+
 void Model::put(const Named& target, const PickItems& items, const Ints& source) {
   const Slot from = tensor(source).slot;
   if (!s_.has<op::Put>() || (s_.has<op::PutCopy>() && draw.one_in(4)))

@@ -24,6 +24,8 @@ class Model {
   Named then(const Named& input, Op op);
   /// `then`, and a copy of the result if that may be a view.
   void use(const Named& input, Op op);
+  /// `use` of up to three of `requests`. A tensor costs more to make than to use again.
+  void use_any(const Named& input, std::vector<Op> requests);
   /// In place, or on a copy, with whichever operation the subject has.
   void put(const Named& target, const PickItems& items, const Ints& source);
   /// `use` of the permute that takes the axes `from` to the order `to`.

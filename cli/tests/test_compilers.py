@@ -53,6 +53,9 @@ class KeepsItsFirstBatch(Eager):
             return [t[: len(first)] if t.ndim else t for t, first in zip(firsts[-1], firsts[0])]
         return call
 
+class FlipsNothing(Eager):
+    def flip(self, t, axis): return t
+
 class ClearsItsInput(Eager):
     def compile(self, function):
         def call(*inputs):
@@ -133,6 +136,18 @@ class Compilers(ScratchTest):
         self.assertIn("call it first on inputs with an extent of 1 for each 2", report)
         self.assertEqual((case["resize"]["was"], case["resize"]["extent"]), (1, 2))
         self.tool("replay", *self.subject("HasFixedShapes"), "tensorlaws-failures")
+
+    def test_a_first_call_that_fails_is_shrunk_by_itself(self):
+        steps = [
+            {"op": "from_values", "out": "a", "dims": [1], "values": [1]},
+            {"op": "flip", "in": "a", "out": "b", "axis": 0},
+            {"op": "inspect", "in": "b"},
+        ]
+        resize = {"extent": 1, "was": 5}
+        fault = self.fault_of(self.subject("FlipsNothing"), steps, calls=2, resize=resize)
+        (case,) = cases_in("blamed.json")
+        self.assertEqual(fault, "flip: wrong cells")
+        self.assertEqual((case.get("resize"), case["steps"][0]["dims"]), (None, [2]))
 
     def test_inputs_are_looked_at_afterwards(self):
         report, _ = self.caught("ClearsItsInput")

@@ -76,8 +76,9 @@ Int real_extent(Dice& dice, char letter) {
 
 ModelExtents::ModelExtents(Draw& draw, std::string_view largest) {
   const Int most = std::min(draw.room(), std::max<Int>(draw.cells(), 600));
-  // Of a few draws, one that fits has every extent real, or every one but the looped.
-  for (int tries = 0; tries < (draw.tiny() ? 1 : 6); ++tries) {
+  // A draw that fits has every extent real, or every one but the looped. The rest of the cases are
+  // for extents so large that they need the other axes cut.
+  for (Int tries = draw.tiny() || draw.one_in(4) ? 1 : 24; tries > 0; --tries) {
     seed_ = draw.bits();
     extents_.clear();
     if (cell_count(of(largest)) <= most) return;

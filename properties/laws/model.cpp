@@ -44,12 +44,13 @@ void append_to_a_cache(Model& m) {
 
 void write_to_a_cache(Model& m) {
   const Named cache = m.tensor("bhsd", "bshd");
-  // A token, or a chunk of a prompt.
-  const Int count = m.draw.one_in(2) ? 1 : m.draw.between(1, m.n['s']);
-  const Int start = m.draw.position(m.n['s'] - count + 1);
-  const PickItem places = m.draw.one_in(2) ? PickItem(Slice{start, start + count})
-                                           : m.index({count}, m.n['s'], Use::write);
-  m.put(cache, {Slice{}, Slice{}, places}, with_extent(cache.dims, 2, count));
+  // A chunk of a prompt, and then tokens.
+  for (const Int count : {m.draw.between(1, m.n['s']), Int{1}, Int{1}}) {
+    const Int start = m.draw.position(m.n['s'] - count + 1);
+    const PickItem places = m.draw.one_in(2) ? PickItem(Slice{start, start + count})
+                                             : m.index({count}, m.n['s'], Use::write);
+    m.put(cache, {Slice{}, Slice{}, places}, with_extent(cache.dims, 2, count));
+  }
 }
 
 void share_key_heads(Model& m) {
@@ -138,8 +139,8 @@ std::vector<Scene> attention() {
       {"bhss", masks,
        [](Model& m) {
          const Named ones = m.tensor(m.draw.pick<std::string_view>({"ss", "ns", "bhss", "bhns"}));
-         const bool upper = m.draw.one_in(2);
-         m.use(ones, op::Triangle{upper, (upper ? 1 : 0) + m.n['s'] - ones.dims.end()[-2]});
+         const Int past = m.n['s'] - ones.dims.end()[-2];
+         m.use_any(ones, {op::Triangle{false, past}, op::Triangle{true, past + 1}});
        }},
       {"bhss", floats, mask_scores},
       {"bhss", masks,
@@ -187,7 +188,7 @@ std::vector<Scene> embeddings() {
       {"bsv", floats,
        [](Model& m) {
          const Named logits = m.tensor("bsv");
-         m.use(logits, m.draw.pick<Op>({op::Select{1, -1}, op::Slice{1, -1}, op::Slice{1, 0, -1}}));
+         m.use_any(logits, {op::Select{1, -1}, op::Slice{1, -1}, op::Slice{1, 0, -1}});
        }},
       {"bsm", floats,
        [](Model& m) {
@@ -222,9 +223,8 @@ std::vector<Scene> embeddings() {
        [](Model& m) {
          const Named ids = m.tensor("bs");
          const Ints widths{0, m.draw.log_between(1, 64)};
-         m.use(ids,
-               m.draw.pick<Op>({op::Roll{1, 1}, op::Slice{1, 1}, op::Flip{1}, op::Repeat{0, {4}},
-                                op::Pad{widths, {0, 0}}, op::Pad{{0, 0}, widths}}));
+         m.use_any(ids, {op::Roll{1, 1}, op::Slice{1, 1}, op::Flip{1}, op::Repeat{0, {4}},
+                         op::Pad{widths, {0, 0}}, op::Pad{{0, 0}, widths}});
        }},
   };
 }
@@ -288,8 +288,8 @@ std::vector<Scene> convolutions() {
       {"ocff", features,
        [](Model& m) {
          const Named filters = m.tensor("ocff");
-         m.use(filters, m.draw.pick<Op>({op::Permute{{2, 3, 1, 0}}, op::Permute{{0, 2, 3, 1}},
-                                         op::Transpose{{0, 1}}, op::Flip{2}, op::Flip{3}}));
+         m.use_any(filters, {op::Permute{{2, 3, 1, 0}}, op::Permute{{0, 2, 3, 1}},
+                             op::Transpose{{0, 1}}, op::Flip{2}, op::Flip{3}});
        }},
       {"bcs", floats,
        [](Model& m) {
@@ -309,8 +309,11 @@ std::vector<Scene> images() {
       {"ijr", pixels,
        [](Model& m) {
          const Named image = m.tensor("ijr", "rij");
-         const Int axis = m.draw.between(0, 2);
-         m.use(image, m.draw.one_in(2) ? Op(op::Flip{axis}) : op::Slice{axis, {}, {}, -1});
+         const bool flips = m.draw.one_in(2);
+         const auto reverse = [&](Int axis) {
+           return flips ? Op(op::Flip{axis}) : op::Slice{axis, {}, {}, -1};
+         };
+         m.use_any(image, {reverse(0), reverse(1), reverse(2)});
        }},
       {"brij", pixels,
        [](Model& m) {
@@ -322,8 +325,8 @@ std::vector<Scene> images() {
        [](Model& m) {
          const Named image = m.tensor("ijr");
          const Named rows = m.then(image, crop_of(m, image, 0));
-         m.use(rows, m.draw.pick<Op>({crop_of(m, rows, 1), op::Select{2, 0}, op::Slice{2, {}, 3},
-                                      op::IndexSelect{2, {2, 1, 0}}}));
+         m.use_any(rows, {crop_of(m, rows, 1), op::Select{2, 0}, op::Slice{2, {}, 3},
+                          op::IndexSelect{2, {2, 1, 0}}});
        }},
       {"ijr", pixels,
        [](Model& m) {
@@ -370,14 +373,13 @@ std::vector<Scene> sound() {
       {"at", samples,
        [](Model& m) {
          const Named sound = m.tensor("at", "ta");
-         m.use(sound, m.draw.pick<Op>({op::Concat{{m.tensor("at").slot}, 1}, crop_of(m, sound, 1),
-                                       op::Slice{1, {}, {}, 2}, op::Roll{1, 160}, op::Flip{1}}));
+         m.use_any(sound, {op::Concat{{m.tensor("at").slot}, 1}, crop_of(m, sound, 1),
+                           op::Slice{1, {}, {}, 2}, op::Roll{1, 160}, op::Flip{1}});
        }},
       {"ta", samples,
        [](Model& m) {
          const Named sound = m.tensor("ta");
-         m.use(sound,
-               m.draw.pick<Op>({op::Permute{{1, 0}}, op::Transpose{{0, 1}}, op::Select{1, 0}}));
+         m.use_any(sound, {op::Permute{{1, 0}}, op::Transpose{{0, 1}}, op::Select{1, 0}});
        }},
       {"at", samples,
        [](Model& m) {

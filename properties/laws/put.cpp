@@ -24,16 +24,30 @@ void slices(Script& s, Draw& draw) {
   s.perform(target, with_inputs(s, draw, op::Put{draw.basic_items(target.dims)}, target.dims));
 }
 
+void copy_by_slices(Script& s, Draw& draw) {
+  const Named input = operand(s, draw, draw.move_shape());
+  s.apply(input, with_inputs(s, draw, op::PutCopy{draw.basic_items(input.dims)}, input.dims));
+}
+
 /// Where an integer stands apart from the indices, libraries disagree with themselves: they read
 /// the axes in one order, and write them in another.
 void beside_an_integer(Script& s, Draw& draw) {
   if (!draw.profile().integers_as_indices)
     throw OutsideScope{"the profile has no integers as indices"};
-  const Named target = operand(s, draw, draw.shape({.min_rank = 3, .occupied = true}), Use::write);
+  // Only among equal extents does a wrong order go unrefused.
+  const bool is_cube = draw.one_in(2);
+  Ints dims =
+      is_cube ? draw.tiny_shape({.min_rank = 3}) : draw.shape({.min_rank = 3, .occupied = true});
+  if (is_cube) dims.assign(std::min<std::size_t>(dims.size(), 4), draw.between(2, 3));
+  const Named target = operand(s, draw, dims, Use::write);
+  const auto suits = [&](const PickItems& items) {
+    if (!integers_move_the_indices(items, dims.size())) return false;
+    const Ints picked = s.dims_after(target, op::Pick{items}).value_or(Ints());
+    return !is_cube || (picked.size() > 1 && picked == Ints(picked.size(), dims[0]));
+  };
   op::Put put;
-  for (int tries = 0; tries < 20 && !integers_move_the_indices(put.items, target.dims.size());
-       ++tries)
-    put = valid<op::Put>(draw, target.dims);
+  for (int tries = 0; tries < 200 && !suits(put.items); ++tries) put = valid<op::Put>(draw, dims);
+
   s.offer(target, op::Pick{put.items});
   s.perform(target, with_inputs(s, draw, put, target.dims));
 }
@@ -77,6 +91,8 @@ Family family() {
        refusals_of(ops<op::Put>()), refusing<op::Put>(), SizeMix::light},
       {"put.copy", "A put_copy gives what a put would make of a copy.", cells_of(op::PutCopy{}),
        ops<op::PutCopy>()},
+      {"put.copy_slices", "A put_copy by integers and slices alone replaces just that window.",
+       copy_by_slices, ops<op::PutCopy>(), SizeMix::light},
       {"put.copy_refusals", "A put_copy refuses what a put does.", refusals_of(ops<op::PutCopy>()),
        refusing<op::PutCopy>(), SizeMix::light},
   };

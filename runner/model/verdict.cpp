@@ -182,7 +182,13 @@ Failure failure_at(const Trial& trial, std::size_t step, FailureKind kind) {
   return failure;
 }
 
+bool is_on_other_shapes(const Trial& trial, const Failure& failure) {
+  return failure.is_of_first_call && trial.program.setup.resize;
+}
+
 Diagnosis diagnosis_of(const Trial& trial, const Profile& profile, const Failure& failure) {
+  if (is_on_other_shapes(trial, failure))
+    return diagnosis_of(first_call_of(trial), profile, failure);
   const FailureKind kind = failure.signature.kind;
   return {failure.signature,
           traits_of(trial, failure.culprit, profile),

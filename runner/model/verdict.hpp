@@ -69,6 +69,9 @@ struct Diagnosis {
   bool fails_by_itself = false;
 };
 
+/// Whether it is of a first call, whose shapes are not those that `trial` lists.
+bool is_on_other_shapes(const Trial& trial, const Failure& failure);
+
 Diagnosis diagnosis_of(const Trial& trial, const Profile& profile, const Failure& failure);
 
 /// A case passed if it was neither skipped nor failed.

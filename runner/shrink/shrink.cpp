@@ -69,7 +69,7 @@ class Shrinker {
  private:
   Counterexample smallest() {
     Sequence original;
-    original.add(whole_.trials.back(), scope_);
+    original.add(call_that_fails(), scope_);
     const bool hung = wanted_.kind == FailureKind::hang;
     bool alone = static_cast<bool>(fails_afresh(original));
     if (!hung && !(alone && fails_again(original))) {
@@ -89,6 +89,14 @@ class Shrinker {
     }
     if (auto found = confirmed(original)) return *found;
     return too_rare();
+  }
+
+  /// Edits follow the shapes of the last call, so a first call that fails is shrunk by itself.
+  Trial call_that_fails() {
+    const Trial& whole = whole_.trials.back();
+    if (!whole.program.setup.resize) return whole;
+    const Sequence first{{}, {first_call_of(whole)}};
+    return fails_afresh(first) ? first.trials.back() : whole;
   }
 
   Counterexample too_rare() const {
@@ -165,6 +173,7 @@ class Shrinker {
     const Trial& trial = sequence.trials.back();
     const auto is_alike = [&](const Failure& other) { return other.signature == wanted_; };
     const auto failure = own_verdict(harness_, trial, scope_.profile, terms(), is_alike).failure;
+    if (failure && is_on_other_shapes(trial, *failure)) return false;
     if (failure && is_told_again(trial, *failure)) return true;
     return failure && (scope_.compiles || failure->signature.kind == wanted_.kind) &&
            is_wanted(diagnose(harness_, trial, scope_.profile, *failure));
