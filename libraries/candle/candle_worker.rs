@@ -11,6 +11,9 @@ use tensorlaws_worker::{
 };
 
 fn main() -> io::Result<()> {
+    // Candle would put a stack trace in each error, and a known finding is told by its words.
+    // SAFETY: there is no other thread yet.
+    unsafe { std::env::set_var("RUST_LIB_BACKTRACE", "0") };
     serve(&Worker {
         operations: "from_values filled read write assign clone pointwise reshape broadcast_to \
                      permute transpose narrow select squeeze unsqueeze flip index_select gather \
