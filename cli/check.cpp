@@ -34,12 +34,14 @@ constexpr Int most_cases_to_top_up = 2'000;
 
 /// The end of the round that starts at case `first`. Every law gets a few cases before any gets
 /// many.
-Int end_of_round(Int first, bool timed) {
+Int end_of_round(Int first, bool timed, bool restarts) {
   // A slow subject may have time for little more than that.
   for (const Int end : {1, 2, 5, 10}) {
     if (timed && first < end) return end;
   }
-  for (const Int end : {20, 50, 100, 200, 400, 800, 1'300, 2'000}) {
+  // A new process for each turn costs as much as a hundred cases.
+  for (const Int end :
+       restarts ? Ints{100, 400, 1'000, 2'000} : Ints{20, 50, 100, 200, 400, 800, 1'300, 2'000}) {
     if (first < end) return end;
   }
   return first + (timed ? 2'000 : 8'000);
@@ -231,7 +233,8 @@ class Check {
     });
     const Int cases = options_.time ? std::numeric_limits<Int>::max() : cases_of_a_law(harness_);
     for (Int first = 0, last = 0; first < cases && stop() == Stop::no; first = last) {
-      last = std::min(cases, end_of_round(first, options_.time || is_paced(harness_)));
+      last = std::min(cases, end_of_round(first, options_.time || is_paced(harness_),
+                                          !harness_.declaration().slow_to_start));
       const Int sent_before = cases_sent();
       run_round(order, first, last);
       // Time is no reason to go on once every law has ended, or can draw nothing.

@@ -13,7 +13,7 @@ namespace {
 constexpr Int one_real_axis = 10'000;
 
 /// The axes that a kernel only loops over. It picks its path by the others.
-constexpr std::string_view looped_axes = "bhgpo";
+constexpr std::string_view looped_axes = "bhgp";
 
 /// A count of tokens: any, the patches of an image, or at and beside the size of a block.
 Int sequence_length(Dice& dice) {
