@@ -35,7 +35,7 @@ Int real_extent(Dice& dice, char letter) {
     case 'd':  // a head's size
       return dice.pick({32, 64, 64, 64, 80, 96, 128, 128, 128, 256});
     case 'g':  // query heads that share a key head, or experts for a token
-      return dice.pick({2, 4, 4, 8});
+      return dice.pick({2, 3, 4, 4, 6, 7, 8});
     case 'k':  // the tokens in a page of a cache
       return dice.pick({8, 16, 16, 16, 32});
     case 'p':  // pages, or experts
@@ -43,7 +43,8 @@ Int real_extent(Dice& dice, char letter) {
     case 'm':  // a model's width
       return dice.pick({32, 64, 128, 192, 256, 384, 512, 768, 768, 768, 1024, 1024, 2048, 4096});
     case 'v':  // a vocabulary, or classes
-      return dice.pick({256, 1000, 1025, 2050, 30'522, 32'000, 50'257, 65'536, 128'256, 151'936});
+      return dice.pick(
+          {256, 1000, 1025, 2050, 8'194, 30'522, 32'000, 50'257, 65'536, 128'256, 151'936});
     case 'c':  // the channels of a feature map
       return dice.pick({3, 16, 32, 32, 64, 64, 96, 128, 256, 512});
     case 'y':  // its height
@@ -55,15 +56,17 @@ Int real_extent(Dice& dice, char letter) {
     case 'r':  // the colours of a pixel
       return dice.pick({1, 3, 3, 3, 3, 4});
     case 'i':  // the height of an image
-      return dice.pick({28, 32, 64, 96, 128, 224, 224, 224, 256, 299, 480, 640});
+      return dice.pick({28, 32, 64, 75, 84, 96, 100, 128, 224, 224, 224, 256, 299, 480, 640});
     case 'q':  // the side of a patch
       return dice.pick({2, 2, 4, 14, 16, 16});
-    case 't':  // samples of sound, or frames
+    case 't':  // samples of sound
       return dice.pick({400, 1'024, 1'500, 3'000, 4'096, 8'000, 16'000, 44'100});
+    case 'u':  // the frames of a spectrum
+      return dice.pick({32, 63, 101, 128, 400, 1'500, 3'000});
     case 'a':  // channels of sound
       return dice.pick({1, 2, 2, 2, 6});
     case 'e':  // mel bands, or frequencies
-      return dice.pick({80, 80, 128, 201, 257, 513});
+      return dice.pick({80, 80, 128, 129, 201, 257, 513});
     case '2':
     case '3':
       return letter - '0';

@@ -94,6 +94,12 @@ void look_up(Model& m, const Named& table, const Ints& dims) {
   m.use(table, m.draw.one_in(2) ? Op(op::Pick{{index}}) : op::IndexSelect{0, index.indices});
 }
 
+/// There is a row for each new token, and a column for each cached one too.
+void mask_the_future(Model& m, const Ints& dims) {
+  const Int past = dims.back() - dims.end()[-2];
+  m.use_any(m.tensor(dims), {op::Triangle{false, past}, op::Triangle{true, past + 1}});
+}
+
 void mask_scores(Model& m) {
   const Named scores = m.tensor("bhss");
   const Int side = m.n['s'];
@@ -137,10 +143,11 @@ std::vector<Scene> attention() {
          m.use(cache, m.draw.one_in(2) ? Op(op::Roll{2, -m.n['n']}) : crop_of(m, cache, 2));
        }},
       {"bhss", masks,
+       [](Model& m) { mask_the_future(m, m.n.of(m.draw.one_in(2) ? "ss" : "bhss")); }},
+      {"bns", masks,
        [](Model& m) {
-         const Named ones = m.tensor(m.draw.pick<std::string_view>({"ss", "ns", "bhss", "bhns"}));
-         const Int past = m.n['s'] - ones.dims.end()[-2];
-         m.use_any(ones, {op::Triangle{false, past}, op::Triangle{true, past + 1}});
+         mask_the_future(m,
+                         m.draw.one_in(3) ? m.n.of("ns") : Ints{m.n['b'], 1, m.n['n'], m.n['s']});
        }},
       {"bhss", floats, mask_scores},
       {"bhss", masks,
@@ -387,7 +394,7 @@ std::vector<Scene> sound() {
          const Ints widths{0, std::min(m.draw.pick({200, 256, 512}), m.n['t'] - 1)};
          m.use(sound, pad_of(m, widths, widths, PadMode::reflect));
        }},
-      {"bet", spectra, [](Model& m) { m.reorder(m.tensor("bet"), "bet", "bte"); }},
+      {"beu", spectra, [](Model& m) { m.reorder(m.tensor("beu"), "beu", "bue"); }},
   };
 }
 
