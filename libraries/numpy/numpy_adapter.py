@@ -58,9 +58,15 @@ def through_a_file(t: Tensor) -> Tensor:
     return np.load(file)
 
 
+def through_dlpack(t: Tensor) -> Tensor:
+    if not np.from_dlpack(np.zeros(1)).flags.writeable:
+        raise Unsupported("older NumPy makes each array that comes by DLPack read-only")
+    return np.from_dlpack(t)
+
+
 ROUTES: dict[str, Any] = {
     "buffer": lambda t: np.asarray(memoryview(t)),
-    "dlpack": np.from_dlpack,
+    "dlpack": through_dlpack,
     "pickle": lambda t: pickle.loads(pickle.dumps(t, 5)),
     "file": through_a_file,
 }
