@@ -1,6 +1,7 @@
 """A default run catches each fault that is planted in a Python library. This takes minutes."""
 
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -8,11 +9,32 @@ import toy_optimiser
 import typed_faults
 from support import ROOT, ScratchTest
 
+# These need tens of thousands of cells as well as their type and axes. A default run misses them.
+LARGE = {
+    "ClassTokenJoinReadsTheFirstImage",
+    "ClassTokenShiftsLaterImages",
+    "ImageToPlanesSwapsRedAndBlueInTheTail",
+    "LogitRowsAreRoundedDown",
+    "MirrorOfPhotoSwapsChannels",
+    "QuantisedEmbeddingOffsetHasSixteenBits",
+    "QuantisedLookupForgetsItsChunk",
+    "TargetLogitAssumesAPaddedVocabulary",
+}
+
+
+def faults_in(pattern):
+    """The files are not imported here, since only the tool knows where its Python package is."""
+    return [
+        (file, *pair)
+        for file in sorted((ROOT / "mutants/python").glob(pattern))
+        for pair in re.findall(r'(\w+): "(\w+)"', file.read_text().rpartition("FAULTS")[2])
+    ]
+
 
 class Planted(ScratchTest):
-    def failure_of(self, module, fault):
+    def failure_of(self, file, fault, *flags):
         self.tool(
-            *("check", "--python", f"{module.__file__}:{fault.__name__}"),
+            *("check", "--python", f"{file}:{fault}", *flags),
             *("--interpreter", sys.executable, "--fail-fast", "--json", "report.json"),
             *("--known", ROOT / "libraries/numpy/known"),
             status=1,
@@ -22,11 +44,29 @@ class Planted(ScratchTest):
 
     def test_each_that_depends_on_the_type_is_blamed_on_its_operation(self):
         for fault, operation in typed_faults.FAULTS.items():
-            with self.subTest(fault.__name__):
-                failure = self.failure_of(typed_faults, fault)
-                self.assertEqual(failure["fault"].partition(":")[0], operation, failure["report"])
+            self.assert_blamed(typed_faults.__file__, fault.__name__, operation)
 
     def test_each_in_the_optimiser_is_told_to_be_one_of_fusion(self):
         for fault in toy_optimiser.FAULTS:
             with self.subTest(fault.__name__):
-                self.assertIn("goes away", self.failure_of(toy_optimiser, fault)["report"])
+                self.assertIn(
+                    "goes away", self.failure_of(toy_optimiser.__file__, fault.__name__)["report"]
+                )
+
+    def assert_blamed(self, file, fault, operation, *flags):
+        with self.subTest(fault):
+            failure = self.failure_of(file, fault, *flags)
+            self.assertEqual(failure["fault"].partition(":")[0], operation, failure["report"])
+
+    def test_each_in_a_pick_a_put_or_a_destination_is_blamed_on_its_operation(self):
+        faults = faults_in("request_faults_*.py")
+        self.assertEqual(len(faults), 40)
+        for one in faults:
+            self.assert_blamed(*one)
+
+    def test_each_that_needs_the_shapes_of_a_model_is_met_by_those_laws(self):
+        faults = faults_in("model_faults_*.py")
+        self.assertEqual(len(faults), 30)
+        for file, fault, operation in faults:
+            longer = ("--cases", "50000") if fault in LARGE else ()
+            self.assert_blamed(file, fault, operation, "--law", "model", *longer)

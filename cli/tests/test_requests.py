@@ -90,7 +90,8 @@ class Requests(ScratchTest):
     def test_an_index_keeps_the_layout_that_its_failure_needs(self):
         _, steps = self.check("ReadsAnIndexAsDense", "pick.cells", status=1)
         (index,) = steps[1]["items"]
-        self.assertEqual((index["layout"], index["dims"]), ("gappy", [2]))
+        # The gap after the first of two entries holds the second, so it takes three.
+        self.assertEqual((index["layout"], index["dims"]), ("gappy", [3]))
 
     def test_a_destination_may_be_a_view_and_is_what_the_call_gives(self):
         for name in ("FillsOnlyADenseDestination", "ReturnsACopy"):

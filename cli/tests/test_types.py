@@ -143,7 +143,8 @@ class Subjects(ScratchTest):
             self.check("EveryFlip", status=1), "fails in f32, and in .*other type.* too"
         )
         (saved,) = cases_in(next(Path("EveryFlip").glob("*.json")))
-        self.assertEqual((saved.get("dtype"), saved["options"]), (None, {"order": "C"}))
+        first = {"order": "C", "index_dtype": "i64", "index_layout": "dense", "route": "buffer"}
+        self.assertEqual((saved.get("dtype"), saved["options"]), (None, first))
 
     def test_a_finding_excuses_its_own_types_alone(self):
         self.assertIn("It passes in bool, i8", self.check("WideFlip", status=1))
@@ -165,7 +166,7 @@ class Subjects(ScratchTest):
 
     def test_an_option_is_shown_saved_replayed_counted_and_pinned(self):
         report = self.check("Fortran", "--json", "report.json", status=1)
-        self.assertIn('lib.begin("f32", {"order": "F"})', report)
+        self.assertIn('lib.begin("f32", {"order": "F", "index_dtype": "i64", ', report)
         (law,) = json.loads(Path("report.json").read_text())["laws"]
         self.assertLessEqual({"option order=F", "type f32"}, set(law["coverage"]))
         self.tool("replay", *self.subject, "Fortran", status=1)
