@@ -19,7 +19,7 @@ struct Shares {
 
 Int some_size(Dice dice, SizeMix sizes, Int max_cells) {
   constexpr std::array<Shares, 6> by_mix{
-      {{100, 2, 0}, {250, 12, 2}, {480, 50, 9}, {450, 200, 28}, {200, 60, 60}, {380, 300, 20}}};
+      {{100, 2, 0}, {250, 12, 2}, {480, 50, 9}, {450, 200, 28}, {200, 60, 60}, {380, 304, 16}}};
   const auto [tiled, medium, large] = by_mix.at(static_cast<std::size_t>(sizes));
   const std::size_t roll = dice.index(1000);
   if (roll < large) {

@@ -79,18 +79,24 @@ Int real_extent(Dice& dice, char letter) {
 
 ModelExtents::ModelExtents(Draw& draw, std::string_view largest) {
   const Int most = std::min(draw.room(), std::max<Int>(draw.cells(), 600));
+  // Large cases are few, so none is spent on a shape that a smaller one would hold.
+  const Int least = most > 65'536 ? 50'000 : 0;
+  const auto fits = [&] {
+    const Int cells = cell_count(of(largest));
+    return cells >= least && cells <= most;
+  };
   // A draw that fits has every extent real, or every one but the looped. The rest of the cases are
   // for extents so large that they need the other axes cut.
   for (Int tries = draw.tiny() || draw.one_in(4) ? 1 : 24; tries > 0; --tries) {
     seed_ = draw.bits();
     extents_.clear();
-    if (cell_count(of(largest)) <= most) return;
+    if (fits()) return;
     const auto real = extents_;
     for (auto& [letter, extent] : extents_) {
       if (looped_axes.find(letter) != std::string_view::npos)
         extent = std::min(extent, draw.between(1, 2));
     }
-    if (cell_count(of(largest)) <= most) return;
+    if (fits()) return;
     extents_ = real;
   }
   std::vector<char> order(largest.begin(), largest.end());

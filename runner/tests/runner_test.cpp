@@ -29,7 +29,8 @@ Case parsed(const std::string& text) {
 /// Calls `check` on a few generated programs of every law, under several profiles.
 void for_generated_cases(auto check) {
   for (const Profile& profile :
-       {Profile::spec(), Profile::views(), Profile{.overlapping_assign = true}}) {
+       {Profile::spec(), Profile::views(),
+        Profile{.overlapping_assign = true, .integers_as_indices = true}}) {
     const Scope scope{.profile = profile, .max_cells = 600};
     for (const Law& law : all_laws()) {
       for (Int index = 10; index < 25; ++index) {
