@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -42,11 +43,17 @@ def family_for(fault, operation):
 
 
 class Planted(ScratchTest):
+    def setUp(self):
+        super().setUp()
+        # Older NumPy has one of our faults, and its finding would excuse that.
+        ours = shutil.ignore_patterns("index-assignment-*")
+        shutil.copytree(ROOT / "libraries/numpy/known", "known", ignore=ours)
+
     def failure_of(self, file, fault, *flags):
         self.tool(
             *("check", "--python", f"{file}:{fault}", *flags),
             *("--interpreter", sys.executable, "--fail-fast", "--json", "report.json"),
-            *("--known", ROOT / "libraries/numpy/known"),
+            *("--known", "none", "--known", "known"),
             status=1,
         )
         (failure,) = json.loads(Path("report.json").read_text())["failures"]
