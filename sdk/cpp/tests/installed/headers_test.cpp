@@ -29,19 +29,23 @@ TEST(Api, Vocabulary) {
   EXPECT_NE(wide_limits, no_limits);
   EXPECT_NE(Profile::spec(), Profile::wide());
   EXPECT_EQ(Aliasing::all(Alias::always).clone, Alias::never);
-  EXPECT_EQ(Profile::views(), (Profile{.min_rank = 0,
-                                       .max_rank = 8,
-                                       .min_argument = INT64_MIN,
-                                       .max_argument = INT64_MAX,
-                                       .empty_tensors = true,
-                                       .negative_positions = true,
-                                       .negative_steps = true,
-                                       .inferred_extent = true,
-                                       .invalid_requests = true,
-                                       .overlapping_assign = true,
-                                       .error_codes = true,
-                                       .limits = wide_limits,
-                                       .aliasing = Profile::views().aliasing}));
+  EXPECT_EQ(Profile::views(),
+            (Profile{.min_rank = 0,
+                     .max_rank = 8,
+                     .min_argument = INT64_MIN,
+                     .max_argument = INT64_MAX,
+                     .empty_tensors = true,
+                     .negative_positions = true,
+                     .negative_steps = true,
+                     .inferred_extent = true,
+                     .invalid_requests = true,
+                     .overlapping_assign = true,
+                     .error_codes = true,
+                     .limits = wide_limits,
+                     .aliasing = Profile::views().aliasing,
+                     .integers_as_indices = true,
+                     .index_dtypes = {IndexType::i64, IndexType::i32, IndexType::i16, IndexType::i8,
+                                      IndexType::u8}}));
 }
 
 TEST(Api, ErrorCodes) {
