@@ -89,8 +89,8 @@ class ArrayApi(ScratchTest):
         for name, lacking in [
             ("array-api:numpy", ""),
             ("array-api:array_api_strict", "transpose scatter split pad"),
-            ("Immutable", "write write_flat assign scatter replace"),
-            ("Lacking", "filled clone subscript concat"),
+            ("Immutable", "write write_flat assign scatter replace put"),
+            ("Lacking", "filled clone subscript concat pick"),
             ("StaticShapes", "transpose scatter split pad"),
             ("OnADevice", ""),
             ("Shallow", ""),
@@ -100,14 +100,17 @@ class ArrayApi(ScratchTest):
         ]:
             with self.subTest(name):
                 never = set(self.check(name)["never_checked"])
-                self.assertEqual(never, {"observe", *lacking.split()})
+                # None of these has `at`, which a `put_copy` needs.
+                self.assertEqual(never, {"observe", "put_copy", *lacking.split()})
 
     def test_a_fault_is_laid_on_the_librarys_own_function_alone(self):
         for name in ("Pad", "Scatter", "Split", "Subscript", "Roll", "Replace", "Reshape", "Clone"):
             with self.subTest(name):
                 kind = {"Roll": "type", "Replace": "refusal"}.get(name, "cells")
                 faults = [one["fault"] for one in self.check(name, status=1)["failures"]]
-                self.assertEqual(faults, [f"{name.lower()}: wrong {kind}"])
+                # Two operations call each of `__getitem__` and `__setitem__` with arrays.
+                callers = {"Subscript": ["pick"], "Replace": ["put"]}.get(name, []) + [name.lower()]
+                self.assertEqual(faults, [f"{caller}: wrong {kind}" for caller in callers])
 
     def test_a_device_is_found_by_its_name(self):
         strict = "array-api:array_api_strict"
