@@ -134,6 +134,7 @@ class Compilers(ScratchTest):
     def test_a_second_call_may_have_other_shapes_which_a_compiler_may_refuse(self):
         report, case = self.caught("KeepsItsFirstBatch")
         self.assertIn("call it first on inputs with an extent of 1 for each 2", report)
+        self.assertIn("profile: changing_shapes = false", report)
         self.assertEqual((case["resize"]["was"], case["resize"]["extent"]), (1, 2))
         self.tool("replay", *self.subject("HasFixedShapes"), "tensorlaws-failures")
 

@@ -66,6 +66,8 @@ class Planted(ScratchTest):
             self.assert_blamed(*one)
 
     def test_each_in_the_optimiser_is_told_to_be_one_of_fusion(self):
+        healthy = f"{toy_optimiser.__file__}:Healthy"
+        self.tool("check", "--python", healthy, "--interpreter", sys.executable)
         for fault in toy_optimiser.FAULTS:
             with self.subTest(fault.__name__):
                 self.assertIn(

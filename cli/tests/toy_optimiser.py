@@ -142,6 +142,8 @@ class Healthy:
                 finally:
                     self.tracing = False
                 graph.extend([leaves, self.optimise(outputs)])
+            if [leaf.shape for leaf in graph[0]] != [array.shape for array in arrays]:
+                raise ValueError("the graph is for other shapes")
             known = dict(zip(graph[0], arrays, strict=True))
             return [evaluate(node, known).copy() for node in graph[1]]
 

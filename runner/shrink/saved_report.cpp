@@ -23,7 +23,8 @@ constexpr std::size_t longest_model_shown = 4000;
 
 /// The profile fields that would keep `trial` from being sent, for a library that means to differ.
 std::string advice_on(const Trial& trial, const Scope& sent) {
-  const std::array<std::pair<std::string_view, void (*)(Profile&)>, 12> fields{{
+  const std::array<std::pair<std::string_view, void (*)(Profile&)>, 13> fields{{
+      {"changing_shapes = false", [](Profile& p) { p.changing_shapes = false; }},
       {"invalid_requests = false", [](Profile& p) { p.invalid_requests = false; }},
       {"negative_positions = false", [](Profile& p) { p.negative_positions = false; }},
       {"negative_indices = false", [](Profile& p) { p.negative_indices = false; }},
