@@ -23,7 +23,9 @@ function put(name, input, items, source) {{
 }}
 
 await serve({{
-  profile: {{ min_rank: 1, max_rank: 1, invalid_requests: false, negative_indices: false, nans: false }},
+  profile: {{
+    min_rank: 1, max_rank: 1, invalid_requests: false, negative_indices: false, nans: false,
+  }},
   operations: {{
     from_values: ({{ dims, values }}) => vector(dims, new Float32Array(values.buffer)),
     clone: ({{ input }}) => input.slice(),
