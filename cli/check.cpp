@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstring>
 #include <iostream>
+#include <map>
 #include <mutex>
 #include <numeric>
 #include <thread>
@@ -69,6 +70,7 @@ class Check {
         laws_(std::move(laws)),
         jobs_(options.jobs),
         harness_(target_of(options.choice), options.settings),
+        memory_needed_(options.settings.huge ? require_memory(harness_, laws_) : std::nullopt),
         findings_(findings_for(harness_)),
         record_{std::vector<LawResult>(laws_.size())} {}
 
@@ -76,6 +78,7 @@ class Check {
     catch_interruptions();
     print(fmt::format("Checking {} with seed {}\n", subject_in_words(harness_.target()),
                       options_.settings.seed));
+    if (memory_needed_) print(fmt::format("The huge cases need {}.\n", *memory_needed_));
     for (const std::string& note : harness_.declaration().notes) print(printable(note) + '\n');
     for (const std::string& note : findings_.notes()) print(note + '\n');
     if (share_of_time() > 0.5)
@@ -187,9 +190,8 @@ class Check {
     is_over_ = true;
   }
 
-  LawResult search_part(std::size_t law, Int first, Int last, std::size_t job) {
-    LawResult result = record_.results[law];
-    if (stop() != Stop::no) return result;
+  void in_search(std::size_t job, const std::function<void(Search&)>& use) {
+    if (stop() != Stop::no) return;
     try {
       std::optional<Search>& search = jobs_[job].search;
       if (!search) {
@@ -197,14 +199,44 @@ class Check {
                        SearchEvents{[this](const FailedCase& failed) { keep(failed); },
                                     [this](Int cases) { cases_done_ += cases; }});
       }
-      search->run_apart(law, share_of_cases(harness_, laws_[law], first),
-                        share_of_cases(harness_, laws_[law], last), result);
+      use(*search);
     } catch (const std::bad_alloc&) {
       cut_short("tensorlaws itself ran out of memory");
     } catch (const std::runtime_error& error) {
       cut_short(error.what());
     }
-    return result;
+  }
+
+  /// By law.
+  using Results = std::map<std::size_t, LawResult>;
+
+  Results search_part(std::size_t law, Int first, Int last, std::size_t job) {
+    LawResult result = record_.results[law];
+    in_search(job, [&](Search& search) {
+      search.run_apart(law, share_of_cases(harness_, laws_[law], first),
+                       share_of_cases(harness_, laws_[law], last), result);
+    });
+    return {{law, std::move(result)}};
+  }
+
+  /// Each huge law has its smallest cases before any has its largest.
+  Results search_huge(std::size_t job) {
+    Results results;
+    Int most = 0;
+    for (std::size_t law = 0; law < laws_.size(); ++law) {
+      if (laws_[law].is_huge()) results[law] = record_.results[law];
+      most = std::max(most, laws_[law].huge_cases);
+    }
+    in_search(job, [&](Search& search) {
+      for (Int index = 0; index < most; ++index) {
+        for (auto& [law, result] : results) {
+          search.run_huge(law, index, result);
+          if (result.failed > 0 && options_.settings.fail_fast) return;
+        }
+      }
+    });
+    has_run_every_huge_case_ = stop() == Stop::no;
+    return results;
   }
 
   /// Results are taken in one order, so that they are the same for any number of jobs.
@@ -228,28 +260,38 @@ class Check {
     // A slow compiler may not get through one round, so the laws that aim at it go first.
     std::vector<std::size_t> order(laws_.size());
     std::iota(order.begin(), order.end(), 0);
+    std::erase_if(order, [&](std::size_t law) { return laws_[law].is_huge(); });
     std::ranges::stable_partition(order, [&](std::size_t law) {
       return harness_.scope().compiles && laws_[law].is_for_compilers;
     });
     const Int cases = options_.time ? std::numeric_limits<Int>::max() : cases_of_a_law(harness_);
+    // Cases past 2^31 have the machine to themselves. Others run beside a late round.
+    const bool is_alone = options_.settings.huge || order.empty();
+    if (is_alone) run_round({}, 0, 0, true);
     for (Int first = 0, last = 0; first < cases && stop() == Stop::no; first = last) {
       last = std::min(cases, end_of_round(first, options_.time || is_paced(harness_),
                                           !harness_.declaration().slow_to_start));
       const Int sent_before = cases_sent();
-      run_round(order, first, last);
+      const Int usual = cases_of_a_law(harness_);
+      run_round(order, first, last, !is_alone && first < usual && usual <= last);
       // Time is no reason to go on once every law has ended, or can draw nothing.
       if (options_.time && first >= 100 && cases_sent() == sent_before) break;
     }
     if (!options_.time && is_paced(harness_)) top_up(cases);
   }
 
-  void run_round(const std::vector<std::size_t>& laws, Int first, Int last) {
+  void run_round(const std::vector<std::size_t>& laws, Int first, Int last,
+                 bool with_huge = false) {
+    const std::size_t lead = with_huge ? 1 : 0;
     run_in_jobs(
-        laws.size(), options_.jobs,
+        lead + laws.size(), options_.jobs,
         [&](std::size_t turn, std::size_t job) {
-          return search_part(laws[turn], first, last, job);
+          return turn < lead ? search_huge(job) : search_part(laws[turn - lead], first, last, job);
         },
-        [&](std::size_t turn, LawResult result) { return take(laws[turn], std::move(result)); });
+        [&](std::size_t, Results results) {
+          return std::ranges::all_of(
+              results, [&](auto& one) { return take(one.first, std::move(one.second)); });
+        });
   }
 
   OpSet lacking() const { return short_operations(harness_, laws_, total_of(record_.results)); }
@@ -263,7 +305,7 @@ class Check {
       for (const bool names_them : {true, false}) {
         for (std::size_t law = 0; law < laws_.size(); ++law) {
           const OpSet& about = laws_[law].operations;
-          if (!record_.results[law].obstacle &&
+          if (!record_.results[law].obstacle && !laws_[law].is_huge() &&
               (names_them ? (about & wanted).any() : about.none()))
             laws.push_back(law);
         }
@@ -333,10 +375,22 @@ class Check {
     record_.failures = std::move(failures);
   }
 
+  /// Why a `--huge` run has not done what it was asked to, if so.
+  std::optional<std::string> huge_shortage() const {
+    for (std::size_t law = 0; law < laws_.size(); ++law) {
+      const LawResult& result = record_.results[law];
+      if (result.has_run_short)
+        return fmt::format("a case of {} went unchecked: {}", laws_[law].name, *result.unchecked);
+    }
+    if (!has_run_every_huge_case_) return "the time ran out before the last huge case";
+    return std::nullopt;
+  }
+
   /// Says in the record why the run is not whole, if it is not.
   void note_any_shortage() {
     if (interruption() != 0)
       record_.cut_short = fmt::format("it got a signal ({})", strsignal(interruption()));
+    if (options_.settings.huge && !record_.cut_short) record_.cut_short = huge_shortage();
     const bool is_counted = !options_.time && !is_paced(harness_);
     if (is_counted || !record_.failures.empty() || record_.cut_short) return;
     if (const OpSet few = lacking(); few.any()) {
@@ -351,6 +405,7 @@ class Check {
   const Laws laws_;
   std::vector<Job> jobs_;
   Harness harness_;
+  const std::optional<std::string> memory_needed_;
   const FindingFiles findings_;
   PlainestFailures plainest_;
   /// Those that a line has told of.
@@ -364,6 +419,7 @@ class Check {
   std::atomic<Int> cases_done_ = 0;
   std::atomic<Int> failures_seen_ = 0;
   std::atomic<bool> is_shrinking_ = false;
+  std::atomic<bool> has_run_every_huge_case_ = false;
   std::atomic<bool> is_over_ = false;
 };
 

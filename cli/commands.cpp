@@ -106,6 +106,7 @@ int export_command(const Options& options) {
   scope.setups = pinned(scope.setups, settings);
   bool any = false;
   for (const Law& law : chosen_laws(options)) {
+    if (law.is_huge()) continue;
     // A reader that knows no `into` would take such a step for a plain one.
     scope.destinations = law.is_about_destinations ? OpSet().set() : OpSet();
     const rc::Gen<Program> programs = law.programs(scope);
@@ -123,6 +124,7 @@ int export_command(const Options& options) {
       }
     }
   }
+  if (settings.names_huge_laws) throw UsageError("a huge case has too many cells to export");
   return any ? all_held : could_not_run;
 }
 

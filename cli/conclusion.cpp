@@ -20,7 +20,7 @@ bool has_passed_only_refusals(const RunRecord& record, const Laws& laws) {
   bool has_fallen_short = false;
   for (std::size_t law = 0; law < laws.size(); ++law) {
     const LawResult& result = record.results[law];
-    if (laws[law].is_about_refusals || result.sent() == 0) continue;
+    if (laws[law].is_about_refusals || laws[law].is_huge() || result.sent() == 0) continue;
     if (result.has_passed() || result.known_cases() > 0) return false;
     has_fallen_short = true;
   }
@@ -58,8 +58,11 @@ int conclude(const Options& options, const RunRecord& record, const Laws& laws,
   std::cout << what_was_left_out(laws, results, harness.scope());
   if (options.verbose) std::cout << rare_pair_lines(total_of(results), harness.scope());
   if (record.cut_short) std::cout << "The run was cut short: " << indented(*record.cut_short, "");
-  const auto short_laws = std::ranges::count_if(
-      results, [](const LawResult& one) { return one.sent() > 0 && one.shortfall(); });
+  Int short_laws = 0;
+  for (std::size_t law = 0; law < laws.size(); ++law) {
+    const bool counts = options.settings.huge || !laws[law].is_huge();
+    short_laws += counts && results[law].sent() > 0 && results[law].shortfall() ? 1 : 0;
+  }
   const Traits declined = always_declined(total_of(results));
   const bool too_lax = options.settings.strict && (short_laws > 0 || !declined.empty());
   if (too_lax && short_laws > 0)

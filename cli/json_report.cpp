@@ -58,6 +58,7 @@ Json run_report(const RunRecord& record, const Laws& laws, const Settings& setti
             {"skipped", total.skipped_cases()},
             {"known", total.known_cases()},
             {"never_checked", Json::array()},
+            {"never_crossed", never_crossed(total)},
             {"rare_pairs", Json::array()},
             {"notes", Json::array()},
             {"stale_findings", findings.notes({State::mended, State::changed, State::skipped})},

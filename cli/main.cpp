@@ -117,6 +117,8 @@ void declare_check(CLI::App* command, Options& options) {
                     "Fail if a law, a type or an option of the subject's did not pass");
   command->add_flag("--everyday", options.settings.everyday,
                     "Send no edge, invalid request or extreme argument");
+  command->add_flag("--huge", options.settings.huge,
+                    "Also cross 2^31 cells and 2^32 bytes, with all the memory that there is");
   command->add_flag("-v,--verbose", options.verbose, "Give the counts and coverage of each law");
   flags.text("--save", "DIR", "Where failures are saved (tensorlaws-failures)",
              [&](const auto& dir) { options.settings.save = dir; });
@@ -219,6 +221,7 @@ int run(int argc, char** argv) {
   if (const char* own = std::getenv("TENSORLAWS_INTERPRETER");
       own && *own && !options.choice.interpreter)
     options.choice.interpreter = own;
+  options.settings.names_huge_laws = options.glob.starts_with("huge");
   options.files.assign(files.begin(), files.end());
   if (options.jobs == 0) {
     const bool shares_a_device = options.choice.device.value_or("cpu") != "cpu";

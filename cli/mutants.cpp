@@ -74,7 +74,7 @@ Json hunt(const Fault& fault, const Settings& given) {
     double weight;
     Int done = 0;
   };
-  const Laws& laws = all_laws();
+  const Laws& laws = ordinary_laws();
   std::vector<Lane> lanes;
   for (const Law& law : laws) {
     lanes.push_back(

@@ -87,6 +87,8 @@ F32 cell_of(const Recipe& recipe, Int index) {
       return avoiding(recipe.without, special_value(noise));
     case Recipe::Pattern::zeros:
       return avoiding(recipe.without, F32::from_bits(low_bits(noise, sign_mask)));
+    case Recipe::Pattern::cycling:
+      return static_cast<float>((recipe.seed + index) % cycle_length + 1);
   }
   return {};
 }
@@ -109,6 +111,13 @@ std::vector<F32> expand(const Values& values) {
   Int index = 0;
   for (F32& cell : cells) cell = cell_of(*recipe, index++);
   return cells;
+}
+
+std::optional<std::vector<F32>> cycle_of(const Values& values) {
+  const auto* recipe = std::get_if<Recipe>(&values);
+  if (!recipe || recipe->pattern != Recipe::Pattern::cycling || recipe->count <= cycle_length)
+    return std::nullopt;
+  return expand(Recipe{recipe->pattern, cycle_length, recipe->seed});
 }
 
 }  // namespace tensorlaws::detail

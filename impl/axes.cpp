@@ -1,6 +1,9 @@
 #include "axes.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <memory>
 #include <new>
 #include <utility>
 
@@ -77,10 +80,22 @@ Result<View> Access::view(const View& parent, const Axes& axes, Int shift, F32 p
   });
 }
 
+namespace {
+
+/// A large buffer comes fresh from the system, and to fault it in costs more than to fill it.
+void ask_for_large_pages(void* buffer, std::size_t bytes) {
+  constexpr std::size_t large_page = 2 << 20;
+  if (bytes >= 16 * large_page && std::align(large_page, large_page, buffer, bytes))
+    madvise(buffer, bytes / large_page * large_page, MADV_HUGEPAGE);
+}
+
+}  // namespace
+
 Tensor Access::allocate(const Shape& shape, F32 padding, const Limits& limits) {
   View v;
   v.origin_.reset(static_cast<F32*>(::operator new(shape.numel() * sizeof(F32), cache_line)),
                   [](F32* cells) { ::operator delete(cells, cache_line); });
+  ask_for_large_pages(v.origin_.get(), shape.numel() * sizeof(F32));
   v.padding_ = padding;
   v.limits_ = limits;
   return relabel(Tensor(std::move(v)), shape);

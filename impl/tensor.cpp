@@ -23,11 +23,16 @@ Result<Tensor> filled(const Ints& dims, F32 fill, const Limits& limits) {
 }
 
 Result<Tensor> from_values(const Ints& dims, const Cells& values, const Limits& limits) {
+  return from_bytes(dims, std::as_bytes(std::span(values.list)), limits);
+}
+
+Result<Tensor> from_bytes(const Ints& dims, std::span<const std::byte> bytes,
+                          const Limits& limits) {
   const auto shape = Shape::make(dims, limits);
   if (!shape) return refuse(shape.error());
-  if (values.list.size() != shape->numel()) return refuse(Error::value_count_mismatch);
+  if (bytes.size() != shape->numel() * sizeof(F32)) return refuse(Error::value_count_mismatch);
   Tensor t = Access::allocate(*shape, F32{}, limits);
-  std::ranges::copy(values.list, t.data());
+  std::ranges::copy(bytes, reinterpret_cast<std::byte*>(t.data()));
   return t;
 }
 

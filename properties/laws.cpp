@@ -7,6 +7,7 @@
 #include "generators/shrink/smaller_programs.hpp"
 #include "properties/families.hpp"
 #include "properties/for_compilers.hpp"
+#include "properties/huge_clause.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -72,7 +73,7 @@ Law law_of(const Clause& clause) {
           clause.needs.destinations};
 }
 
-const Laws& all_laws() {
+const Laws& ordinary_laws() {
   static const Laws laws = [] {
     Laws all;
     for (const auto family : {reshape_output_laws::family,
@@ -114,6 +115,19 @@ const Laws& all_laws() {
                               program_laws::family,
                               rewrite_laws::family}) {
       for (const Clause& clause : family()) all.push_back(law_of(clause));
+    }
+    return all;
+  }();
+  return laws;
+}
+
+const Laws& all_laws() {
+  static const Laws laws = [] {
+    Laws all = ordinary_laws();
+    for (const HugeClause& clause : huge_laws::family()) {
+      const Clause plain{.name = clause.name, .statement = {}, .write = {}, .needs = clause.needs};
+      all.push_back(
+          law_of(clause, [plain](const Scope& scope) { return obstacle_to(plain, scope); }));
     }
     return all;
   }();

@@ -17,22 +17,6 @@ namespace tensorlaws::detail {
 namespace ref = reference;
 namespace maps = reference::maps;
 
-namespace {
-
-/// The cells stay in their order, under this shape.
-struct InOrder {
-  Ints dims;
-};
-
-/// Each cell of the second input goes to the place in the first that `map` names.
-struct Placement {
-  Ints dims;
-  maps::Map map;
-};
-
-using AnyMap = std::variant<InOrder, maps::Map, maps::Mix, Placement>;
-
-/// The one place that ties each request to its map. A step with none keeps its input's shape.
 Result<AnyMap> map_of(const Op& op, std::span<const Ints> inputs, const Limits& limits) {
   using Found = Result<AnyMap>;
   const Ints no_input;
@@ -111,6 +95,8 @@ Result<AnyMap> map_of(const Op& op, std::span<const Ints> inputs, const Limits& 
   };
   return std::visit([&](const auto& o) -> Found { return map(o); }, op);
 }
+
+namespace {
 
 Result<ref::Tensor> by_its_map(const Op& op, std::span<const ref::Tensor* const> inputs,
                                const Limits& limits) {

@@ -10,6 +10,7 @@ import builtins
 import ctypes
 import itertools
 import math
+import mmap
 import os
 import sys
 import tempfile
@@ -33,7 +34,8 @@ TYPES = {
 }
 OUR_TYPES = {number: name for name, (number, _) in TYPES.items()}
 FLOATS = "f32 f16 bf16"
-ARENA = 2 << 30
+ARENA = 32 << 30
+MAP_NORESERVE = 0x4000
 INDEX_TYPES = {"i32": (26, np.int32), "i64": (27, np.int64)}
 # ggml_tri_type, by whether it is the upper triangle and by its diagonal.
 TRIANGLES = {(True, 0): 0, (True, 1): 1, (False, 0): 2, (False, -1): 3}
@@ -139,7 +141,10 @@ class Adapter:
         except OSError as error:
             raise ImportError(f"install conda-forge's llama.cpp beside Python: {error}") from None
         self.lib.ggml_cpu_init()
-        self.context = c_void_p(self._call(c_void_p, "init", Arena(ARENA, None, False)))
+        # Only the pages that a program touches take memory.
+        self.arena = mmap.mmap(-1, ARENA, mmap.MAP_PRIVATE | MAP_NORESERVE)
+        start = ctypes.addressof(c_char.from_buffer(self.arena))
+        self.context = c_void_p(self._call(c_void_p, "init", Arena(ARENA, start, False)))
 
     def profile(self) -> dict[str, Any]:
         return {

@@ -30,7 +30,7 @@ class ImplAdapter {
     return accepted(impl::filled(listed(dims), fill, profile_.limits));
   }
   T from_values(List dims, std::span<const float> values) {
-    return accepted(impl::from_values(listed(dims), values, profile_.limits));
+    return accepted(impl::from_bytes(listed(dims), std::as_bytes(values), profile_.limits));
   }
 
   Ints dims(const T& t) { return t.shape().dims(); }
@@ -192,8 +192,10 @@ class ImplSubject final : public Subject {
  public:
   explicit ImplSubject(bool views) : views_(views) {}
 
-  Trace run(const Program& program, const Forecasts& forecasts, const Profile& profile,
+  Trace run(const Program& program, const Forecasts& forecasts, const Profile& given,
             Progress& progress) override {
+    Profile profile = given;
+    if (program.setup.is_huge && profile.limits == spec_limits) profile.limits = wide_limits;
     const auto too_many_axes = [](const Forecast& made) {
       return made.dims.size() > impl::max_rank;
     };
@@ -213,7 +215,8 @@ class ImplSubject final : public Subject {
   Declaration declaration() const override {
     return {.profile = views_ ? Profile::views() : Profile::spec(),
             .operations = operations_of<ImplAdapter<impl::View>>(),
-            .destinations = destinations_of<ImplAdapter<impl::View>>()};
+            .destinations = destinations_of<ImplAdapter<impl::View>>(),
+            .widens_limits = true};
   }
 
  private:

@@ -59,7 +59,9 @@ class Adapter(ArrayApi):
             raise SystemExit("jax.jit compiles nothing here: JAX_DISABLE_JIT is set")
         if device is not None:
             self.platform, _, number = device.partition(":")
-            jax.config.update("jax_default_device", jax.devices(self.platform)[int(number or 0)])
+            chosen = jax.devices(self.platform)[int(number or 0)]
+            jax.config.update("jax_default_device", chosen)
+            self.device_memory = (chosen.memory_stats() or {}).get("bytes_limit")
 
     def profile(self) -> dict[str, Any]:
         devices = len(jax.devices(self.platform))

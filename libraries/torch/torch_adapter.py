@@ -180,6 +180,8 @@ class Adapter:
         # A device that is missing fails here, and one that is slow to open does so unhurried.
         torch.zeros(1, device=self.device)
         self.skips_stray_indices = self.device.type != "cpu"
+        if self.device.type == "cuda":
+            self.device_memory, _total = torch.cuda.mem_get_info(self.device)
 
     @staticmethod
     def profile() -> dict[str, Any]:

@@ -53,7 +53,7 @@ class CrossCheck : public testing::Test {
 };
 
 [[maybe_unused]] const bool registered = [] {
-  for (const Law& law : all_laws()) {
+  for (const Law& law : ordinary_laws()) {
     testing::RegisterTest("rapidcheck", law.name.c_str(), nullptr, nullptr, __FILE__, __LINE__,
                           [&law] { return new CrossCheck(law); });
   }
@@ -80,7 +80,7 @@ class BentSlice final : public Subject {
 
 TEST(planted_fault, rapidcheck_catches_it_and_shrinks_it) {
   const auto smallest =
-      counterexample(matching(all_laws(), "slice.cells").at(0), std::make_shared<BentSlice>());
+      counterexample(matching(ordinary_laws(), "slice.cells").at(0), std::make_shared<BentSlice>());
   ASSERT_TRUE(smallest);
   // A source, the slice, and at most a look at it.
   EXPECT_LE(smallest->program.steps.size(), 3U);

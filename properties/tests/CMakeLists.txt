@@ -28,6 +28,6 @@ foreach(subject reference impl impl-views)
 endforeach()
 
 tensorlaws_test(properties_test
-  SOURCES huge_test.cpp laws_test.cpp operations_test.cpp
+  SOURCES huge_laws_test.cpp laws_test.cpp operations_test.cpp
   LINK tensorlaws::gtest tensorlaws_impl_subject tensorlaws_mutants)
 target_compile_definitions(properties_test PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")

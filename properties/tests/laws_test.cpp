@@ -85,7 +85,7 @@ std::vector<Need> needs() {
 TEST(coverage, no_class_that_a_law_needs_is_starved) {
   const Scope scope{Profile::views()};
   std::map<std::string, Coverage> coverage;
-  for (const Law& law : all_laws()) {
+  for (const Law& law : ordinary_laws()) {
     const auto programs = law.programs(scope);
     for (Int index = 0; index < 1000; ++index) {
       count_classes(admit(case_of(law, programs, 0, index).value(), scope).value(), scope,
@@ -93,7 +93,7 @@ TEST(coverage, no_class_that_a_law_needs_is_starved) {
     }
   }
   for (const auto& [glob, least] : needs()) {
-    const Laws laws = matching(all_laws(), glob);
+    const Laws laws = matching(ordinary_laws(), glob);
     EXPECT_FALSE(laws.empty()) << glob;
     for (const Law& law : laws) {
       for (const auto& [name, count] : least)
@@ -105,7 +105,7 @@ TEST(coverage, no_class_that_a_law_needs_is_starved) {
 TEST(coverage, each_operation_meets_each_type_on_tensors_past_a_tile) {
   const Scope scope{.profile = Profile::views(), .setups = {all_dtypes()}};
   std::map<std::pair<std::string_view, Dtype>, Int> cases;
-  for (const Law& law : matching(all_laws(), "*.cells")) {
+  for (const Law& law : matching(ordinary_laws(), "*.cells")) {
     const auto programs = law.programs(scope);
     for (Int index = 0; index < Settings().cases; ++index) {
       const Trial trial = admit(case_of(law, programs, 0, index).value(), scope).value();
@@ -170,12 +170,12 @@ TEST(profiles, the_claims_hold_under_any_conventions) {
     Harness harness({"restricted", std::make_shared<Restricted>(scopes[k])},
                     {.cases = 100, .max_cells = 2'000});
     const KnownFindings none;
-    Search search(harness, all_laws(), none);
+    Search search(harness, ordinary_laws(), none);
     Int passed = 0;
-    for (std::size_t law = 0; law < all_laws().size(); ++law) {
+    for (std::size_t law = 0; law < ordinary_laws().size(); ++law) {
       const LawResult result = search.check(law);
       passed += result.passed;
-      EXPECT_EQ(result.failed, 0) << "profile " << k << ", " << all_laws()[law].name << ": "
+      EXPECT_EQ(result.failed, 0) << "profile " << k << ", " << ordinary_laws()[law].name << ": "
                                   << result.plainest.all()[0].summary;
     }
     EXPECT_GT(passed, 1'000) << "profile " << k;

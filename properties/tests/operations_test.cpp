@@ -29,7 +29,7 @@ TEST(every_operation, has_a_law_of_its_own) {
   OpSet needed = ops<op::FromValues, op::Inspect>();
   for (const Op& op : blank_ops()) {
     const Scope without{Profile::views(), OpSet().set().reset(op.index())};
-    for (const Law& law : all_laws()) {
+    for (const Law& law : ordinary_laws()) {
       if (law.obstacle(without)) needed.set(op.index());
     }
   }

@@ -22,13 +22,14 @@ void expect_every_law_to_hold(const std::shared_ptr<Subject>& subject, Int share
   settings.cases = std::max<Int>(settings.cases / share_of_cases, 20);
   Harness harness({"in this process", subject}, settings);
   const KnownFindings none;
-  Search search(harness, all_laws(), none);
-  for (std::size_t law = 0; law < all_laws().size(); ++law) {
+  Search search(harness, ordinary_laws(), none);
+  for (std::size_t law = 0; law < ordinary_laws().size(); ++law) {
     const LawResult result = search.check(law);
-    EXPECT_EQ(result.passed, settings.cases) << all_laws()[law].name;
+    EXPECT_EQ(result.passed, settings.cases) << ordinary_laws()[law].name;
     for (const FailedCase& failed : result.plainest.all()) {
-      ADD_FAILURE() << save_and_report(shrink(harness, none, unshrunk(harness, all_laws(), failed)),
-                                       all_laws()[law], harness)
+      ADD_FAILURE() << save_and_report(
+                           shrink(harness, none, unshrunk(harness, ordinary_laws(), failed)),
+                           ordinary_laws()[law], harness)
                            .text;
     }
   }

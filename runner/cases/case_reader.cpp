@@ -15,6 +15,7 @@
 #include "runner/cases/kernel_json.hpp"
 #include "runner/cases/profile_json.hpp"
 #include "runner/cases/setup_json.hpp"
+#include "runner/model/huge.hpp"
 #include "runner/support/settings.hpp"
 #include "runner/support/text.hpp"
 
@@ -84,8 +85,15 @@ class StepReader {
       throw BadValue(
           fmt::format("no step has made the tensor {}", in_quotes(name_of(program_, *missing))));
     }
+    const bool is_huge = program_.setup.is_huge;
+    if (const char* objection = is_huge ? objection_to_huge(step, forecaster_.shapes()) : nullptr)
+      throw BadValue(objection);
     Forecast forecast = forecaster_.forecast(step);
-    spend(step, forecast);
+    if (is_huge && cell_count(forecast.dims) > most_huge_cells) {
+      throw BadValue(fmt::format("the shape [{}] is past the limit of 2^36 cells for a huge case",
+                                 fmt::join(forecast.dims, ", ")));
+    }
+    if (!is_huge) spend(step, forecast);
     forecaster_.add(step, forecast);
     check_total();
     program_.steps.push_back(std::move(step));
@@ -118,7 +126,8 @@ class StepReader {
         },
         [&](F32& value) { value = to_value(json, program_.setup.encoding); },
         [&](Values& values) {
-          values = to_values(json, scope_.max_cells, program_.setup.encoding);
+          values = to_values(json, program_.setup.is_huge ? most_huge_cells : scope_.max_cells,
+                             program_.setup.encoding);
         },
         [&](Slot& slot) { slot = slot_named(json); },
         [&](Slots& slots) {
@@ -310,6 +319,12 @@ Case to_heading(const Json& json) {
   fields.optional("failure", [&](const Json& j) { one.failure = to_saved_failure(j); });
   fields.optional("profile", [&](const Json& j) { one.profile = profile_from_json(j); });
   read_setup(fields, one.program.setup);
+  fields.optional("huge", [&](const Json& j) {
+    one.program.setup.is_huge = to_flag(j);
+    if (one.program.setup.is_huge && one.failure && one.failure->repeats > free_repeats)
+      throw BadValue(fmt::format("a huge case has at most {} repeats", free_repeats));
+  });
+  const std::size_t steps_allowed = one.program.setup.is_huge ? most_huge_steps : most_steps;
   fields.optional("worked", [&](const Json& cases) {
     if (!one.failure) throw BadValue("only a case with a \"failure\" has that");
     if (json.contains("kernel")) {
@@ -322,7 +337,7 @@ Case to_heading(const Json& json) {
     for (const Json& j : to_array(cases, most_worked)) worked.push_back(to_worked(j, one.profile));
   });
   if (!fields.optional("kernel", [&](const Json& j) { one.kernel = to_kernel_draw(j); }))
-    fields.required("steps", [&](const Json& j) { check_steps(j, most_steps); });
+    fields.required("steps", [&](const Json& j) { check_steps(j, steps_allowed); });
   fields.finish();
   return one;
 }

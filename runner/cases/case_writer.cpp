@@ -49,7 +49,7 @@ class Object {
     if (style_ == JsonStyle::request)
       return add_json(name, '"' + to_base64(encoding_.elements(expand(values))) + '"');
     const auto* recipe = std::get_if<Recipe>(&values);
-    if (recipe && (style_ == JsonStyle::brief ||
+    if (recipe && (style_ == JsonStyle::brief || (keeps_cycles && cycle_of(values)) ||
                    (style_ == JsonStyle::readable && recipe->count > longest_readable_list))) {
       Object pattern(style_, encoding_);
       pattern.add("pattern",
@@ -101,6 +101,9 @@ class Object {
   }
 
   std::string text() const { return text_ + '}'; }
+
+  /// A huge tensor's cells are never listed.
+  bool keeps_cycles = false;
 
  private:
   std::string item_text(const auto& any) const {
@@ -170,6 +173,7 @@ void add_program(Object& object, const Program& program, JsonStyle style, const 
   if (!setup.options.empty())
     object.add_json("options", dumped(choices_to_json(setup.options)), line);
 
+  if (setup.is_huge) object.add_json("huge", "true");
   if (setup.calls > 0) object.add("calls", Int{setup.calls});
   if (const auto& resize = setup.resize) {
     Object fields(style, setup.encoding);
@@ -190,6 +194,7 @@ void add_program(Object& object, const Program& program, JsonStyle style, const 
 
 std::string to_json(const Step& step, const Program& program, JsonStyle style) {
   Object object(style, program.setup.encoding);
+  object.keeps_cycles = program.setup.is_huge;
   object.add("op", std::string(name_of(step.op)));
   if (role_of(step.op) != Role::source) object.add("in", name_of(program, step.in));
   // A worker keeps no second name for a destination.

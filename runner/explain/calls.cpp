@@ -151,6 +151,10 @@ struct Argument {
   }
 
   std::string operator()(const Values& values) const {
+    if (program.setup.is_huge && cycle_of(values)) {
+      return fmt::format("cycling({}, {})", count_of(values),
+                         std::get<Recipe>(values).seed % cycle_length + 1);
+    }
     if (program.setup.dtype() != Dtype::f32) return in_another_type(values);
     const auto* recipe = count_of(values) > 0 ? std::get_if<Recipe>(&values) : nullptr;
     if (python && recipe && recipe->pattern == Recipe::Pattern::counting) {
@@ -268,7 +272,8 @@ std::string call_of(const Step& step, const Program& program, Language language)
   if (language == Language::json && !std::holds_alternative<op::Inspect>(step.op))
     return json_of(step, program);
   if (std::holds_alternative<op::Inspect>(step.op)) {
-    return fmt::format("{} look at every cell of {}", python ? "#" : "//", argument(step.in));
+    return fmt::format("{} look at {} of {}", python ? "#" : "//",
+                       program.setup.is_huge ? "samples" : "every cell", argument(step.in));
   }
   std::vector<std::string> arguments;
   if (role_of(step.op) != Role::source) arguments.push_back(argument(step.in));

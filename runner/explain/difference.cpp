@@ -37,20 +37,21 @@ std::string element_text(Dtype dtype, Bits element) {
 }
 
 std::string first_difference(Dtype dtype, const Ints& dims, const Elements& expected_bytes,
-                             const Elements& seen_bytes) {
+                             const Elements& seen_bytes, const Ints& samples) {
   const std::vector<Bits> expected = one_by_one(dtype, expected_bytes);
   const std::vector<Bits> seen = one_by_one(dtype, seen_bytes);
-  if (seen.size() != expected.size() || std::ssize(seen) != cell_count(dims)) {
+  if (seen.size() != expected.size() || (samples.empty() && std::ssize(seen) != cell_count(dims))) {
     return fmt::format("expected {} cells, got {}", expected.size(), seen.size());
   }
   const auto [wanted, got] = std::ranges::mismatch(expected, seen);
   if (wanted == expected.end()) return "no cell differs";
   std::size_t wrong = 0;
   for (std::size_t i = 0; i < seen.size(); ++i) wrong += seen[i] != expected[i] ? 1 : 0;
-  return fmt::format("at {} expected {}, got {}; {} of {} cells differ{}",
-                     bracketed(coordinate_of(dims, wanted - expected.begin())),
+  const Int place = wanted - expected.begin();
+  return fmt::format("at {} expected {}, got {}; {} of {} {} differ{}",
+                     bracketed(coordinate_of(dims, samples.empty() ? place : samples[place])),
                      element_text(dtype, *wanted), element_text(dtype, *got), wrong, seen.size(),
-                     wrong == 1 ? "s" : "");
+                     samples.empty() ? "cells" : "samples", wrong == 1 ? "s" : "");
 }
 
 std::string grids(Dtype dtype, const Ints& dims, const Elements& expected_bytes,

@@ -89,7 +89,8 @@ std::string summary_of(const Program& program, const Failure& failure) {
                        printable(abridged_message(seen.dtype)));
   }
   if (!expected.cells || !seen.cells) return tensor + ": it gave no cells";
-  return fmt::format("{}: {}", tensor, first_difference(dtype, dims, *expected.cells, *seen.cells));
+  return fmt::format("{}: {}", tensor,
+                     first_difference(dtype, dims, *expected.cells, *seen.cells, expected.samples));
 }
 
 std::string listing(const Program& program, std::optional<std::size_t> marked, Language language) {
@@ -118,6 +119,8 @@ std::string explanation(const Trial& trial, const Failure& failure, Language lan
   const Observation& seen = failure.seen;
   if (language == Language::python && seen.message.find("NotImplementedError") != std::string::npos)
     text += "  To skip a request that the library does not offer, raise tensorlaws.Unsupported.\n";
+  if (trial.program.setup.is_huge)
+    text += "  A cycling tensor counts up to 101, and then starts again from 1.\n";
   if (failure.is_of_first_call)
     text += "  That call had other inputs. Its outputs are looked at after the second call.\n";
   if (failure.signature.kind == FailureKind::claim) {

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "generators/shrink/rescale.hpp"
 #include "runner/explain/report.hpp"
 #include "runner/findings/symptom.hpp"
 #include "runner/isolation/diagnosis.hpp"
@@ -48,6 +49,13 @@ class FindingReplay {
     if (!own.failure || !own.failure->worked || !own.failure->traits) {
       dismiss(State::unrecorded, "records too little");
       file_.note += " To record it: " + command_to_shrink(harness_, file_.path);
+      return std::nullopt;
+    }
+    const Scope& scope = harness_.scope();
+    if (own.program.setup.is_huge &&
+        (!scope.no_huge_cases.empty() ||
+         cell_count(largest_shape(own.program)) > scope.max_huge_cells)) {
+      file_.state = State::dormant;
       return std::nullopt;
     }
     const SavedFailure& saved = *own.failure;

@@ -26,6 +26,8 @@ struct FindingFile {
     changed,
     /// The subject cannot run its case.
     skipped,
+    /// Its case is larger than any of this run.
+    dormant,
     /// Its file says too little.
     unrecorded,
   };

@@ -246,6 +246,17 @@ class Recorder {
   Survey survey_;
 };
 
+/// There is no time to survey a huge failure, so it answers for its operation from its size on.
+SavedFailure record_of_huge(const Diagnosis& own) {
+  SavedFailure saved{.kinds = {own.signature.kind},
+                     .op = own.signature.op,
+                     .traits = own.traits,
+                     .says = words_of(own.message),
+                     .worked = std::vector<Program>()};
+  if (names_its_cause(own)) saved.traits->insert(any_operation);
+  return saved;
+}
+
 }  // namespace
 
 std::vector<Probe> record_finding(Harness& harness, const Laws& laws, const KnownFindings& known,
@@ -253,6 +264,10 @@ std::vector<Probe> record_finding(Harness& harness, const Laws& laws, const Know
   if (!found.failure || found.failure->signature.kind == FailureKind::claim ||
       harness.stop() != Stop::no)
     return {};
+  if (found.trials.back().program.setup.is_huge) {
+    found.record = record_of_huge(found.diagnosis);
+    return {};
+  }
   try {
     return Recorder(harness, found).run(laws, known, seen);
   } catch (const std::runtime_error&) {

@@ -48,7 +48,7 @@ class Surveyor {
     const bool is_invalid = own_.signature.refusal_code != 0;
     for (const Law& law : laws) {
       const bool is_about_it = law.operations[own_.signature.op];
-      if (law.obstacle(scope_) || law.is_about_refusals != is_invalid ||
+      if (law.is_huge() || law.obstacle(scope_) || law.is_about_refusals != is_invalid ||
           !(is_about_it || law.operations.none()))
         continue;
       for (int share = is_about_it ? 4 : 1; share > 0; --share)

@@ -1,9 +1,11 @@
 #include "runner/isolation/capacity.hpp"
 
 #include <sched.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <fstream>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -34,10 +36,27 @@ std::vector<std::filesystem::path> control_groups(const std::filesystem::path& r
 
 }  // namespace
 
+Int available_memory(const std::filesystem::path& root) {
+  Int least = std::numeric_limits<Int>::max();
+  const auto fit_in = [&](Int bytes) { least = std::min(least, bytes); };
+  for (const std::filesystem::path& group : control_groups(root)) {
+    for (const char* limit : {"memory.max", "memory.limit_in_bytes"})
+      std::ranges::for_each(numbers_in(group / limit), fit_in);
+  }
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+      fit_in(static_cast<Int>(limit.rlim_cur));
+  }
+  std::ifstream memory(root / "proc/meminfo");
+  for (std::string word; memory >> word;) {
+    if (Int kib = 0; word == "MemAvailable:" && memory >> kib) fit_in(kib << 10);
+  }
+  return least;
+}
+
 std::size_t subjects_that_fit(std::size_t cores, Int memory_mib,
                               const std::filesystem::path& root) {
-  auto most = static_cast<Int>(cores);
-  const auto fit_in = [&](Int bytes) { most = std::min(most, bytes / (memory_mib << 20)); };
+  Int most = std::min(static_cast<Int>(cores), available_memory(root) / (memory_mib << 20));
   const auto share = [&](Int quota, Int period) {
     if (quota > 0 && period > 0) most = std::min(most, (quota + period - 1) / period);
   };
@@ -46,12 +65,6 @@ std::size_t subjects_that_fit(std::size_t cores, Int memory_mib,
     for (const Int quota : numbers_in(group / "cpu.cfs_quota_us")) {
       for (const Int period : numbers_in(group / "cpu.cfs_period_us")) share(quota, period);
     }
-    for (const char* limit : {"memory.max", "memory.limit_in_bytes"})
-      std::ranges::for_each(numbers_in(group / limit), fit_in);
-  }
-  std::ifstream memory(root / "proc/meminfo");
-  for (std::string word; memory >> word;) {
-    if (Int kib = 0; word == "MemAvailable:" && memory >> kib) fit_in(kib << 10);
   }
   return static_cast<std::size_t>(std::max<Int>(most, 1));
 }

@@ -116,7 +116,8 @@ void Child::start_batch(std::size_t cases) {
   process_.tell(static_cast<Int>(std::span(words_).size_bytes()));
 }
 
-Child::Reply Child::receive(const Deadline& deadline, const std::function<Stop()>& stop) {
+Child::Reply Child::receive(const Deadline& deadline, const std::function<Stop()>& stop,
+                            std::optional<Int> huge_bytes) {
   Reply reply;
   // A subject with a wild pointer may have written anything to the header.
   const auto place = [&] {
@@ -150,7 +151,12 @@ Child::Reply Child::receive(const Deadline& deadline, const std::function<Stop()
     } else if (const Stop wanted = stop();
                reply.is_full || wanted == Stop::now || (wanted == Stop::soon && moved)) {
       break;
-    } else if (resident - resident_before_case_ > memory_bytes_) {
+    } else if (huge_bytes &&
+               process_.family().resident_bytes(false) - resident_before_case_ > *huge_bytes) {
+      // A C++ subject's input is one small file, mapped many times over, so files do not count.
+      reply.death = {Death::Cause::memory, at.second,
+                     fmt::format("it ran out of memory, after {} MiB", *huge_bytes >> 20)};
+    } else if (!huge_bytes && resident - resident_before_case_ > memory_bytes_) {
       reply.death = {Death::Cause::memory, at.second,
                      fmt::format("it ran out of memory: it used more than TENSORLAWS_MEMORY_MIB={}",
                                  memory_bytes_ >> 20)};

@@ -64,8 +64,9 @@ class Child {
   /// How long a step of a trial may take.
   using Deadline = std::function<Seconds(std::size_t trial)>;
 
-  /// Waits for the batch.
-  Reply receive(const Deadline& deadline, const std::function<Stop()>& stop);
+  /// Waits for the batch. A huge case may use `huge_bytes`, in place of the memory limit.
+  Reply receive(const Deadline& deadline, const std::function<Stop()>& stop,
+                std::optional<Int> huge_bytes = {});
 
   /// The end of what the subject has printed.
   std::string last_words() { return process_.take_output(); }

@@ -137,7 +137,9 @@ std::optional<Trial> bypassing(const Trial& trial,
     const Forecast& forecast = trial.forecasts[k];
     Op& op = program.steps[k].op;
     if (!is_chosen(k) || role_of(op) != Role::layout || forecast.refusal) continue;
-    op = op::FromValues{forecast.dims, Recipe{.count = cell_count(forecast.dims)}};
+    const auto pattern =
+        program.setup.is_huge ? Recipe::Pattern::cycling : Recipe::Pattern::counting;
+    op = op::FromValues{forecast.dims, Recipe{pattern, cell_count(forecast.dims)}};
     has_changed = true;
   }
   if (!has_changed) return std::nullopt;
@@ -162,6 +164,9 @@ bool fails_by_itself(Harness& harness, const Trial& trial, const Diagnosis& diag
 bool may_have_an_earlier_cause(const Trial& trial, const Failure& failure) {
   const FailureKind kind = failure.signature.kind;
   if (kind == FailureKind::claim) return false;
+  // A huge trial has few steps, and to meet a hang or a crash again could take minutes.
+  if (trial.program.setup.is_huge && (kind != FailureKind::cells || trial.program.setup.calls > 0))
+    return false;
   if (trial.program.setup.calls > 0)
     return !trial.forecasts[failure.step].refusal || kind != FailureKind::wrong_acceptance;
   if (role_of(trial.program.steps[failure.step].op) == Role::look &&

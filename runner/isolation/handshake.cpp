@@ -40,6 +40,8 @@ std::string handshake_of(const Declaration& declaration) {
               {"destinations", names_in(declaration.destinations)},
               {"compiles", declaration.compiles},
               {"optimises", declaration.optimises},
+              {"takes_huge_programs", declaration.takes_huge_programs},
+              {"widens_limits", declaration.widens_limits},
               {"findings", declaration.findings},
               {"slow_to_start", declaration.slow_to_start},
               {"language", language_names.at(static_cast<std::size_t>(declaration.language))},
@@ -64,7 +66,9 @@ Declaration read_handshake(const std::string& line) {
                           .notes = handshake.at("notes"),
                           .compiles = handshake.value("compiles", false),
                           .optimises = handshake.value("optimises", false),
-                          .findings = handshake.value("findings", "")};
+                          .findings = handshake.value("findings", ""),
+                          .takes_huge_programs = handshake.value("takes_huge_programs", true),
+                          .widens_limits = handshake.value("widens_limits", false)};
   try {
     Json profile = handshake.at("profile");
     if (profile.contains("default_cases")) {
@@ -75,6 +79,9 @@ Declaration read_handshake(const std::string& line) {
   } catch (const BadValue& error) {
     throw UsageError(std::string("the adapter's profile: ") + error.what());
   }
+  // It comes and goes, so `handshake_of` leaves it out.
+  if (const Json free = handshake.value("device_memory", Json()); free.is_number())
+    declaration.device_memory = free.get<Int>();
   declaration.operations = operations_named(handshake.at("operations"));
   declaration.stand_ins = operations_named(handshake.at("stand_ins"));
   declaration.destinations = operations_named(handshake.at("destinations"));

@@ -4,9 +4,12 @@
 #include <atomic>
 
 #include "runner/isolation/handshake.hpp"
+#include "runner/isolation/huge_verdict.hpp"
 #include "runner/isolation/pinned_setups.hpp"
 #include "runner/isolation/recurrence.hpp"
 #include "runner/model/blame.hpp"
+#include "runner/model/huge.hpp"
+#include "runner/model/samples.hpp"
 #include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
@@ -26,6 +29,12 @@ std::size_t next_process() {
 Scope drawing_scope(const Declaration& declaration, const Settings& settings) {
   Scope scope = scope_of(declaration, settings.max_cells);
   scope.setups = pinned(scope.setups, settings);
+  scope.max_huge_cells = settings.huge ? most_huge_cells : default_huge_cells;
+  if (settings.has_max_cells)
+    scope.max_huge_cells = std::min(scope.max_huge_cells, settings.max_cells);
+  if (settings.has_cases && settings.cases < Settings().cases && !settings.huge &&
+      !settings.names_huge_laws)
+    scope.no_huge_cases = "a run of fewer than 2000 cases has none, unless it asks for them";
   scope.everyday = settings.everyday;
   if (!settings.everyday) return scope;
   // The draws follow the profile, so few of them are then wasted.
@@ -69,6 +78,13 @@ Harness::Harness(Target target, Settings settings)
   declaration_ = target_.subject ? read_handshake(handshake_of(target_.subject->declaration()))
                                  : child().declaration();
   scope_ = drawing_scope(declaration_, settings_);
+}
+
+Scope Harness::replay_scope() const {
+  Scope scope = scope_of(declaration_, settings_.max_replayed_cells);
+  if (settings_.max_replayed_cells != replayed_cells)
+    scope.max_huge_cells = settings_.max_replayed_cells;
+  return scope;
 }
 
 Child& Harness::child() {
@@ -138,6 +154,9 @@ std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Pro
                                         Terms terms, const std::function<Stop()>& stop) {
   std::vector<Verdict> verdicts;
   if (trials.empty() || stop() != Stop::no) return verdicts;
+  const auto is_huge = [](const Trial& trial) { return trial.program.setup.is_huge; };
+  if (!terms.allowance && std::ranges::any_of(trials, is_huge))
+    return run_one_by_one(trials, profile, terms, stop);
   verdicts.reserve(trials.size());
   has_run_ = true;
   if (!target_.command) {
@@ -159,10 +178,13 @@ std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Pro
   };
   Child::Reply reply = child().receive(
       [&](std::size_t k) {
-        return deadline(cells_touched(trials[k]), declaration_.compiles, terms.is_brief);
+        return terms.allowance
+                   ? terms.allowance->for_a_step
+                   : deadline(cells_touched(trials[k]), declaration_.compiles, terms.is_brief);
       },
-      stop);
-  slowest_step_ = std::max(slowest_step_, reply.slowest_step);
+      stop, terms.allowance ? std::optional(terms.allowance->bytes) : std::nullopt);
+  if (terms.allowance) slowest_huge_step_ = reply.slowest_step;
+  if (!terms.allowance) slowest_step_ = std::max(slowest_step_, reply.slowest_step);
   for (const auto& [at, time] : reply.time_by_step)
     add_time(trials[at.first], within(at.first, at.second), time, times_);
   const std::size_t done = reply.traces.size();
@@ -195,6 +217,31 @@ std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Pro
   } else if (reply.is_full) {
     std::ranges::move(run_batch(trials.subspan(done), profile, terms, stop),
                       std::back_inserter(verdicts));
+  }
+  return verdicts;
+}
+
+std::vector<Verdict> Harness::run_one_by_one(std::span<const Trial> trials, const Profile& profile,
+                                             Terms terms, const std::function<Stop()>& stop) {
+  const auto run_once = [&](const Trial& trial, Terms once) {
+    std::vector<Verdict> verdicts = run_batch({&trial, 1}, profile, once, stop);
+    if (verdicts.empty()) throw Stopped();
+    return std::move(verdicts.front());
+  };
+  const auto attempt = [&](const Trial& trial, Allowance allowance) {
+    return run_once(with_samples(trial, profile.aliasing), {false, false, allowance});
+  };
+  const Seconds usual = deadline(0, declaration_.compiles, false);
+  std::vector<Verdict> verdicts;
+  try {
+    for (const std::size_t process = process_;
+         verdicts.size() < trials.size() && process == process_;) {
+      const Trial& trial = trials[verdicts.size()];
+      verdicts.push_back(trial.program.setup.is_huge ? huge_verdict(*this, trial, usual, attempt)
+                                                     : run_once(trial, terms));
+    }
+  } catch (const Stopped&) {
+    return verdicts;
   }
   return verdicts;
 }

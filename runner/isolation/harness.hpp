@@ -38,6 +38,12 @@ struct Target {
   std::function<std::string(std::string_view)> body = {};
 };
 
+/// What one run of a huge trial may take.
+struct Allowance {
+  Seconds for_a_step;
+  Int bytes = 0;
+};
+
 /// How trials are run.
 struct Terms {
   /// For a hang that is already established: a step gets a few times as long as any has taken.
@@ -45,6 +51,8 @@ struct Terms {
   bool is_brief = false;
   /// During a request past the cell budget, allocations past the memory limit fail.
   bool capped = true;
+  /// With it, a huge trial is run just once, and its verdict is taken at face value.
+  std::optional<Allowance> allowance = {};
 };
 
 /// The terms on which a failure of that kind is looked into.
@@ -72,7 +80,7 @@ class Harness {
   /// What the laws may draw: the subject's own scope, as the settings narrow it.
   const Scope& scope() const { return scope_; }
   /// All that a replay may send.
-  Scope replay_scope() const { return scope_of(declaration_, settings_.max_replayed_cells); }
+  Scope replay_scope() const;
 
   /// `stop` is asked every few milliseconds while the subject runs.
   void stop_when(std::function<Stop()> stop) { stop_ = std::move(stop); }
@@ -110,6 +118,8 @@ class Harness {
 
   /// The longest that a step has taken.
   Seconds slowest_step() const { return slowest_step_; }
+  /// The same, in the last huge trial alone.
+  Seconds slowest_huge_step() const { return slowest_huge_step_; }
   /// Where the subject's time has gone since the last call.
   TimeByOperation take_times() { return std::exchange(times_, {}); }
 
@@ -119,6 +129,9 @@ class Harness {
  private:
   std::vector<Verdict> run_batch(std::span<const Trial> trials, const Profile& profile, Terms terms,
                                  const std::function<Stop()>& stop);
+  /// For trials of which some are huge.
+  std::vector<Verdict> run_one_by_one(std::span<const Trial> trials, const Profile& profile,
+                                      Terms terms, const std::function<Stop()>& stop);
   /// An optimiser answers only for a failure that goes away without it.
   void acquit_optimiser(const Trial& trial, const Profile& profile, Terms terms, Verdict& verdict);
   /// `crash` was met while we made allocations fail. If it needs that, it is no verdict.
@@ -141,6 +154,7 @@ class Harness {
   std::string dying_words_;
   std::string teardown_failures_;
   Seconds slowest_step_{};
+  Seconds slowest_huge_step_{};
   TimeByOperation times_{};
 };
 

@@ -77,11 +77,12 @@ void ProcessFamily::survey_children_of(pid_t parent) {
   }
 }
 
-Int ProcessFamily::resident_bytes() const {
+Int ProcessFamily::resident_bytes(bool with_files) const {
   Int mapped = 0;
   Int resident = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", head_)) >> mapped >> resident;
-  return resident * getpagesize() + descendants_bytes_;
+  Int of_files = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", head_)) >> mapped >> resident >> of_files;
+  return (resident - (with_files ? 0 : of_files)) * getpagesize() + descendants_bytes_;
 }
 
 }  // namespace tensorlaws::detail

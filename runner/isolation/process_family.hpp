@@ -25,7 +25,7 @@ class ProcessFamily {
   void survey();
 
   /// The memory that they really hold. Address space that they have not touched is none.
-  Int resident_bytes() const;
+  Int resident_bytes(bool with_files = true) const;
 
  private:
   /// A pipe that makes the kernel kill a process group when either end closes. That needs no

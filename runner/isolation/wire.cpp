@@ -32,7 +32,8 @@ enum Tag : Int {
   piece,
   element,
   flag,
-  pick_items
+  pick_items,
+  cycle
 };
 
 constexpr Int absent = -1;
@@ -100,7 +101,7 @@ void put_setup(Words& words, const Setup& setup) {
   words.push_back(static_cast<Int>(setup.dtype()));
   put_list<Bits>(words, setup.encoding.listed());
   put_list<char>(words, setup.options.empty() ? "" : choices_to_json(setup.options).dump());
-  words.insert(words.end(), {setup.calls, setup.is_unoptimised ? 1 : 0});
+  words.insert(words.end(), {setup.calls, setup.is_unoptimised ? 1 : 0, setup.is_huge ? 1 : 0});
   put_list<char>(words, setup.attachments);
 }
 
@@ -111,6 +112,7 @@ Setup take_setup(Cursor& cursor) {
     setup.options = to_choices(parsed(options));
   setup.calls = static_cast<int>(take(cursor));
   setup.is_unoptimised = take(cursor) != 0;
+  setup.is_huge = take(cursor) != 0;
   take_list<char>(cursor);  // Only Python has attachments.
   return setup;
 }
@@ -171,7 +173,7 @@ void take_items(Cursor& cursor, std::vector<std::variant<Kinds...>>& all) {
     std::visit(take_one, all.emplace_back(blanks.at(take(cursor))));
 }
 
-void put_arguments(Words& words, const Op& op, const Encoding& encoding) {
+void put_arguments(Words& words, const Op& op, const Encoding& encoding, bool is_huge) {
   const std::size_t count_at = words.size();
   words.push_back(0);
   const auto tagged = [&](Tag tag, Int word) { words.insert(words.end(), {tag, word}); };
@@ -192,8 +194,10 @@ void put_arguments(Words& words, const Op& op, const Encoding& encoding) {
           put_list<Int>(words, integers);
         },
         [&](const Values& values) {
-          words.push_back(cells);
-          put_list<std::uint8_t>(words, encoding.elements(expand(values)));
+          const auto turn = is_huge ? cycle_of(values) : std::nullopt;
+          words.push_back(turn ? cycle : cells);
+          if (turn) words.insert(words.end(), {count_of(values), std::get<Recipe>(values).seed});
+          put_list<std::uint8_t>(words, encoding.elements(turn ? *turn : expand(values)));
         },
         [&](Piece kept) { tagged(piece, static_cast<Int>(kept)); },
         [&](const Slots& slots) {
@@ -237,7 +241,14 @@ void take_arguments(Cursor& cursor, Op& op) {
         },
         [&](AxisPair& axes) { axes = {take(cursor), take(cursor)}; },
         [&](Ints& integers) { integers = take_list<Int>(cursor); },
-        [&](Values& values) { values = take_list<F32>(cursor, sizeof(F32)); },
+        [&](Values& values) {
+          if (tag == cycle) {
+            values = Recipe{Recipe::Pattern::cycling, take(cursor),
+                            static_cast<std::uint32_t>(take(cursor))};
+          }
+          std::vector<F32> listed = take_list<F32>(cursor, sizeof(F32));
+          if (tag != cycle) values = std::move(listed);
+        },
         [&](Piece& kept) { kept = static_cast<Piece>(take(cursor)); },
         [&](Slots& slots) { slots = take_list<Slot>(cursor); },
         [&](Mask& entries) { entries = take_list<std::uint8_t>(cursor); },
@@ -282,7 +293,8 @@ void put(Words& words, const Trial& trial, Language reader, Int allowance) {
          step.constant ? 1 : 0, refusal ? static_cast<Int>(*refusal) : 0,
          trial.forecasts[k].oversized ? allowance : 0});
     put_list<Int>(words, trial.forecasts[k].dims);
-    put_arguments(words, step.op, encoding);
+    put_arguments(words, step.op, encoding, trial.program.setup.is_huge);
+    if (trial.program.setup.is_huge) put_list<Int>(words, trial.forecasts[k].samples);
     if (!is_called_twice) continue;
     put_list<Int>(words, first.forecasts[k].dims);
     const Values earlier = is_input(step) && !refusal
@@ -308,6 +320,7 @@ Trial take_trial(Cursor& cursor) {
     forecast.allowance = take(cursor);
     forecast.dims = take_list<Int>(cursor);
     take_arguments(cursor, step.op);
+    if (trial.program.setup.is_huge) forecast.samples = take_list<Int>(cursor);
     if (trial.program.setup.calls < 2) continue;
     take_list<Int>(cursor);  // Only Python compiles.
     take_list<std::uint8_t>(cursor);

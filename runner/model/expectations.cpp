@@ -41,10 +41,11 @@ Program with_expectations(Program program, const Profile& profile, Detail detail
   Forecaster forecaster(scope, replayed_undecided_limit);
   // It has no setup, so the elements of its trace are the cells themselves.
   Trial known;
+  known.program.setup.is_huge = program.setup.is_huge;
   for (Step& step : program.steps) {
     const bool look = reads_cells(step) || (detail == Detail::everything && makes_tensor(step.op));
     step.expect = Expect{};
-    if (look) step.expect->values.emplace();
+    if (look && !program.setup.is_huge) step.expect->values.emplace();
     Forecast forecast = forecaster.forecast(step);
     if (known.program.steps.size() == forecaster.forecasts().size()) {
       if (!forecast.refusal && forecaster.indeterminacy(step, forecast)) {
@@ -73,7 +74,7 @@ Program with_expectations(Program program, const Profile& profile, Detail detail
       if (settled[k] && trace[k].value) expect.value->emplace(cell_with(trace[k].value.value()));
     } else if (role_of(step.op) != Role::change) {
       expect.dims = forecast.dims;
-      if (!settled[k] || !trace[k].cells) continue;
+      if (!settled[k] || !trace[k].cells || program.setup.is_huge) continue;
       if (detail == Detail::brief && cell_count(forecast.dims) > brief_cells) continue;
       expect.values = cells_in(trace[k].cells.value());
     }

@@ -7,6 +7,7 @@
 #include <tensorlaws/reference/steps.hpp>
 #include "runner/model/compiled.hpp"
 #include "runner/model/disputed_requests.hpp"
+#include "runner/model/huge.hpp"
 #include "runner/model/traits.hpp"
 
 namespace tensorlaws::detail {
@@ -257,23 +258,36 @@ Scope scope_of(const Declaration& declaration, Int max_cells) {
           .setups = declaration.setups,
           .compiles = declaration.compiles,
           .stand_ins = declaration.stand_ins,
-          .destinations = declaration.destinations};
+          .destinations = declaration.destinations,
+          .max_huge_cells = most_huge_cells,
+          .no_huge_cases = declaration.takes_huge_programs
+                               ? ""
+                               : "the worker does not list from_cycle and sample",
+          .widens_limits = declaration.widens_limits};
 }
 
-tl::expected<Trial, std::string> admit(Program program, const Scope& scope,
+tl::expected<Trial, std::string> admit(Program program, const Scope& given,
                                        std::size_t undecided_limit) {
+  const bool is_huge = program.setup.is_huge;
+  if (is_huge && !given.no_huge_cases.empty()) return tl::unexpected(given.no_huge_cases);
+  const std::optional<Scope> for_huge = is_huge ? std::optional(huge_scope(given)) : std::nullopt;
+  const Scope& scope = for_huge ? *for_huge : given;
   if (auto reason = objection_to_values(program, scope)) return tl::unexpected(std::move(*reason));
   Forecaster forecaster(scope, undecided_limit);
   for (const Step& step : program.steps) {
     if (forecaster.shapes().missing_input(step)) {
       return tl::unexpected<std::string>("the profile refuses a tensor that a later step needs");
     }
+    if (const char* reason = is_huge ? objection_to_huge(step, forecaster.shapes()) : nullptr)
+      return tl::unexpected<std::string>(reason);
     Forecast forecast = forecaster.forecast(step);
     if (auto reason = forecaster.objection(step, forecast))
       return tl::unexpected(std::move(*reason));
     forecaster.add(step, std::move(forecast));
   }
   Trial trial{std::move(program), std::move(forecaster).forecasts()};
+  if (const char* reason = is_huge ? objection_to_huge(trial) : nullptr)
+    return tl::unexpected<std::string>(reason);
   if (const char* reason = scope.compiles ? objection_to_compiled(trial) : nullptr)
     return tl::unexpected<std::string>(reason);
   if (const char* reason = objection_to_resize(trial, scope, undecided_limit))

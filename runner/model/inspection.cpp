@@ -1,5 +1,6 @@
 #include "runner/model/inspection.hpp"
 
+#include <algorithm>
 #include <map>
 
 namespace tensorlaws::detail {
@@ -49,6 +50,9 @@ Trial inspect_throughout(const Trial& trial) {
 }
 
 Trial inspect_at_the_end(Trial trial) {
+  // A look at a huge tensor may cost a copy of it.
+  if (trial.program.setup.is_huge && std::ranges::any_of(trial.program.steps, reads_cells))
+    return trial;
   std::map<Slot, Ints> live;
   for (std::size_t k = 0; k < trial.forecasts.size(); ++k) note_if_made(trial, k, live);
   const auto& steps = trial.program.steps;

@@ -8,6 +8,8 @@
 
 #include <tensorlaws/reference/steps.hpp>
 
+#include "runner/model/lazy_tensors.hpp"
+
 namespace tensorlaws::detail {
 namespace {
 
@@ -137,6 +139,7 @@ Oracle::Oracle(const Trial& trial, const Profile& profile)
     const Forecast& forecast = trial.forecasts[k];
     if (forecast.refusal) continue;
     undecided_ += forecast.undecided ? 1 : 0;
+    if (trial.program.setup.is_huge) continue;
     if (names_one_cell(step.op)) {
       const ref::Tensor& input = *numbering.of(shapes.inputs(step)).front();
       if (const auto cell = cell_named(step.op, input).value()) effects_[k].sources = {*cell};
@@ -150,9 +153,45 @@ Oracle::Oracle(const Trial& trial, const Profile& profile)
   }
 }
 
+bool Oracle::shares(std::size_t k, std::size_t& copies) const {
+  if (trial_.forecasts[k].undecided) return std::exchange(copies, copies / 2) % 2 == 0;
+  return alias_of(trial_.program.steps[k].op, profile_.aliasing) == Alias::always;
+}
+
+Trace Oracle::sampled_trace(std::size_t copies) const {
+  const Encoding& encoding = trial_.program.setup.encoding;
+  LazyTensors tensors(trial_);
+  Trace trace;
+  for (std::size_t k = 0; k < trial_.forecasts.size(); ++k) {
+    const Step& step = trial_.program.steps[k];
+    const Forecast& forecast = trial_.forecasts[k];
+    if (forecast.refusal) {
+      trace.push_back({Outcome::refused, static_cast<int>(*forecast.refusal)});
+      continue;
+    }
+    tensors.perform(k, shares(k, copies));
+    const LazyTensors::Reader cells = tensors.reader(shown_by(step));
+    if (gives_value(step.op)) {
+      const F32 cell = cells(coordinate_named(step.op, forecast.dims)).value;
+      trace.push_back({.value = encoding.element(cell)});
+      continue;
+    }
+    trace.push_back({.dims = forecast.dims,
+                     .numel = cell_count(forecast.dims),
+                     .dtype = std::string(name_of(encoding.dtype())),
+                     .samples = forecast.samples});
+    std::vector<F32> sampled;
+    for (const Int index : forecast.samples)
+      sampled.push_back(cells(coordinate_of(forecast.dims, index)).value);
+    if (reads_cells(step)) trace.back().cells = encoding.elements(sampled);
+  }
+  return trace;
+}
+
 Trace Oracle::trace(std::size_t choice) const {
   // Most libraries copy at every undecided step or at none, so those two come first.
   std::size_t copies = choice == 1 ? choices() - 1 : choice - (choice > 1 ? 1 : 0);
+  if (trial_.program.setup.is_huge) return sampled_trace(copies);
   const Encoding& encoding = trial_.program.setup.encoding;
   Memory memory;
   std::vector<Memory::Tensor> tensors(slot_count(trial_.program) + 1);
@@ -180,12 +219,10 @@ Trace Oracle::trace(std::size_t choice) const {
           out = tensors[index_of(*into)];
           break;
         }
-        bool shares = alias_of(step.op, profile_.aliasing) == Alias::always;
-        if (forecast.undecided) shares = std::exchange(copies, copies / 2) % 2 == 0;
         const F32 padding =
             effect.padding == the_padding ? inputs.value(the_padding, memory) : effect.padding;
-        out = shares ? Memory::Tensor{inputs.addresses(effect.sources, memory), padding}
-                     : memory.allocate(inputs.values(effect.sources, memory), padding);
+        out = shares(k, copies) ? Memory::Tensor{inputs.addresses(effect.sources, memory), padding}
+                                : memory.allocate(inputs.values(effect.sources, memory), padding);
         break;
       }
       case Role::change:

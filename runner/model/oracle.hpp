@@ -12,6 +12,8 @@ namespace tensorlaws::detail {
 /// The reference runs each step once, on numbered cells, and so says where each cell of the result
 /// comes from: any input, or the step's constant. A result that aliases keeps those cells, and one
 /// that does not gets copies. Aliasing needs no other rule.
+///
+/// Of a huge trial it gives only the `samples`, and follows the maps back from each.
 class Oracle {
  public:
   /// Keeps `trial` and `profile` by reference.
@@ -31,6 +33,10 @@ class Oracle {
     std::vector<F32> sources;
     F32 padding;
   };
+
+  /// Whether step `k` aliases. `copies` has a bit for each undecided step from there on.
+  bool shares(std::size_t k, std::size_t& copies) const;
+  Trace sampled_trace(std::size_t copies) const;
 
   const Trial& trial_;
   const Profile& profile_;

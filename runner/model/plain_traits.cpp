@@ -126,6 +126,7 @@ Traits all_traits_of(const Trial& trial, std::size_t step, const Profile& profil
     traits.insert("may copy");
   traits.insert(trait_of(trial.program.setup.dtype()));
   for (const Choice& choice : trial.program.setup.options) traits.insert(trait_of(choice));
+  traits.merge(huge_traits_of(trial, true));
   add_input(first, traits);
   if (std::holds_alternative<op::Triangle>(op) && first.size() > 1) {
     const Int rows = first.end()[-2];

@@ -44,7 +44,8 @@ class ReferenceSubject final : public Subject {
             Progress& /*progress*/) override {
     // The result of a step with a destination shares the cells of that.
     const auto has_destination = [](const Step& step) { return step.op.into.has_value(); };
-    if (any_view(OpSet().set(), profile.aliasing) || profile.aliasing.exchange == Alias::always ||
+    if (program.setup.is_huge || any_view(OpSet().set(), profile.aliasing) ||
+        profile.aliasing.exchange == Alias::always ||
         std::ranges::any_of(program.steps, has_destination))
       return with_aliasing({program, forecasts}, profile);
     std::vector<ref::Tensor> tensors(slot_count(program) + 1);
@@ -58,7 +59,10 @@ class ReferenceSubject final : public Subject {
   }
 
   Declaration declaration() const override {
-    return {.profile = Profile::spec(), .setups = {all_dtypes()}, .destinations = OpSet().set()};
+    return {.profile = Profile::spec(),
+            .setups = {all_dtypes()},
+            .destinations = OpSet().set(),
+            .widens_limits = true};
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <tensorlaws/core/special_values.hpp>
 
 #include "runner/model/disputed_requests.hpp"
+#include "runner/model/huge.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -159,6 +160,25 @@ std::vector<Ints> inputs_of(const Trial& trial, std::size_t step) {
   return shapes_before(trial, step).inputs(trial.program.steps[step]);
 }
 
+Traits huge_traits_of(const Trial& trial, bool with_lesser) {
+  constexpr int least_exponent = 21;
+  Traits traits;
+  if (!trial.program.setup.is_huge) return traits;
+  const auto add = [&](const std::string& lead, Int size) {
+    for (int k = least_exponent; size >> k > 0; ++k) {
+      if (with_lesser || size >> k == 1) traits.insert(lead + std::to_string(k) + " cells");
+    }
+  };
+  Int longest = 0;
+  for (const Forecast& forecast : trial.forecasts) {
+    for (const Int extent : forecast.dims) longest = std::max(longest, extent);
+  }
+  add("at least 2^", largest_tensor(trial));
+  // Beside short axes, one that is long tells no more than the count.
+  if (with_lesser || 2 * longest > largest_tensor(trial)) add("an axis of at least 2^", longest);
+  return traits;
+}
+
 bool is_of_the_setup(const std::string& trait) {
   return trait.starts_with("type ") || trait.starts_with("option ");
 }
@@ -242,6 +262,7 @@ Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile) {
     traits.insert("wide pad");
   if (inputs.size() > 2) traits.insert("more than 2 inputs");
   if (has_extreme_argument(one.op, shapes)) traits.insert("extreme argument");
+  traits.merge(huge_traits_of(trial, false));
   for (const Ints& dims : shapes) add_sizes(dims, traits);
   for (const Ints& dims : inputs) {
     if (cell_count(dims) == 0) traits.insert("empty operand");

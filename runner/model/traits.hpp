@@ -40,6 +40,9 @@ Traits traits_of(const Trial& trial, std::size_t step, const Profile& profile);
 /// Those, and the many that plain requests have too, such as "last axis" or "shift past 16".
 Traits all_traits_of(const Trial& trial, std::size_t step, const Profile& profile);
 
+/// For a huge trial, such as "at least 2^31 cells". With `with_lesser`, all that those imply too.
+Traits huge_traits_of(const Trial& trial, bool with_lesser);
+
 /// "type i64" and "option chunk=3". A setup has those that are not its plainest.
 std::string trait_of(Dtype dtype);
 std::string trait_of(const Choice& choice);

@@ -120,7 +120,7 @@ Verdict judge_one_call(const Trial& trial, const Profile& profile, const Oracle&
   }
   Failure& closest = verdict.failure.value();
   const auto is_change = [](const Step& step) { return writes_cells(step.op); };
-  if (closest.signature.kind == FailureKind::cells &&
+  if (closest.signature.kind == FailureKind::cells && !trial.program.setup.is_huge &&
       std::ranges::any_of(std::span(trial.program.steps).first(closest.step), is_change)) {
     if (const auto sharer = wrong_sharer(trial, profile, seen, closest.step))
       blame(closest, trial, *sharer);

@@ -80,6 +80,8 @@ struct Verdict {
   std::optional<Failure> failure = {};
   /// It was skipped from a step on that the subject refused, as its profile allows.
   bool ends_in_a_right_refusal = false;
+  /// It was skipped for being too slow or too large here.
+  bool is_unchecked = false;
 };
 
 /// How one step's observation is wrong, if it is. With `codes`, a refusal's code counts.

@@ -80,7 +80,8 @@ OpSet to_operations(const Json& names) {
         std::ranges::find(blank_ops(), to_text(name), [](const Op& one) { return name_of(one); });
     if (op != blank_ops().end()) {
       operations.set(op->index());
-    } else if (name != "begin" && name != "dims" && name != "values") {
+    } else if (name != "begin" && name != "dims" && name != "values" && name != "from_cycle" &&
+               name != "sample") {
       throw BadValue("unknown operation " + excerpt(name));
     }
   }
@@ -115,6 +116,18 @@ Program with_one_name_for_a_destination(Program program, const Forecasts& foreca
   return program;
 }
 
+/// Of a huge tensor's cells, only the first turn is sent.
+std::string request_for(const Step& step, const Program& program) {
+  const auto* source = program.setup.is_huge ? std::get_if<op::FromValues>(&step.op) : nullptr;
+  const auto turn = source ? cycle_of(source->values) : std::nullopt;
+  if (!turn) return to_json(step, program, JsonStyle::request);
+  return Json{{"op", "from_cycle"},
+              {"out", name_of(program, step.out)},
+              {"dims", source->dims},
+              {"values", to_base64(program.setup.encoding.elements(*turn))}}
+      .dump();
+}
+
 class ProtocolSubject final : public Subject {
  public:
   explicit ProtocolSubject(Channel& channel) : channel_(channel) {
@@ -124,8 +137,11 @@ class ProtocolSubject final : public Subject {
           if (version != protocol_version)
             throw BadValue(fmt::format("this release speaks version {}", protocol_version));
         });
-        fields.required("operations",
-                        [&](const Json& j) { declaration_.operations = to_operations(j); });
+        fields.required("operations", [&](const Json& j) {
+          declaration_.operations = to_operations(j);
+          declaration_.takes_huge_programs = std::ranges::count(j, Json("from_cycle")) > 0 &&
+                                             std::ranges::count(j, Json("sample")) > 0;
+        });
         fields.optional("destinations",
                         [&](const Json& j) { declaration_.destinations = to_destinations(j); });
         fields.optional("profile", [&](const Json& j) {
@@ -208,8 +224,7 @@ class ProtocolSubject final : public Subject {
       });
       return seen;
     }
-    if (!std::holds_alternative<op::Inspect>(step.op))
-      ask(to_json(step, program, JsonStyle::request), {});
+    if (!std::holds_alternative<op::Inspect>(step.op)) ask(request_for(step, program), {});
 
     const std::string tensor = name_of(program, shown_by(step));
     ask(fmt::format(R"({{"op":"dims","in":"{}"}})", tensor), [&](Fields& fields) {
@@ -219,17 +234,19 @@ class ProtocolSubject final : public Subject {
     const bool has_its_type = seen.dtype.empty() || seen.dtype == name_of(dtype);
     if (!can_go_on(seen, forecast) || !has_its_type || !reads_cells(step)) return seen;
 
-    const std::size_t bytes = static_cast<std::size_t>(cell_count(forecast.dims)) * width_of(dtype);
+    const bool is_sampled = !forecast.samples.empty();
+    const Int count = is_sampled ? std::ssize(forecast.samples) : cell_count(forecast.dims);
+    const std::size_t bytes = static_cast<std::size_t>(count) * width_of(dtype);
     const auto read_values = [&](const Json& j) {
       seen.cells = from_base64(to_text(j));
       if (!seen.cells) throw BadValue("it is not base64");
       if (seen.cells->size() != bytes)
         throw BadValue(fmt::format("it has {} bytes, where {} cells of {} have {}",
-                                   seen.cells->size(), cell_count(forecast.dims), name_of(dtype),
-                                   bytes));
+                                   seen.cells->size(), count, name_of(dtype), bytes));
     };
     ask(
-        fmt::format(R"({{"op":"values","in":"{}"}})", tensor),
+        is_sampled ? Json{{"op", "sample"}, {"in", tensor}, {"indices", forecast.samples}}.dump()
+                   : fmt::format(R"({{"op":"values","in":"{}"}})", tensor),
         [&](Fields& fields) { fields.required("values", read_values); }, longest_line + 2 * bytes);
     return seen;
   }

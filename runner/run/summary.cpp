@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "runner/model/huge.hpp"
 #include "runner/run/counts.hpp"
 #include "runner/search/enough_checked.hpp"
 #include "runner/support/text.hpp"
@@ -120,9 +121,19 @@ std::string what_was_left_out(const Laws& laws, std::span<const LawResult> resul
 
 std::string never_checked_lines(const LawResult& total, const Scope& scope) {
   const auto names = never_checked(total, scope);
-  return names.empty()
-             ? ""
-             : wrapped("Never checked: ", printable(fmt::format("{}", fmt::join(names, ", "))));
+  return never_crossed_lines(total, scope) +
+         (names.empty()
+              ? ""
+              : wrapped("Never checked: ", printable(fmt::format("{}", fmt::join(names, ", ")))));
+}
+
+std::string never_crossed_lines(const LawResult& total, const Scope& scope) {
+  const auto names = never_crossed(total);
+  if (names.empty()) return {};
+  const bool could_ask = scope.max_huge_cells == default_huge_cells;
+  return wrapped("Never crossed: ",
+                 fmt::format("{}{}", fmt::join(names, ", "),
+                             could_ask ? " (see --huge, or TENSORLAWS_HUGE)" : ""));
 }
 
 std::string rare_pair_lines(const LawResult& total, const Scope& scope) {

@@ -22,6 +22,8 @@ std::string what_was_left_out(const Laws& laws, std::span<const LawResult> resul
 
 /// "Never checked: ...", or nothing.
 std::string never_checked_lines(const LawResult& total, const Scope& scope);
+/// The part of those that names the thresholds.
+std::string never_crossed_lines(const LawResult& total, const Scope& scope);
 
 /// "Rare pairs: ...", or nothing.
 std::string rare_pair_lines(const LawResult& total, const Scope& scope);

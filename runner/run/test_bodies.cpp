@@ -15,6 +15,7 @@
 #include "runner/explain/report.hpp"
 #include "runner/findings/shrink_files.hpp"
 #include "runner/run/counts.hpp"
+#include "runner/run/summary.hpp"
 #include "runner/search/enough_checked.hpp"
 #include "runner/shrink/saved_report.hpp"
 #include "runner/support/text.hpp"
@@ -39,7 +40,9 @@ bool some_other_law(Harness& harness, const Laws& laws, std::size_t except, RunM
   const KnownFindings none;
   Search search(harness, laws, memory.findings ? memory.findings->known : none, {}, &memory.search);
   for (std::size_t law = 0; law < laws.size(); ++law) {
-    if (law == except || (laws[law].is_about_refusals && needs_valid_requests)) continue;
+    if (law == except || laws[law].is_huge() ||
+        (laws[law].is_about_refusals && needs_valid_requests))
+      continue;
     const Int cases = cases_in_a_test(harness, laws[law]);
     const Int sample = std::min<Int>(cases, 100);
     LawResult result;
@@ -58,11 +61,14 @@ bool some_other_law(Harness& harness, const Laws& laws, std::size_t except, RunM
 TestOutcome outcome_of_shortfall(Harness& harness, const Laws& laws, std::size_t law,
                                  const LawResult& result, RunMemory& memory) {
   const std::string why = printable(result.shortfall().value());
+  if (laws[law].is_huge() && !harness.settings().huge) return {.skipped = why};
+  if (result.has_run_short) return {fmt::format("tensorlaws: {}\n", why)};
   if (harness.settings().strict && result.sent() > 0)
     return {
         fmt::format("tensorlaws: the law did not pass, and TENSORLAWS_STRICT is set: {}\n", why)};
   const auto could_run = [&](const Law& other) { return !other.obstacle(harness.scope()); };
   if (result.obstacle && std::ranges::any_of(laws, could_run)) return {.skipped = why};
+  if (laws[law].is_huge()) return {.skipped = why};
   if (!memory.some_law_holds) {
     memory.some_law_holds = some_other_law(
         harness, laws, law, memory, [](const LawResult& other) { return !other.shortfall(); });
@@ -208,6 +214,8 @@ TestOutcome finding_in_test(Harness& harness, const Laws& laws, const std::files
     if (finding.state == FindingFile::State::holds) {
       outcome.known = printable(finding.title);
       if (!finding.note.empty()) out << finding.note << '\n';
+    } else if (finding.state == FindingFile::State::dormant) {
+      outcome.skipped = "its case is larger than any of this run (see TENSORLAWS_HUGE)";
     } else if (finding.state != FindingFile::State::mended) {
       outcome.skipped = finding.note;
     } else if (harness.settings().strict && finding.fails_a_strict_run()) {
@@ -225,10 +233,15 @@ TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, R
   if (!std::exchange(memory.has_printed_notes, true)) {
     for (const std::string& note : harness.declaration().notes) out << printable(note) << '\n';
   }
-  if (auto obstacle = laws[law].obstacle(harness.scope())) {
+  const Settings& settings = harness.settings();
+  auto obstacle = laws[law].obstacle(harness.scope());
+  if (laws[law].is_huge() && time && !settings.huge && !settings.names_huge_laws)
+    obstacle = "a timed suite has no huge cases, unless it asks for them";
+  if (obstacle) {
     memory.results[law].obstacle = obstacle;
     return outcome_of_shortfall(harness, laws, law, memory.results[law], memory);
   }
+  if (settings.huge) require_memory(harness, {&laws[law], 1});
   load_findings(harness, laws, memory, out);
   UnshrunkFiles files;
   const auto keep = [&](const FailedCase& failed) {
@@ -243,7 +256,7 @@ TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, R
   LawResult result;
   try {
     Search search(harness, laws, memory.findings.value().known, {.met = keep}, &memory.search);
-    if (time) {
+    if (time && !laws[law].is_huge()) {
       outcome.failures = search_for(*time, search, harness, laws, law, result);
     } else {
       search.run_apart(law, 0, cases_in_a_test(harness, laws[law]), result);
@@ -252,10 +265,12 @@ TestOutcome check_in_test(Harness& harness, const Laws& laws, std::size_t law, R
   } catch (const UsageError& error) {
     outcome.failures = "tensorlaws: the law was cut short: " + indented(error.what(), "");
   }
-  out << coverage_lines(result, harness.settings()) << std::flush;
+  out << coverage_lines(result, settings);
+  if (laws[law].is_huge()) out << never_crossed_lines(result, harness.scope());
+  out << std::flush;
 
   outcome.failures += reports_on(result, harness, laws, law, memory, files);
-  if (outcome.failures.empty() && harness.settings().strict && !result.shortfall())
+  if (outcome.failures.empty() && settings.strict && !result.shortfall() && !laws[law].is_huge())
     outcome.failures = declined_everywhere(harness, laws, law, result, memory);
   if (outcome.failures.empty() && result.shortfall())
     return outcome_of_shortfall(harness, laws, law, result, memory);

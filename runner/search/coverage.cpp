@@ -5,6 +5,8 @@
 #include <tensorlaws/core/special_values.hpp>
 #include <tensorlaws/reference/steps.hpp>
 
+#include "runner/model/huge.hpp"
+
 namespace tensorlaws::detail {
 
 Traits setup_classes(const Setup& setup, const Scope& scope) {
@@ -63,6 +65,9 @@ void count_classes(const Trial& trial, const Scope& scope, Coverage& coverage) {
   count("strided", strided);
   count("past a tile", tiled);
   count("past 2^16", large);
+  for (const Threshold& threshold : thresholds) {
+    count(threshold.name, setup.is_huge && largest_tensor(trial) >= threshold.cells(setup.dtype()));
+  }
   count("special values", special);
   count("negative position", negative);
   for (const std::string& name : setup_classes(setup, scope)) count(name, true);

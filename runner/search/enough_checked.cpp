@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "runner/model/huge.hpp"
 #include "runner/search/script.hpp"
 
 namespace tensorlaws::detail {
@@ -52,7 +53,8 @@ OpSet short_operations(const Harness& harness, std::span<const Law> laws, const 
   for (const Law& law : laws) {
     OpSet wanted = (law.is_about_refusals ? few_at_all : few_valid) & ~lacking;
     if (law.operations.any()) wanted &= law.operations;
-    if (wanted.any() && !law.obstacle(scope)) lacking |= drawn_by(harness, law, wanted);
+    if (wanted.any() && !law.is_huge() && !law.obstacle(scope))
+      lacking |= drawn_by(harness, law, wanted);
   }
   return lacking;
 }
@@ -84,6 +86,14 @@ std::vector<std::string> never_checked(const LawResult& total, const Scope& scop
   }
   for (const std::string& name : setup_classes(scope)) {
     if (!total.coverage.contains(name)) names.push_back(name);
+  }
+  return names;
+}
+
+std::vector<std::string_view> never_crossed(const LawResult& total) {
+  std::vector<std::string_view> names;
+  for (const Threshold& threshold : thresholds) {
+    if (!total.coverage.contains(threshold.name)) names.push_back(threshold.name);
   }
   return names;
 }

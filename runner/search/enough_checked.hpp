@@ -24,6 +24,9 @@ std::string account_of_shortage(const OpSet& lacking, const LawResult& total);
 /// judged.
 std::vector<std::string> never_checked(const LawResult& total, const Scope& scope);
 
+/// The thresholds past which no case was judged.
+std::vector<std::string_view> never_crossed(const LawResult& total);
+
 /// An operation in one element type, and the cases that judged it.
 struct RarePair {
   std::string_view operation;

@@ -102,7 +102,8 @@ std::optional<std::pair<Trial, Failure>> KnownFindings::alike_when_respelt(
   const Scope scope = harness.replay_scope();
   const Diagnosis before = diagnosis_of(trial, scope.profile, failure);
   // One crash looks like any other.
-  auto plainer = before.is_fatal ? std::nullopt : respelt(trial, scope, only);
+  auto plainer =
+      before.is_fatal || trial.program.setup.is_huge ? std::nullopt : respelt(trial, scope, only);
   if (!plainer || avoids(*plainer, scope.profile)) return std::nullopt;
   try {
     auto again = own_verdict(harness, *plainer, scope.profile).failure;

@@ -27,6 +27,13 @@ struct Law {
   OpSet operations = {};
   bool is_about_refusals = false;
   bool is_about_destinations = false;
+  /// A huge law has a fixed number of cases, and no `programs`.
+  Int huge_cases = 0;
+  /// Its case `index`, or none if that is past the scope's budget. The indices from `huge_cases` on
+  /// give the same again, in each wider type in turn. It throws `OutsideScope` for a case to skip.
+  std::function<std::optional<Program>(const Scope&, std::uint64_t seed, Int index)> huge_case = {};
+
+  bool is_huge() const { return huge_cases > 0; }
 };
 
 using Laws = std::vector<Law>;

@@ -1,6 +1,7 @@
 #include "runner/search/law_result.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <tensorlaws/reference/steps.hpp>
 
@@ -77,6 +78,10 @@ void LawResult::count_case(const Trial& trial, const Scope& scope, const Verdict
   }
   if (!verdict.skipped) return count_classes(trial, scope, coverage);
   count_skip(*verdict.skipped);
+  if (verdict.is_unchecked) {
+    if (!std::exchange(has_run_short, true)) unchecked = verdict.skipped;
+    return;
+  }
   declined.merge(setup_classes(trial.program.setup, scope));
 }
 
@@ -85,6 +90,7 @@ Int LawResult::known_cases() const { return total(known); }
 
 std::optional<std::string> LawResult::shortfall() const {
   if (obstacle || failed > 0) return obstacle;
+  if (unchecked) return "some cases went unchecked: " + *unchecked;
   const auto commonest =
       std::ranges::max_element(skipped, {}, [](const auto& entry) { return entry.second; });
   const std::string why = commonest == skipped.end() ? "" : commonest->first;

@@ -78,6 +78,10 @@ struct LawResult {
   std::map<std::string, Int> known;
   /// The skipped cases that the profile or the settings kept from being drawn.
   Int undrawn = 0;
+  /// Why a huge law has not checked all that it should, if so.
+  std::optional<std::string> unchecked;
+  /// That is for want of time or memory.
+  bool has_run_short = false;
   /// Of the cases that have a tensor of more than a few cells.
   Share substantial;
   /// Of the cases that were not skipped.

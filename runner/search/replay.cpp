@@ -9,6 +9,7 @@
 #include "runner/explain/report.hpp"
 #include "runner/isolation/recurrence.hpp"
 #include "runner/model/compiled.hpp"
+#include "runner/model/huge.hpp"
 #include "runner/model/inspection.hpp"
 #include "runner/model/reference_subject.hpp"
 #include "runner/support/text.hpp"
@@ -41,8 +42,10 @@ tl::expected<Trial, std::string> admit_case(const Case& one, const Scope& scope)
 }
 
 bool holds_under_its_own_profile(const Case& one, Int max_cells) {
-  const auto trial =
-      admit_case(one, {.profile = one.profile, .max_cells = max_cells, .setups = {all_dtypes()}});
+  const auto trial = admit_case(one, {.profile = one.profile,
+                                      .max_cells = max_cells,
+                                      .setups = {all_dtypes()},
+                                      .max_huge_cells = most_huge_cells});
   if (!trial) return false;
   Progress progress;
   const Trace trace =

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "runner/model/forecaster.hpp"
 
@@ -82,6 +83,9 @@ class Script {
 
   /// The program, which ends by inspecting every tensor: a step leaves all the others as they were.
   Program finish() &&;
+
+  /// The program, with no look added.
+  Program as_written() && { return std::move(program_); }
 
  private:
   /// Adds the step, or gives the objection to it.

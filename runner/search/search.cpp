@@ -36,6 +36,7 @@ Int cases_of_a_law(const Harness& harness) {
 }
 
 Int share_of_cases(const Harness& harness, const Law& law, Int cases) {
+  if (law.is_huge()) return 0;
   const bool is_favoured = is_paced(harness) && harness.scope().compiles && law.is_for_compilers;
   return is_favoured ? std::min<Int>(cases + 2, 8) * cases : cases;
 }
@@ -43,6 +44,8 @@ Int share_of_cases(const Harness& harness, const Law& law, Int cases) {
 Trial trial_of(const Harness& harness, const Laws& laws, CaseId id) {
   const Law& law = laws[id.law];
   const Scope& scope = harness.scope();
+  if (law.is_huge())
+    return admit(law.huge_case(scope, harness.settings().seed, id.index).value(), scope).value();
   return admit(case_of(law, law.programs(scope), harness.settings().seed, id.index).value(), scope)
       .value();
 }
@@ -66,6 +69,10 @@ void Search::run_apart(std::size_t law, Int first, Int last, LawResult& result) 
 
 void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
   const Scope& scope = harness_.scope();
+  if (laws_[law].is_huge()) {
+    for (Int index = 0; index < laws_[law].huge_cases; ++index) run_huge(law, index, result);
+    return;
+  }
   const rc::Gen<Program> programs = laws_[law].programs(scope);
   const auto is_wanted = [&] { return goes_on(result) && harness_.stop() == Stop::no; };
   std::vector<Trial> trials;
@@ -167,7 +174,9 @@ Search::Sequel Search::record(const Trial& trial, CaseId id, const Verdict& verd
                       failure.step,       summary_of(trial.program, failure),
                       failure.last_words, memory_.history};
     // A slow subject is spared the restarts for a fault that it has shown before.
-    if (is_new || !harness_.declaration().slow_to_start) {
+    if (trial.program.setup.is_huge) {
+      failed.fails_alone = true;  // Shrinking puts that to the test.
+    } else if (is_new || !harness_.declaration().slow_to_start) {
       if (!is_its_own(trial, failure, failed)) return Sequel::send_again;
       failed.diagnosis.fails_by_itself = diagnosis.fails_by_itself;
       diagnosis = failed.diagnosis;

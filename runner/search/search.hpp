@@ -31,6 +31,7 @@ struct SearchMemory {
   /// How many avoided cases could have run in a process of their own, and how many did.
   Int processes_wanted = 0;
   Int processes_spared = 0;
+  Seconds spent_on_huge_cases{};
 };
 
 /// The check loop: generates the cases of a law, runs them in batches, and sorts the verdicts.
@@ -56,6 +57,9 @@ class Search {
   /// The same, in the process that ran the cases before.
   void run(std::size_t law, Int first, Int last, LawResult& result);
 
+  /// Case `index` of a huge law, in the narrowest type that the subject does not decline.
+  void run_huge(std::size_t law, Int index, LawResult& result);
+
  private:
   /// What a verdict means for the rest of its batch.
   enum class Sequel {
@@ -68,6 +72,8 @@ class Search {
 
   bool goes_on(const LawResult& result) const;
   bool can_spare_a_process();
+  /// The same huge case in the first wider type that the subject takes when it is small.
+  std::optional<CaseId> in_a_wider_type(CaseId id);
   /// In a process that runs nothing else.
   void run_alone(const Trial& trial, CaseId id, LawResult& result);
   /// Runs some of the first trials, and gives how many are done with.
@@ -93,6 +99,10 @@ Int cases_of_a_law(const Harness& harness);
 
 /// How many cases `law` gets where most laws get `cases`.
 Int share_of_cases(const Harness& harness, const Law& law, Int cases);
+
+/// Throws a `UsageError` unless each case of these laws fits in memory. Gives what the largest
+/// needs, in words, if any is huge.
+std::optional<std::string> require_memory(const Harness& harness, std::span<const Law> laws);
 
 /// Case `id` of a run.
 Trial trial_of(const Harness& harness, const Laws& laws, CaseId id);

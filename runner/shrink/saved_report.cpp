@@ -12,6 +12,7 @@
 #include "runner/explain/report.hpp"
 #include "runner/model/cause.hpp"
 #include "runner/model/expectations.hpp"
+#include "runner/model/huge.hpp"
 #include "runner/support/save.hpp"
 #include "runner/support/text.hpp"
 
@@ -138,7 +139,9 @@ std::string without_folders(std::string text) {
 
 std::string file_text(const Counterexample& found, const std::string& law, const std::string& title,
                       const Harness& harness) {
-  const Profile& profile = harness.declaration().profile;
+  const Scope scope = harness.replay_scope();
+  const bool is_huge = found.trials.back().program.setup.is_huge;
+  const Profile profile = (is_huge ? huge_scope(scope) : scope).profile;
   const Signature& signature = found.diagnosis.signature;
   SavedFailure saved = found.record.value_or(SavedFailure{
       .kinds = {signature.kind}, .op = signature.op, .traits = found.diagnosis.traits});

@@ -14,6 +14,7 @@
 #include "runner/model/cause.hpp"
 #include "runner/model/compiled.hpp"
 #include "runner/model/inspection.hpp"
+#include "runner/shrink/threshold.hpp"
 #include "runner/shrink/variations.hpp"
 
 namespace tensorlaws::detail {
@@ -363,6 +364,10 @@ Counterexample shrink(Harness& harness, const KnownFindings& known, const Counte
   best.failure.reset();
   if (harness.stop() != Stop::no) return best;
   try {
+    if (whole.trials.back().program.setup.is_huge) {
+      best = at_its_threshold(harness, known, whole);
+      return best.trials.back().program.setup.is_huge ? best : shrink(harness, known, best);
+    }
     Counterexample found = best = Shrinker(harness, known, whole).run();
     if (!found.failure || found.runs_per_failure > 0 || harness.stop() != Stop::no) return found;
     try_other_setups(harness, found);

@@ -38,6 +38,7 @@ void redraw_random_seed() { random_seed() = std::random_device()(); }
 
 void set_max_cells(Settings& settings, Int cells) {
   settings.max_cells = cells;
+  settings.has_max_cells = true;
   settings.max_replayed_cells =
       std::max(cells * (replayed_cells / cells_of_any_type), replayed_cells);
 }
@@ -109,6 +110,7 @@ Settings settings_from_environment(Settings settings) {
   flag("TENSORLAWS_SHRINK", settings.shrinks);
   flag("TENSORLAWS_STRICT", settings.strict);
   flag("TENSORLAWS_EVERYDAY", settings.everyday);
+  flag("TENSORLAWS_HUGE", settings.huge);
   with("TENSORLAWS_SAVE", [&](auto text, auto) { settings.save = text; });
   with("TENSORLAWS_KNOWN", [&](auto text, auto) { settings.known = {text}; });
   with("TENSORLAWS_REPLAY", [&](auto text, auto) { settings.replay = text; });

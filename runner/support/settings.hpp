@@ -53,6 +53,12 @@ struct Settings {
   std::vector<std::string> options = {};
   /// The user has set `cases`. Otherwise a compiler gets a count that suits it.
   bool has_cases = false;
+  /// The user has set a cell budget, which then holds for huge cases too.
+  bool has_max_cells = false;
+  /// Cases past 2^31 cells and 2^32 bytes are drawn, and may take all the memory that there is.
+  bool huge = false;
+  /// The user has chosen the huge laws by name, so even a short run has them.
+  bool names_huge_laws = false;
 };
 
 /// Sets the budget for drawn cases, and makes room to replay any of them.

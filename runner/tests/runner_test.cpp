@@ -32,7 +32,7 @@ void for_generated_cases(auto check) {
        {Profile::spec(), Profile::views(),
         Profile{.overlapping_assign = true, .integers_as_indices = true}}) {
     const Scope scope{.profile = profile, .max_cells = 600};
-    for (const Law& law : all_laws()) {
+    for (const Law& law : ordinary_laws()) {
       for (Int index = 10; index < 25; ++index) {
         SCOPED_TRACE(law.name);
         check(admit(case_of(law, law.programs(scope), 7, index).value(), scope).value(), profile);

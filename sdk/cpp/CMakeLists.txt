@@ -1,5 +1,5 @@
-tensorlaws_library(adapter adapter/slice_range.cpp adapter/subject.cpp)
-target_link_libraries(tensorlaws_adapter PUBLIC tensorlaws::runner)
+tensorlaws_library(adapter adapter/cycling_buffer.cpp adapter/slice_range.cpp adapter/subject.cpp)
+target_link_libraries(tensorlaws_adapter PUBLIC tensorlaws::runner PRIVATE ${tensorlaws_internals})
 
 if(tensorlaws_has_gtest)
   file(GLOB sources CONFIGURE_DEPENDS kernel/*.cpp gtest/*.cpp)

@@ -9,6 +9,8 @@
 #include <array>
 #include <fstream>
 
+#include <tensorlaws/reference/steps.hpp>
+
 namespace tensorlaws::detail {
 
 Misbehaved wrong_piece_count(std::size_t pieces, std::size_t sizes) {
@@ -80,6 +82,11 @@ void for_each_read(const Ints& dims, const std::function<void(const op::Read&)>&
     for (; k > 0 && ++request.at[k - 1] == dims[k - 1]; --k) request.at[k - 1] = 0;
     if (k == 0) return;
   }
+}
+
+void for_each_read(const Ints& dims, const Ints& indices,
+                   const std::function<void(const op::Read&)>& use) {
+  for (const Int index : indices) use({coordinate_of(dims, index)});
 }
 
 }  // namespace tensorlaws::detail

@@ -185,6 +185,7 @@ def declaration(adapter: Any, operations: list[Operation]) -> dict[str, Any]:
     sent = [n for n in methods if has(adapter, n) and not (compiles and n in SINGLE_READS)]
     sent = [name for name in sent if not is_disowned(adapter, name, KIN.get(name, ()))]
     profile = getattr(adapter, "profile", {})
+    free = getattr(adapter, "device_memory", None)
     return {
         "wire": VERSION,
         "profile": profile() if callable(profile) else profile,
@@ -195,6 +196,7 @@ def declaration(adapter: Any, operations: list[Operation]) -> dict[str, Any]:
         ],
         "slow_to_start": True,
         "language": "python",
+        "device_memory": free if isinstance(free, int) else None,
         "compiles": compiles,
         "optimises": is_onnx and has(adapter, "optimise"),
         "findings": str(libraries.findings_of(type(adapter)) or ""),

@@ -24,6 +24,8 @@ from ._wire import WIDTHS, buffer_of
 
 Array = Any
 # The types that the standard has, as `struct` reads one of their numbers.
+# A longer buffer is handed over as it is, since a list of its numbers would take gigabytes.
+MOST_LISTED = 1 << 23
 FORMATS = {
     "bool": "?", "i8": "b", "u8": "B", "i16": "h", "i32": "i", "i64": "q",
     "f32": "f", "f64": "d", "c64": "f", "c128": "d",
@@ -272,6 +274,10 @@ class ArrayApi:
         return self.xp.full(tuple(dims), self._number(fill), dtype=dtype, **self.__placement)
 
     def from_values(self, dims: list[int], values: Any) -> Array:
+        if len(values) > MOST_LISTED and self.dtype[0] != "c":
+            cells = memoryview(values).cast("B").cast(FORMATS[self.dtype], dims)  # type: ignore[call-overload]
+            dtype = getattr(self.xp, NAMES[self.dtype])
+            return self.xp.asarray(cells, dtype=dtype, copy=True, **self.__placement)
         numbers = self._numbers(values) if values else []
         return self.__array(numbers, dims, getattr(self.xp, NAMES[self.dtype]))
 

@@ -19,6 +19,7 @@ from ._session import (
     allocation_cap,
     causes_of,
     given,
+    handed_over,
     is_blunder,
     pieces_of,
 )
@@ -137,7 +138,7 @@ class CompiledSession(Session):
             tensor = (
                 self.adapter.from_values(list(step.earlier_dims), step.earlier_cells)
                 if first
-                else getattr(self.adapter, step.name)(*copy.deepcopy(step.arguments))
+                else getattr(self.adapter, step.name)(*handed_over(copy.deepcopy(step.arguments)))
             )
             tensors.append(given(tensor, step.name))
         self.making = None

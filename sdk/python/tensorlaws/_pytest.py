@@ -129,6 +129,7 @@ def suite(
     options: Mapping[str, Any] | None = None,
     everyday: bool = False,
     strict: bool = False,
+    huge: bool = False,
     time: float | str | None = None,
     device: str | None = None,
 ) -> Test:
@@ -146,7 +147,7 @@ def suite(
     flags += [f"--known={path}" for path in paths]
     flags += [f"--dtype={dtype}" for dtype in dtypes]
     flags += [f"--option={name}={json.dumps(value)}" for name, value in (options or {}).items()]
-    flags += ["--everyday"] * everyday + ["--strict"] * strict
+    flags += ["--everyday"] * everyday + ["--strict"] * strict + ["--huge"] * huge
     listing = subprocess.run([tool(), "laws", f"--law={laws}"], capture_output=True, text=True)
     if listing.returncode != 0:
         raise ValueError(listing.stderr)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import itertools
+import math
 import mmap
 import operator
 import resource
@@ -18,7 +19,7 @@ from . import _wire as wire
 from ._adapter import has
 from ._marks import Unsupported
 from ._requests import our_name
-from ._wire import Piece, Program, Slot, Slots, Step, Trace
+from ._wire import Cycle, Piece, Program, Slot, Slots, Step, Trace
 
 LONGEST_MESSAGE = 1 << 16
 
@@ -82,6 +83,19 @@ def pieces_of(result: Any, count: int) -> list[Any]:
     return pieces
 
 
+def handed_over(arguments: list[Any]) -> list[Any]:
+    """Only the call holds a huge buffer, so it is freed as soon as the adapter lets go of it."""
+    return [value.cells() if type(value) is Cycle else value for value in arguments]
+
+
+def coordinate_at(dims: list[int], index: int) -> list[int]:
+    at = []
+    for extent in reversed(dims):
+        index, position = divmod(index, extent)
+        at.append(position)
+    return at[::-1]
+
+
 class Session:
     """The tensors of one program, and its trace."""
 
@@ -100,6 +114,21 @@ class Session:
             coordinates = () if 0 in dims else itertools.product(*map(range, dims))
             cells = (self.bits(self.adapter.read(tensor, list(at)), "read") for at in coordinates)
             return b"".join(cell.to_bytes(self.width, "little") for cell in cells)
+        return self.buffer(tensor).tobytes()
+
+    def samples(self, tensor: Any, dims: list[int], indices: list[int]) -> bytes:
+        """By `read` where that can be called, since it copies no more than one cell."""
+        width = self.width
+        if has(self.adapter, "read") and not (self.program.calls and has(self.adapter, "values")):
+            cells = (self.adapter.read(tensor, coordinate_at(dims, index)) for index in indices)
+            return b"".join(self.bits(cell, "read").to_bytes(width, "little") for cell in cells)
+        view = self.buffer(tensor)
+        if view.nbytes != math.prod(dims) * width:
+            raise WrongResultError(f"values gave {view.nbytes // width} cells for the shape {dims}")
+        data = view.cast("B") if view.c_contiguous else memoryview(view.tobytes())
+        return b"".join(data[index * width : (index + 1) * width] for index in indices)
+
+    def buffer(self, tensor: Any) -> memoryview:
         result = self.adapter.values(tensor)
         try:
             view = memoryview(result)
@@ -109,7 +138,7 @@ class Session:
             raise WrongResultError(
                 f"values gave a buffer that is not of {8 * self.width}-bit words"
             )
-        return result if type(result) is bytes else view.tobytes()
+        return view
 
     def dims(self, tensor: Any) -> list[int]:
         return [int64(extent, "dims") for extent in given(self.adapter.dims(tensor), "dims")]
@@ -141,7 +170,10 @@ class Session:
             if dtype != self.program.dtype:
                 self.trace.tensor(dims, numel, dtype=dtype)
                 return False
-        self.trace.tensor(dims, numel, self.cells(tensor, dims) if step.reads_cells else None)
+        cells = None
+        if step.reads_cells:
+            cells = self.samples(tensor, dims, step.samples) if step.samples else self.cells(tensor, dims)
+        self.trace.tensor(dims, numel, cells)
         return True
 
     def perform(self, step: Step) -> bool:
@@ -152,7 +184,7 @@ class Session:
         arguments = [self.tensors[a.number] if type(a) is Slot else a for a in step.arguments]
         tensor = None if step.role == wire.SOURCE else self.tensors[step.source]
         if step.role == wire.SOURCE:
-            tensor = self.tensors[step.target] = getattr(adapter, name)(*arguments)
+            tensor = self.tensors[step.target] = getattr(adapter, name)(*handed_over(arguments))
         elif step.role == wire.LAYOUT:
             tensor = self.tensors[step.target] = self.make(step, tensor, arguments)
         elif step.role == wire.CHANGE:

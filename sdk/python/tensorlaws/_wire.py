@@ -7,10 +7,10 @@ import os
 from array import array
 from typing import Any, NamedTuple
 
-VERSION = 8
+VERSION = 9
 SOURCE, LAYOUT, LOOK, CHANGE = range(4)
 NUMBER, NONE, LIST, CELLS, TENSOR, PAIR, TENSORS, MASK, ITEMS, TEXT, PIECE, ELEMENT = range(12)
-FLAG, PICK_ITEMS = range(12, 14)
+FLAG, PICK_ITEMS, CYCLE = range(12, 15)
 INTEGER_ITEM, SLICE_ITEM, LIST_ITEM, MASK_ITEM, NEW_AXIS_ITEM = range(5)
 DONE, REFUSED, UNSUPPORTED, OUT_OF_MEMORY, MISBEHAVED, BLUNDERED, UNUSABLE = range(7)
 ABSENT = -1
@@ -45,6 +45,19 @@ class Piece(NamedTuple):
     number: int
 
 
+class Cycle(NamedTuple):
+    """The cells of a huge tensor, which are not made until they are handed over."""
+
+    turn: array[int] | bytearray
+    length: int
+    """In items of `turn`."""
+
+    def cells(self) -> array[int] | bytearray:
+        cells = self.turn * -(-self.length // len(self.turn))
+        del cells[self.length :]
+        return cells
+
+
 class Step(NamedTuple):
     name: str
     role: int
@@ -61,6 +74,8 @@ class Step(NamedTuple):
     """In a function that is called twice, `dims` in the first call."""
     earlier_cells: Any
     """For an input of such a function, its cells in the first call."""
+    samples: list[int] | None
+    """In a huge program, the row-major indices of the cells that the step reads."""
 
 
 class Program(NamedTuple):
@@ -136,6 +151,10 @@ class Batch:
                 arguments.append(self.take(self.word()))
             elif tag == CELLS:
                 arguments.append(buffer_of(dtype, self.packed(1)))
+            elif tag == CYCLE:
+                count, _seed = self.take(2)
+                length = count if dtype == "f32" else count * WIDTHS[dtype]
+                arguments.append(Cycle(buffer_of(dtype, self.packed(1)), length))
             elif tag == ELEMENT:
                 low, high = self.take(2)
                 arguments.append(low % 2**64 | high % 2**64 << 64)
@@ -158,16 +177,18 @@ class Batch:
                 arguments.append(word if tag == NUMBER else None if tag == NONE else Slot(word))
         return arguments
 
-    def step(self, dtype: str, calls: int) -> Step:
+    def step(self, dtype: str, calls: int, is_huge: int) -> Step:
         index, source, target, into, reads_cells, constant, refusal, allowance, rank = self.take(9)
         name, role, _ = self.operations[index]
         dims = self.take(rank)
         arguments = self.arguments(dtype)
+        samples = self.take(self.word()) if is_huge else None
         earlier_dims = self.take(self.word()) if calls > 1 else dims
         earlier_cells = buffer_of(dtype, self.packed(1)) if calls > 1 else None
         return Step(
             name, role, source, target, None if into == ABSENT else into, reads_cells != 0,
             refusal != 0, allowance, dims, arguments, constant != 0, earlier_dims, earlier_cells,
+            samples,
         )  # fmt: skip
 
     def program(self) -> Program:
@@ -175,9 +196,9 @@ class Batch:
         self.packed(16)  # The elements that a file lists, which are in the steps too.
         text = self.packed(1)
         options = json.loads(str(text, "utf-8")) if text else {}
-        calls, is_unoptimised = self.take(2)
+        calls, is_unoptimised, is_huge = self.take(3)
         attachments = os.fsdecode(self.packed(1).tobytes())
-        steps = [self.step(dtype, calls) for _ in range(self.word())]
+        steps = [self.step(dtype, calls, is_huge) for _ in range(self.word())]
         return Program(dtype, options, calls, is_unoptimised != 0, attachments, steps)
 
 

@@ -17,6 +17,14 @@ impl Cells {
     pub fn to_vec<T: Pod>(&self) -> Vec<T> {
         bytemuck::pod_collect_to_vec(&self.0)
     }
+
+    /// These cells over and over, until there are `count`.
+    pub fn repeated_to<T: Pod>(&self, count: usize) -> Vec<T> {
+        let turn = self.to_vec();
+        let mut cells = turn.repeat(count.div_ceil(turn.len()));
+        cells.truncate(count);
+        cells
+    }
 }
 
 impl Serialize for Cells {

@@ -62,6 +62,10 @@ impl<L: Library<Tensor: Clone>> Program for Running<L> {
             Step::FromValues { out, dims, values } => {
                 self.keep(out, self.library.with_values(&dims, values.to_vec())?)
             }
+            Step::FromCycle { out, dims, values } => {
+                let count = dims.iter().product::<i64>() as usize;
+                self.keep(out, self.library.with_values(&dims, values.repeated_to(count))?)
+            }
             Step::Filled { out, dims, value } => {
                 self.keep(out, self.library.filled(&dims, value.to_cell())?)
             }
@@ -80,6 +84,11 @@ impl<L: Library<Tensor: Clone>> Program for Running<L> {
             Step::Dims { r#in } => json!({"dims": L::dims(&self.tensors[&r#in])}),
             Step::Values { r#in } => {
                 json!({"values": Cells::of(&L::values(&self.tensors[&r#in])?)})
+            }
+            Step::Sample { r#in, indices } => {
+                let cells = L::values(&self.tensors[&r#in])?;
+                let samples = Vec::from_iter(indices.into_iter().map(|index| cells[index]));
+                json!({"values": Cells::of(&samples)})
             }
             Step::Read { r#in, at } => {
                 json!({"value": Bits::text_of(L::read(&self.tensors[&r#in], &at)?)})

@@ -31,6 +31,11 @@ pub enum Step {
         dims: Vec<i64>,
         values: Cells,
     },
+    FromCycle {
+        out: String,
+        dims: Vec<i64>,
+        values: Cells,
+    },
     Filled {
         out: String,
         dims: Vec<i64>,
@@ -41,6 +46,10 @@ pub enum Step {
     },
     Values {
         r#in: String,
+    },
+    Sample {
+        r#in: String,
+        indices: Vec<usize>,
     },
     Read {
         r#in: String,

@@ -48,12 +48,12 @@ pub fn serve_with_destinations(worker: &Worker, destinations: &str) -> io::Resul
 }
 
 fn hello(worker: &Worker, destinations: &str) -> Value {
+    let operations = worker.operations.split_whitespace().chain(["from_cycle", "sample"]);
     let mut answer = json!({
         "protocol": PROTOCOL,
-        "operations": Vec::from_iter(worker.operations.split_whitespace()),
+        "operations": Vec::from_iter(operations),
         "profile": worker.profile,
     });
-    // An older tensorlaws does not know the field.
     if !destinations.is_empty() {
         answer["destinations"] = destinations.split_whitespace().collect();
     }

@@ -132,6 +132,8 @@ type Message =
   | { op: "hello" }
   | { op: "begin"; dtype: string; options: Record<string, string> }
   | { op: "dims" | "values"; in: string }
+  | { op: "from_cycle"; out: string; dims: number[]; values: string }
+  | { op: "sample"; in: string; indices: number[] }
   | OperationMessage;
 
 const bytesOf = (cells: ArrayBufferView) =>
@@ -143,6 +145,9 @@ const decodeValue = (bits: string) => new Uint8Array(Buffer.from(bits.slice(2), 
 
 const encodeValue = (cell: ArrayBufferView) =>
   `0x${Buffer.from(bytesOf(cell)).reverse().toString("hex")}`;
+
+const cycleLength = 101;
+const countOf = (dims: readonly number[]) => dims.reduce((count, extent) => count * extent, 1);
 
 class Worker<Tensor> {
   private readonly tensors = new Map<string, Tensor>();
@@ -165,7 +170,7 @@ class Worker<Tensor> {
       case "hello":
         return {
           protocol: 1,
-          operations: Object.keys(library.operations),
+          operations: [...Object.keys(library.operations), "from_cycle", "sample"],
           destinations: library.destinations && Object.keys(library.destinations),
           profile: library.profile,
         };
@@ -177,6 +182,21 @@ class Worker<Tensor> {
         return { dims: library.dims(this.named(message.in)) };
       case "values":
         return { values: bytesOf(library.values(this.named(message.in))).toString("base64") };
+      case "from_cycle": {
+        const turn = decodeValues(message.values);
+        const values = new Uint8Array(countOf(message.dims) * (turn.length / cycleLength));
+        bytesOf(values).fill(turn);
+        const made = await library.operations.from_values?.({ dims: message.dims, values });
+        this.tensors.set(message.out, made as Tensor);
+        return {};
+      }
+      case "sample": {
+        const tensor = this.named(message.in);
+        const bytes = bytesOf(library.values(tensor));
+        const width = bytes.length / countOf(library.dims(tensor));
+        const cells = message.indices.map((k) => bytes.subarray(k * width, (k + 1) * width));
+        return { values: Buffer.concat(cells).toString("base64") };
+      }
       default:
         return message.into === undefined
           ? this.perform(message)

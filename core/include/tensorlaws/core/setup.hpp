@@ -37,6 +37,8 @@ struct Setup {
   std::string attachments = {};
   /// A subject that rewrites programs is to run this one as it is. It is not saved.
   bool is_unoptimised = false;
+  /// Its tensors are too large to model, so a look at one takes only samples.
+  bool is_huge = false;
 
   Dtype dtype() const { return encoding.dtype(); }
 };

@@ -28,6 +28,12 @@ struct Scope {
   /// See `Declaration`.
   OpSet stand_ins = {};
   OpSet destinations = OpSet().set();
+  /// As `max_cells`, for a huge program.
+  Int max_huge_cells = 0;
+  /// Why no huge program is drawn, if so.
+  std::string no_huge_cases = {};
+  /// See `Declaration`.
+  bool widens_limits = false;
 };
 
 /// What the reference says of a step before any cell exists. A subject that departs from it is
@@ -44,6 +50,8 @@ struct Forecast {
   bool undecided = false;
   /// In a child, the bytes that an oversized step may map before its allocations fail. 0 is any.
   Int allowance = 0;
+  /// In a huge program, the cells that the step reads, by their row-major indices in order.
+  Ints samples = {};
 };
 
 /// A forecast for each step of a program.
@@ -73,6 +81,8 @@ struct Observation {
   std::string message = {};
   /// The name of the tensor's element type, if the adapter tells it.
   std::string dtype = {};
+  /// Where `cells` are, if they are only samples. A subject need not say.
+  Ints samples = {};
 };
 
 /// Whether a step went as forecast, so that the next can safely run.
@@ -115,6 +125,11 @@ struct Declaration {
   std::string findings = {};
   /// The operations that can write their result to a tensor which is given.
   OpSet destinations = {};
+  bool takes_huge_programs = true;
+  /// It keeps the wide limits in a huge program, in place of the spec's.
+  bool widens_limits = false;
+  /// The bytes that are free on its device, if it says.
+  std::optional<Int> device_memory = {};
 };
 
 /// Anything that runs programs.

@@ -16,9 +16,9 @@ namespace tensorlaws::detail {
 /// Cells derived from a seed, so that a large tensor takes one line. Case files depend on the
 /// exact bits: a pattern never changes.
 struct Recipe {
-  enum class Pattern { counting, constant, normal, mixed, special, zeros };
-  static constexpr std::array<std::string_view, 6> pattern_names{"counting", "constant", "normal",
-                                                                 "mixed",    "special",  "zeros"};
+  enum class Pattern { counting, constant, normal, mixed, special, zeros, cycling };
+  static constexpr std::array<std::string_view, 7> pattern_names{
+      "counting", "constant", "normal", "mixed", "special", "zeros", "cycling"};
   Pattern pattern = Pattern::counting;
   Int count = 0;
   std::uint32_t seed = 0;
@@ -28,6 +28,10 @@ struct Recipe {
   friend bool operator==(const Recipe&, const Recipe&) = default;
 };
 
+/// `cycling` counts from 1 up to this, and starts again. Every type but `bool` holds those numbers.
+/// No power of two is a multiple of it, and no two below 2^100 leave the same remainder.
+inline constexpr Int cycle_length = 101;
+
 /// The cells that a program gives to `from_values`.
 using Values = std::variant<std::vector<F32>, Recipe>;
 
@@ -36,6 +40,9 @@ std::optional<Recipe::Pattern> pattern_named(std::string_view name);
 Int count_of(const Values& values);
 F32 cell_of(const Recipe& recipe, Int index);
 std::vector<F32> expand(const Values& values);
+
+/// The first turn of `values`, if they are `cycling` and have more than one.
+std::optional<std::vector<F32>> cycle_of(const Values& values);
 
 /// The SplitMix64 finaliser: 64 well-mixed bits from any 64.
 constexpr std::uint64_t scramble(std::uint64_t bits) {

@@ -41,6 +41,10 @@ Result<Tensor> filled(const Ints& dims, F32 fill, const Limits& limits = spec_li
 Result<Tensor> from_values(const Ints& dims, const Cells& values,
                            const Limits& limits = spec_limits);
 
+/// As `from_values`, straight from the bytes of the cells, with no list of them in between.
+Result<Tensor> from_bytes(const Ints& dims, std::span<const std::byte> bytes,
+                          const Limits& limits = spec_limits);
+
 Result<void> write(Tensor& t, const Ints& coordinate, F32 value);
 Result<void> write_flat(Tensor& t, Int index, F32 value);
 Result<void> assign(Tensor& target, const View& source);

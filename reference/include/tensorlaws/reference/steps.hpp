@@ -3,13 +3,31 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <variant>
 #include <vector>
 
 #include <tensorlaws/core/program.hpp>
+#include <tensorlaws/reference/maps.hpp>
 #include <tensorlaws/reference/tensor.hpp>
 
 // A program's steps, as calls to the reference. Inputs come in the order of `for_each_operand`.
 namespace tensorlaws::detail {
+
+/// The cells stay in their order, under this shape.
+struct InOrder {
+  Ints dims;
+};
+
+/// Each cell of the second input goes to the place in the first that `map` names.
+struct Placement {
+  Ints dims;
+  reference::maps::Map map;
+};
+
+using AnyMap = std::variant<InOrder, reference::maps::Map, reference::maps::Mix, Placement>;
+
+/// The one place that ties each request to its map. A step with none keeps its input's shape.
+Result<AnyMap> map_of(const Op& op, std::span<const Ints> inputs, const Limits& limits);
 
 /// The shape of the tensor that `op` makes from tensors of those shapes, with no cell computed.
 /// An operation that makes none gives its first input's, or its refusal.

@@ -227,7 +227,8 @@ class Onnx:
     def replace(self, t: Value, items: Items, source: Value) -> Value:
         if not t.shape:
             return self.reshape(source, [])
-        where = spellings.places(self.__graph(), [axis[items] for axis in np.indices(t.shape)])
+        positions = np.broadcast_arrays(*np.indices(t.shape, sparse=True))
+        where = spellings.places(self.__graph(), [axis[items] for axis in positions])
         return self._node("ScatterND", [t, where, source], t.shape)
 
     def pick(self, t: Value, items: Items) -> Value:

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <tensorlaws/adapter.hpp>
+#include <tensorlaws/adapter/cycling_buffer.hpp>
 #include <tensorlaws/adapter/members.hpp>
 #include <tensorlaws/core/subject.hpp>
 
@@ -42,6 +43,10 @@ class AllocationCap {
 /// Calls `use` for each coordinate of `dims`, in row-major order.
 void for_each_read(const Ints& dims, const std::function<void(const op::Read&)>& use);
 
+/// The same for those at the row-major `indices`.
+void for_each_read(const Ints& dims, const Ints& indices,
+                   const std::function<void(const op::Read&)>& use);
+
 /// The tensors of one program, in the hands of one adapter.
 template <class A>
 class Session {
@@ -49,7 +54,10 @@ class Session {
   using Value = ElementOf<A>;
 
   Session(A& adapter, const Program& program)
-      : adapter_(adapter), encoding_(program.setup.encoding), slots_(slot_count(program) + 1) {}
+      : adapter_(adapter),
+        encoding_(program.setup.encoding),
+        is_huge_(program.setup.is_huge),
+        slots_(slot_count(program) + 1) {}
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
@@ -81,7 +89,7 @@ class Session {
     if constexpr (Member<NumelOf>::usable<A>()) {
       seen.numel = static_cast<Int>(Member<NumelOf>::call(adapter_, in));
     }
-    if (reads_cells(step)) seen.cells = cells(in, forecast.dims);
+    if (reads_cells(step)) seen.cells = is_huge_ ? samples(in, forecast) : cells(in, forecast.dims);
     return seen;
   }
 
@@ -108,10 +116,17 @@ class Session {
       } else {
         made_.push_back(Member<One>::call(adapter_, in, op));
       }
+      if (!cycles_.empty() && in.values.data() == cycles_.back().data()) cycles_.back().unload();
     }
   }
 
   std::span<const Value> kept_values(const Values& values) {
+    if (const auto turn = is_huge_ ? cycle_of(values) : std::nullopt) {
+      const auto count = static_cast<std::size_t>(count_of(values));
+      const void* first =
+          cycles_.emplace_back(encoding_.elements(*turn), count * sizeof(Value)).data();
+      return {static_cast<const Value*>(first), count};
+    }
     const Elements bytes = encoding_.elements(expand(values));
     std::valarray<Value>& kept = inputs_.emplace_back(bytes.size() / sizeof(Value));
     if (bytes.empty()) return {};
@@ -150,8 +165,32 @@ class Session {
     return bytes;
   }
 
+  /// By `read` if there is one, which copies no more than that.
+  Elements samples(const Operands<A>& in, const Forecast& forecast) {
+    Elements bytes;
+    const auto add = [&](const auto& cell) {
+      const auto* start = reinterpret_cast<const std::uint8_t*>(&cell);
+      bytes.insert(bytes.end(), start, start + sizeof(Value));
+    };
+    if constexpr (Member<op::Read>::usable<A>()) {
+      for_each_read(forecast.dims, forecast.samples,
+                    [&](const op::Read& op) { add(Member<op::Read>::call(adapter_, in, op)); });
+    } else {
+      auto&& all = Member<ValuesOf>::call(adapter_, in);
+      auto next = std::ranges::begin(all);
+      for (Int place = 0; const Int index : forecast.samples) {
+        std::ranges::advance(next, index - std::exchange(place, index), std::ranges::end(all));
+        if (next == std::ranges::end(all)) break;
+        add(static_cast<std::ranges::range_value_t<decltype(all)>>(*next));
+      }
+    }
+    return bytes;
+  }
+
   A& adapter_;
   const Encoding& encoding_;
+  bool is_huge_;
+  std::deque<CyclingBuffer> cycles_;
   /// Not vectors, which would pack `bool`.
   std::deque<std::valarray<Value>> inputs_;
   std::deque<typename A::Tensor> made_;
