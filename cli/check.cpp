@@ -113,7 +113,9 @@ class Check {
     return options_.time ? (Clock::now() - start_) / *options_.time : 0;
   }
 
-  bool is_by_default() const { return !options_.time && !options_.settings.has_cases; }
+  bool is_by_default() const {
+    return !options_.time && !options_.settings.has_cases && !options_.settings.huge;
+  }
 
   bool has_failed_for_long() const {
     return is_by_default() && is_paced(harness_) && failures_seen_ > 0 &&
@@ -152,8 +154,9 @@ class Check {
                "give --time or --cases."
             << std::endl;
       }
-      show_progress(is_shrinking_
-                        ? "shrinking " + failures
+      show_progress(is_shrinking_ ? "shrinking " + failures
+                    : options_.settings.huge && huge_cases_left_ > 0
+                        ? fmt::format("{} huge cases left, {}", huge_cases_left_.load(), failures)
                         : fmt::format("{:.0f}% done, {} s left, {}", 100 * share,
                                       share > 0 ? fmt::format("{:.0f}", left.count()) : "?",
                                       failures));
@@ -226,16 +229,18 @@ class Check {
     for (std::size_t law = 0; law < laws_.size(); ++law) {
       if (laws_[law].is_huge()) results[law] = record_.results[law];
       most = std::max(most, laws_[law].huge_cases);
+      huge_cases_left_ += laws_[law].huge_cases;
     }
     in_search(job, [&](Search& search) {
       for (Int index = 0; index < most; ++index) {
         for (auto& [law, result] : results) {
+          if (index >= laws_[law].huge_cases) continue;
           search.run_huge(law, index, result);
+          if (stop() == Stop::no) --huge_cases_left_;
           if (result.failed > 0 && options_.settings.fail_fast) return;
         }
       }
     });
-    has_run_every_huge_case_ = stop() == Stop::no;
     return results;
   }
 
@@ -375,22 +380,15 @@ class Check {
     record_.failures = std::move(failures);
   }
 
-  /// Why a `--huge` run has not done what it was asked to, if so.
-  std::optional<std::string> huge_shortage() const {
-    for (std::size_t law = 0; law < laws_.size(); ++law) {
-      const LawResult& result = record_.results[law];
-      if (result.has_run_short)
-        return fmt::format("a case of {} went unchecked: {}", laws_[law].name, *result.unchecked);
-    }
-    if (!has_run_every_huge_case_) return "the time ran out before the last huge case";
-    return std::nullopt;
-  }
-
   /// Says in the record why the run is not whole, if it is not.
   void note_any_shortage() {
     if (interruption() != 0)
       record_.cut_short = fmt::format("it got a signal ({})", strsignal(interruption()));
-    if (options_.settings.huge && !record_.cut_short) record_.cut_short = huge_shortage();
+    if (options_.settings.huge && !record_.cut_short) {
+      record_.cut_short = huge_cases_left_ == 0 || failures_seen_ > 0
+                              ? huge_shortage(harness_, laws_, record_.results)
+                              : "the time ran out before the last huge case";
+    }
     const bool is_counted = !options_.time && !is_paced(harness_);
     if (is_counted || !record_.failures.empty() || record_.cut_short) return;
     if (const OpSet few = lacking(); few.any()) {
@@ -419,7 +417,7 @@ class Check {
   std::atomic<Int> cases_done_ = 0;
   std::atomic<Int> failures_seen_ = 0;
   std::atomic<bool> is_shrinking_ = false;
-  std::atomic<bool> has_run_every_huge_case_ = false;
+  std::atomic<Int> huge_cases_left_ = 0;
   std::atomic<bool> is_over_ = false;
 };
 

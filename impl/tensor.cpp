@@ -1,6 +1,7 @@
 #include <tensorlaws/impl/tensor.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "axes.hpp"
@@ -32,7 +33,7 @@ Result<Tensor> from_bytes(const Ints& dims, std::span<const std::byte> bytes,
   if (!shape) return refuse(shape.error());
   if (bytes.size() != shape->numel() * sizeof(F32)) return refuse(Error::value_count_mismatch);
   Tensor t = Access::allocate(*shape, F32{}, limits);
-  std::ranges::copy(bytes, reinterpret_cast<std::byte*>(t.data()));
+  if (!bytes.empty()) std::memcpy(static_cast<void*>(t.data()), bytes.data(), bytes.size());
   return t;
 }
 

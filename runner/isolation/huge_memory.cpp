@@ -59,12 +59,12 @@ std::string memory_in_words(const Harness& harness, const Trial& trial) {
 
 std::optional<std::string> lack_of_memory(const Harness& harness, const Trial& trial) {
   const MemoryNeed need = need_of(harness, trial);
-  if (const Int allowed = memory_allowed(harness, trial); need.host > allowed)
-    return fmt::format("it needs {} of memory, and may have {}", in_gib(need.host),
-                       in_gib(allowed));
   if (const auto free = harness.declaration().device_memory; free && need.device > *free)
     return fmt::format("it needs {} on the device, which has {}", in_gib(need.device),
                        in_gib(*free));
+  if (const Int allowed = memory_allowed(harness, trial); need.host > allowed)
+    return fmt::format("it needs {} of memory, and may have {}", in_gib(need.host),
+                       in_gib(allowed));
   return std::nullopt;
 }
 

@@ -98,6 +98,25 @@ std::vector<std::string_view> never_crossed(const LawResult& total) {
   return names;
 }
 
+bool has_crossed_2_31(const LawResult& total) {
+  return total.coverage.contains(thresholds[2].name) || total.coverage.contains(thresholds[3].name);
+}
+
+std::optional<std::string> huge_shortage(const Harness& harness, std::span<const Law> laws,
+                                         std::span<const LawResult> results) {
+  bool has_an_excuse =
+      harness.settings().has_max_cells || std::ranges::none_of(laws, &Law::is_huge);
+  for (std::size_t law = 0; law < laws.size(); ++law) {
+    const LawResult& result = results[law];
+    if (result.has_run_short)
+      return fmt::format("a case of {} went unchecked: {}", laws[law].name,
+                         result.unchecked.value());
+    has_an_excuse |= result.failed > 0 || (laws[law].is_huge() && result.known_cases() > 0);
+  }
+  if (has_an_excuse || has_crossed_2_31(total_of(results))) return std::nullopt;
+  return "--huge was given, and no case past 2^31 cells or 2^32 bytes was judged";
+}
+
 std::vector<RarePair> rare_pairs(const LawResult& total, const Scope& scope) {
   std::vector<RarePair> pairs;
   for (const Op& op : blank_ops()) {

@@ -24,8 +24,14 @@ std::string account_of_shortage(const OpSet& lacking, const LawResult& total);
 /// judged.
 std::vector<std::string> never_checked(const LawResult& total, const Scope& scope);
 
+/// Why a `--huge` run with these results has not done what it was asked to, if so.
+std::optional<std::string> huge_shortage(const Harness& harness, std::span<const Law> laws,
+                                         std::span<const LawResult> results);
+
 /// The thresholds past which no case was judged.
 std::vector<std::string_view> never_crossed(const LawResult& total);
+/// Whether one was judged past 2^31 cells or 2^32 bytes.
+bool has_crossed_2_31(const LawResult& total);
 
 /// An operation in one element type, and the cases that judged it.
 struct RarePair {

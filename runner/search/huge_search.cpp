@@ -8,6 +8,7 @@
 #include "generators/shrink/rescale.hpp"
 #include "runner/isolation/huge_memory.hpp"
 #include "runner/model/huge.hpp"
+#include "runner/search/enough_checked.hpp"
 #include "runner/search/script.hpp"
 #include "runner/search/search.hpp"
 
@@ -68,7 +69,7 @@ std::optional<CaseId> Search::in_a_wider_type(CaseId id) {
 }
 
 void Search::run_huge(std::size_t law, Int index, LawResult& result) {
-  if (!goes_on(result) || harness_.stop() != Stop::no || index >= laws_[law].huge_cases) return;
+  if (!goes_on(result) || harness_.stop() != Stop::no) return;
   const Settings& settings = harness_.settings();
   const Scope& scope = harness_.scope();
   std::optional<Trial> trial = huge_trial(harness_, laws_[law], index, result);
@@ -98,6 +99,11 @@ void Search::run_huge(std::size_t law, Int index, LawResult& result) {
     return;
   }
   if (!verdict.failure) memory_.spent_on_huge_cases += std::chrono::steady_clock::now() - start;
+  if (is_past_the_default(*trial) && !result.has_run_short) {
+    // The smaller cases do not make up for these.
+    if (is_declined(verdict) && !has_crossed_2_31(result)) result.unchecked = verdict.skipped;
+    if (!verdict.skipped) result.unchecked.reset();
+  }
   if (record(*trial, id, verdict, result) != Sequel::go_on) harness_.restart();
 }
 

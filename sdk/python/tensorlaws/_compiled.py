@@ -13,13 +13,13 @@ from collections.abc import Callable
 from typing import Any
 
 from . import _wire as wire
+from ._cycle import handed_over
 from ._session import (
     Session,
     WrongResultError,
     allocation_cap,
     causes_of,
     given,
-    handed_over,
     is_blunder,
     pieces_of,
 )

@@ -17,9 +17,10 @@ from typing import Any
 
 from . import _wire as wire
 from ._adapter import has
+from ._cycle import handed_over
 from ._marks import Unsupported
 from ._requests import our_name
-from ._wire import Cycle, Piece, Program, Slot, Slots, Step, Trace
+from ._wire import Piece, Program, Slot, Slots, Step, Trace
 
 LONGEST_MESSAGE = 1 << 16
 
@@ -81,11 +82,6 @@ def pieces_of(result: Any, count: int) -> list[Any]:
     if len(pieces) != count or count == 0:
         raise WrongResultError(f"it gave {len(pieces)} pieces for {count} sizes")
     return pieces
-
-
-def handed_over(arguments: list[Any]) -> list[Any]:
-    """Only the call holds a huge buffer, so it is freed as soon as the adapter lets go of it."""
-    return [value.cells() if type(value) is Cycle else value for value in arguments]
 
 
 def coordinate_at(dims: list[int], index: int) -> list[int]:

@@ -7,6 +7,8 @@ import os
 from array import array
 from typing import Any, NamedTuple
 
+from ._cycle import Cycle
+
 VERSION = 9
 SOURCE, LAYOUT, LOOK, CHANGE = range(4)
 NUMBER, NONE, LIST, CELLS, TENSOR, PAIR, TENSORS, MASK, ITEMS, TEXT, PIECE, ELEMENT = range(12)
@@ -43,19 +45,6 @@ class Piece(NamedTuple):
     """Which of the results is kept."""
 
     number: int
-
-
-class Cycle(NamedTuple):
-    """The cells of a huge tensor, which are not made until they are handed over."""
-
-    turn: array[int] | bytearray
-    length: int
-    """In items of `turn`."""
-
-    def cells(self) -> array[int] | bytearray:
-        cells = self.turn * -(-self.length // len(self.turn))
-        del cells[self.length :]
-        return cells
 
 
 class Step(NamedTuple):
