@@ -112,6 +112,12 @@ std::optional<Program> huge_case(const HugeClause& clause, const Scope& scope, s
     if (!is_to_be_refused && cell_count(largest_shape(program)) > scope.max_huge_cells)
       return std::nullopt;
     const auto trial = admit(program, scope);
+    // An extent that is worked out, as for a -1, is no argument, and yet must fit one.
+    if (trial && !is_to_be_refused &&
+        std::ranges::max(largest_shape(program)) > scope.profile.max_argument) {
+      objection = "an extent is outside the profile's range";
+      continue;
+    }
     if (trial && trial->forecasts.back().refusal.has_value() == is_to_be_refused) return program;
     objection = trial ? "a shape is past the profile's limits" : trial.error();
   }

@@ -62,8 +62,8 @@ class Verdicts(ScratchTest):
 
     def assert_unchecked(self, adapter, why, **options):
         """Another law passes, so the huge one alone could change the exit status."""
-        flags = ("--strict", "--dtype", "i8")
-        text = self.check(adapter, *flags, law="[hr][uo][gl][el].[ra][od][ld][ls]", **options)
+        flags, roll_cells_and_huge_roll = ("--strict", "--dtype", "i8"), "[hr][uo]*.[rc][oe]ll*"
+        text = self.check(adapter, *flags, law=roll_cells_and_huge_roll, **options)
         self.assertIn("Not passed: huge.roll; some cases went unchecked: " + why, text)
         self.assertEqual([law["status"] for law in self.report()["laws"]], ["passed", "skipped"])
 

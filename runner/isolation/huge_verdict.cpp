@@ -64,7 +64,12 @@ class HugeJudge {
       return unchecked("too slow: a step ran out of time, and is slow on fewer cells too");
     }
     if (!verdict.failure) return verdict;
-    if (ran_out_of_memory(*verdict.failure)) return unchecked("too large: it ran out of memory");
+    if (ran_out_of_memory(*verdict.failure)) {
+      // A library whose size has overflowed may ask for exabytes, which only its words show.
+      const std::string& words = verdict.failure->seen.message;
+      return unchecked("too large: " +
+                       (words.empty() ? "it ran out of memory" : words.substr(0, 200)));
+    }
     if (is_default_ && cannot_make_the_tensor(*verdict.failure))
       return unchecked("too large: the subject refuses to make a tensor of that size");
     return verdict;

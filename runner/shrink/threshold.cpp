@@ -47,7 +47,8 @@ class ThresholdSearch {
     }
     Program ordinary = program();
     ordinary.setup.is_huge = false;
-    if (fails(std::move(ordinary))) return found_;
+    if (largest_tensor(found_.trials.back()) <= generated_cells && fails(std::move(ordinary)))
+      return found_;
     if (works_) {
       found_.notes.push_back(
           fmt::format("It fails with a tensor {}.\nThe last size that works is {}.",
