@@ -147,8 +147,11 @@ HugeScript::HugeScript(const Scope& scope, std::uint64_t seed, Int cells,
     : Script(scope),
       Dice(seed),
       profile_(scope.profile),
+      compiles_(scope.compiles),
       cells_(cells),
       favours_the_last_axis_(favours_the_last_axis) {}
+
+bool HugeScript::gives_a_view(const Op& op) const { return may_be_a_view(op, profile_, compiles_); }
 
 Ints HugeScript::block() {
   const Int rank = std::clamp<Int>(3, profile_.min_rank, profile_.max_rank);
@@ -201,9 +204,9 @@ Named HugeScript::source(const Ints& dims) {
 void HugeScript::show(const Named& input, Op op) { inspect(apply(input, std::move(op))); }
 
 void HugeScript::show_a_copy(const Named& input, Op op) {
-  const bool may_be_a_view = alias_of(op, profile_.aliasing) != Alias::never;
+  const bool is_a_view = gives_a_view(op);
   const Named result = apply(input, std::move(op));
-  inspect(may_be_a_view ? offer(result, op::Clone{}).made.value_or(result) : result);
+  inspect(is_a_view ? offer(result, op::Clone{}).made.value_or(result) : result);
 }
 
 Law law_of(const HugeClause& clause, const Obstacle& lack) {

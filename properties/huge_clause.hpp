@@ -16,6 +16,7 @@ class HugeScript : public Script, public Dice {
   HugeScript(const Scope& scope, std::uint64_t seed, Int cells, bool favours_the_last_axis);
 
   const Profile& profile() const { return profile_; }
+  bool gives_a_view(const Op& op) const;
 
   /// The long extent, and then others that would make a slab of a cube.
   Ints block();
@@ -42,6 +43,7 @@ class HugeScript : public Script, public Dice {
 
  private:
   const Profile& profile_;
+  bool compiles_;
   Int cells_;
   bool favours_the_last_axis_;
   std::uint32_t sources_ = 0;

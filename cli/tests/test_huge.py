@@ -29,6 +29,7 @@ Greedy = on_a_huge_roll(lambda t: (t.astype("c16").repeat(4), time.sleep(5)))
 NoMemory = on_a_huge_roll(lambda t: fail(MemoryError()))
 NoDeviceMemory = on_a_huge_roll(lambda t: fail(RuntimeError("CUDA out of memory")))
 Killed = on_a_huge_roll(lambda t: os.kill(os.getpid(), signal.SIGKILL))
+Overflows = on_a_huge_roll(lambda t: fail(RuntimeError(f"cannot allocate {2**64 - t.size} bytes")))
 Refuses = on_a_huge_roll(lambda t: fail(RuntimeError("invalid configuration")))
 AlwaysRefuses = on_a_huge_roll(lambda t: fail(RuntimeError("never")), least=5)
 OnlyWide = on_a_huge_roll(lambda t: t.itemsize > 2 or fail(Unsupported("narrow")), least=0)
@@ -91,11 +92,14 @@ class Verdicts(ScratchTest):
             with self.subTest(adapter):
                 self.assert_unchecked(adapter, "too large")
 
-    def test_under_huge_that_is_an_error(self):
+    def test_to_ask_for_exabytes_is_a_fault(self):
+        self.assertIn("roll: wrong refusal", self.check("Overflows", "--fail-fast", status=1))
+
+    def test_under_huge_to_run_out_is_an_error(self):
         said = self.check("NoMemory", "--huge", "--max-cells", str(2**25), status=2)
         self.assertIn("a case of huge.roll went unchecked: too large", said)
 
-    def test_under_huge_so_is_to_judge_nothing_that_large(self):
+    def test_under_huge_to_judge_nothing_that_large_is_an_error(self):
         said = self.check("Healthy", "--huge", law="huge.limits", status=2)
         self.assertIn("no case past 2^31 cells", said)
 

@@ -86,7 +86,7 @@ void transpose_a_square(HugeScript& s) {
 
 /// Of a view where there are any, since that must copy.
 void reshape(HugeScript& s, const Named& t) {
-  const bool has_views = s.profile().aliasing.permute != Alias::never;
+  const bool has_views = s.gives_a_view(op::Permute{});
   const Named view = has_views ? s.offer(t, op::Permute{swapping(t.dims, 0)}).made.value_or(t) : t;
   Ints dims = view.dims;
   std::ranges::reverse(dims);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <sstream>
 
 #include "generators/shrink/rescale.hpp"
 #include "runner/isolation/huge_memory.hpp"
@@ -19,9 +20,22 @@ constexpr double share_for_an_eighth = 1.0 / 32;
 
 Verdict unchecked(std::string why) { return {.skipped = std::move(why), .is_unchecked = true}; }
 
+/// A count that has wrapped to a negative one asks for more than any machine has.
+bool names_petabytes(std::string words) {
+  std::ranges::replace_if(
+      words, [](unsigned char letter) { return std::isalnum(letter) == 0; }, ' ');
+  std::istringstream text(words);
+  for (std::string word; text >> word;) {
+    const bool is_number = word.find_first_not_of("0123456789") == word.npos && word[0] != '0';
+    if (word == "PiB" || word == "EiB" || (is_number && word.size() > 15)) return true;
+  }
+  return false;
+}
+
 /// Few libraries have a type of error for it, and the system's last resort is a `SIGKILL`.
 bool ran_out_of_memory(const Failure& failure) {
   std::string words = failure.seen.message + failure.last_words;
+  if (names_petabytes(words)) return false;
   std::erase_if(words, [](unsigned char letter) { return std::isalpha(letter) == 0; });
   for (char& letter : words) letter = static_cast<char>(std::tolower(letter));
   const auto says = [&](const char* phrase) { return words.find(phrase) != std::string::npos; };
@@ -65,7 +79,6 @@ class HugeJudge {
     }
     if (!verdict.failure) return verdict;
     if (ran_out_of_memory(*verdict.failure)) {
-      // A library whose size has overflowed may ask for exabytes, which only its words show.
       const std::string& words = verdict.failure->seen.message;
       return unchecked("too large: " +
                        (words.empty() ? "it ran out of memory" : words.substr(0, 200)));

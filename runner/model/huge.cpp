@@ -50,6 +50,10 @@ const char* objection_to_huge(const Trial& trial) {
   return nullptr;
 }
 
+bool may_be_a_view(const Op& op, const Profile& profile, bool compiles) {
+  return alias_of(op, compiles ? Aliasing() : profile.aliasing) != Alias::never;
+}
+
 Int largest_tensor(const Trial& trial) {
   Int cells = 0;
   for (const Forecast& forecast : trial.forecasts)
@@ -67,7 +71,7 @@ MemoryNeed memory_for(const Trial& trial, const Declaration& declaration, bool i
   for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
     const Op& op = trial.program.steps[k].op;
     if (trial.forecasts[k].refusal || !makes_tensor(op) ||
-        alias_of(op, declaration.profile.aliasing) != Alias::never)
+        may_be_a_view(op, declaration.profile, declaration.compiles))
       continue;
     const Int bytes = cell_count(trial.forecasts[k].dims) *
                       static_cast<Int>(width_of(trial.program.setup.dtype()));

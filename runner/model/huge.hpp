@@ -36,6 +36,10 @@ const char* objection_to_huge(const Step& step, const ShapeWalker& shapes);
 /// The same, for what depends on more than one step.
 const char* objection_to_huge(const Trial& trial);
 
+/// Whether the result of `op` may hold no cells of its own. A compiler may keep a view to itself,
+/// whatever its results share.
+bool may_be_a_view(const Op& op, const Profile& profile, bool compiles);
+
 Int largest_tensor(const Trial& trial);
 
 /// Whether only `--huge` draws a case so large.
