@@ -136,9 +136,7 @@ class Faults(test_planted_huge.PlantedTest):
     def test_one_at_2_24_is_shrunk_and_then_known(self):
         subject = self.assert_caught(*test_planted_huge.FAULTS[0])
         flags = ("--known", "none", "--known", "tensorlaws-failures", "--seed", "1")
-        self.assertIn(
-            "3 known", self.tool("check", *subject, "--law", "huge.pointwise", *flags)
-        )
+        self.assertIn("3 known", self.tool("check", *subject, "--law", "huge.pointwise", *flags))
 
 
 WORKER = """

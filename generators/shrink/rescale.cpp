@@ -33,7 +33,9 @@ Ints largest_shape(const Program& program) {
   Ints largest;
   for (const Step& step : program.steps) {
     if (!makes_tensor(step.op) || shapes.missing_input(step)) continue;
-    const auto dims = shapes.result(step);
+    // To validate these takes a walk over every cell that they place.
+    const bool keeps_its_shape = ops<op::Scatter, op::Replace, op::PutCopy>()[step.op.index()];
+    const auto dims = keeps_its_shape ? shapes.dims(step.in) : shapes.result(step);
     if (!dims) continue;
     if (cell_count(*dims) > cell_count(largest)) largest = *dims;
     shapes.add(step, *dims);

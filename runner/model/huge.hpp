@@ -26,7 +26,7 @@ inline constexpr std::array<Threshold, 4> thresholds{
 /// The most cells in a tensor of a default run, and of any case.
 inline constexpr Int default_huge_cells = Int{1} << 27;
 inline constexpr Int most_huge_cells = Int{1} << 36;
-inline constexpr std::size_t most_huge_steps = 64;
+inline constexpr std::size_t most_huge_steps = 16;
 
 /// What a huge program is held to within `scope`.
 Scope huge_scope(Scope scope);

@@ -77,9 +77,11 @@ void Search::run_huge(std::size_t law, Int index, LawResult& result) {
   if (const KnownFinding* finding = known_.avoids(*trial, scope.profile))
     return result.count_avoided(*trial, finding->title());
   const Seconds allowed = deadlines_for_all * settings.deadline;
-  if (!settings.huge && (result.has_run_short || memory_.spent_on_huge_cases > allowed)) {
+  const bool is_late = !settings.names_huge_laws && memory_.spent_on_huge_cases > allowed;
+  if (!settings.huge && (result.has_run_short || is_late)) {
     const std::string why = result.unchecked.value_or(fmt::format(
-        "too slow: the huge cases had taken {:g} s (see TENSORLAWS_DEADLINE)", allowed.count()));
+        "too slow: the huge cases had taken {:g} s (see TENSORLAWS_DEADLINE, or --law huge)",
+        allowed.count()));
     return result.count_case(*trial, scope, {.skipped = why, .is_unchecked = true});
   }
 

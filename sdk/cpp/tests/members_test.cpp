@@ -42,6 +42,26 @@ TEST(members, helpers_are_not_taken_for_operations) {
   EXPECT_EQ(subject_of<WithHelpers>()->declaration().notes.size(), 3);
 }
 
+template <bool IsRight>
+struct ClonesByValues : ValuesForRead {
+  static Tensor clone(Tensor t) {
+    if (!IsRight && t.cells.size() > 1 << 24) t.cells[1 << 24] = t.cells[0];
+    return t;
+  }
+};
+
+TEST(members, values_gives_the_samples_of_a_huge_tensor) {
+  const auto result_on = [](std::shared_ptr<Subject> subject) {
+    Harness harness({"adapter", std::move(subject)}, {.max_cells = 1 << 25, .has_max_cells = true});
+    const Laws laws = matching(all_laws(), "huge.clone");
+    const KnownFindings none;
+    const LawResult result = Search(harness, laws, none).check(0);
+    return std::pair(result.passed, result.failed);
+  };
+  EXPECT_EQ(result_on(subject_of<ClonesByValues<true>>()), std::pair(Int{2}, Int{0}));
+  EXPECT_EQ(result_on(subject_of<ClonesByValues<false>>()), std::pair(Int{1}, Int{1}));
+}
+
 TEST(members, a_wrong_type_is_a_failure_of_its_own) {
   Harness harness({"adapter", subject_of<ChangesType>()}, {.cases = 100});
   const Laws laws = matching(all_laws(), "permute.cells");

@@ -168,7 +168,11 @@ class Session:
                 return False
         cells = None
         if step.reads_cells:
-            cells = self.samples(tensor, dims, step.samples) if step.samples else self.cells(tensor, dims)
+            cells = (
+                self.samples(tensor, dims, step.samples)
+                if step.samples
+                else self.cells(tensor, dims)
+            )
         self.trace.tensor(dims, numel, cells)
         return True
 
