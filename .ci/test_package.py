@@ -92,6 +92,11 @@ class Pytest(ScratchTest):
         self.assertEqual(self.run_command("bash", "-c", command).returncode, 0)
         self.assertIn("worked", json.loads(file.read_text()))
 
+    def test_huge_laws_run_and_a_suite_of_them_that_checks_nothing_fails(self):
+        suite = "test_laws = tensorlaws.suite('numpy', laws='huge.flip', known='none', {})"
+        self.assertIn("1 passed", self.pytest(suite.format("huge=True, max_cells=2**25")))
+        self.assertIn("no law passes", self.pytest(suite.format("max_cells=2**20"), status=1))
+
     def test_xdist_runs_a_suite_in_a_package(self):
         Path("tests").mkdir()
         Path("tests/__init__.py").touch()

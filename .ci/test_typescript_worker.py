@@ -47,6 +47,12 @@ class TypeScriptWorker(ScratchTest):
         self.tool("check", *worker, "--law", law, *small, status=status)
         return [one["fault"] for one in json.loads(Path("report.json").read_text())["failures"]]
 
+    def test_a_huge_tensor_is_made_from_its_cycle_and_sampled(self):
+        Path("worker.mjs").write_text(WORKER)
+        self.assertIn(
+            "5 passed", self.tool("check", "--worker=node worker.mjs", "--law=huge.clone")
+        )
+
     def test_puts_and_destinations_reach_the_library(self):
         Path("worker.mjs").write_text(WORKER)
         for law, operation in [

@@ -15,7 +15,7 @@
 namespace tensorlaws::detail {
 namespace {
 
-Scope scope_with(Dtype dtype, Profile profile = {}) {
+Scope scope_with(Dtype dtype, const Profile& profile = {}) {
   return {.profile = profile, .setups = {{dtype}}, .max_huge_cells = most_huge_cells};
 }
 

@@ -39,10 +39,11 @@ HugeTurn::HugeTurn(const Harness& harness, bool whole_machine) : in_this_process
   if (!whole_machine) return;
   // Every user can open it, and a lock on it leaves nothing behind.
   on_this_machine_ = Descriptor(open("/proc/meminfo", O_RDONLY | O_CLOEXEC));
-  while (flock(on_this_machine_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  // To sleep first lets in a run that has been waiting.
+  do {
     if (harness.stop() != Stop::no) throw Stopped();
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  }
+  } while (flock(on_this_machine_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK);
 }
 
 Int memory_allowed(const Harness& harness, const Trial& trial) {

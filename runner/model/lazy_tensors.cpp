@@ -114,7 +114,7 @@ void LazyTensors::perform(std::size_t k, bool shares) {
   }
 
   const auto follow = [&](const maps::Map& map) {
-    const auto through_map = [&map](auto next) {
+    const auto through_map = [&map](const auto& next) {
       return [next, source = map.source](const Ints& at) { return next(source(at)); };
     };
     const Tensor input = tensors_[index_of(step.in)];

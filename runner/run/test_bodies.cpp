@@ -40,7 +40,7 @@ bool some_other_law(Harness& harness, const Laws& laws, std::size_t except, RunM
   const KnownFindings none;
   Search search(harness, laws, memory.findings ? memory.findings->known : none, {}, &memory.search);
   for (std::size_t law = 0; law < laws.size(); ++law) {
-    if (law == except || laws[law].is_huge() ||
+    if (law == except || laws[law].is_huge() != laws[except].is_huge() ||
         (laws[law].is_about_refusals && needs_valid_requests))
       continue;
     const Int cases = cases_in_a_test(harness, laws[law]);
@@ -61,14 +61,15 @@ bool some_other_law(Harness& harness, const Laws& laws, std::size_t except, RunM
 TestOutcome outcome_of_shortfall(Harness& harness, const Laws& laws, std::size_t law,
                                  const LawResult& result, RunMemory& memory) {
   const std::string why = printable(result.shortfall().value());
-  if (laws[law].is_huge() && !harness.settings().huge) return {.skipped = why};
-  if (result.has_run_short) return {fmt::format("tensorlaws: {}\n", why)};
-  if (harness.settings().strict && result.sent() > 0)
+  const Settings& settings = harness.settings();
+  if (settings.huge && result.has_run_short) return {fmt::format("tensorlaws: {}\n", why)};
+  if (settings.strict && result.sent() > 0 && (settings.huge || !laws[law].is_huge()))
     return {
         fmt::format("tensorlaws: the law did not pass, and TENSORLAWS_STRICT is set: {}\n", why)};
   const auto could_run = [&](const Law& other) { return !other.obstacle(harness.scope()); };
   if (result.obstacle && std::ranges::any_of(laws, could_run)) return {.skipped = why};
-  if (laws[law].is_huge()) return {.skipped = why};
+  // The other laws answer for whether anything was checked.
+  if (laws[law].is_huge() && !std::ranges::all_of(laws, &Law::is_huge)) return {.skipped = why};
   if (!memory.some_law_holds) {
     memory.some_law_holds = some_other_law(
         harness, laws, law, memory, [](const LawResult& other) { return !other.shortfall(); });

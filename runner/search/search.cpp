@@ -70,7 +70,8 @@ void Search::run_apart(std::size_t law, Int first, Int last, LawResult& result) 
 void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
   const Scope& scope = harness_.scope();
   if (laws_[law].is_huge()) {
-    for (Int index = 0; index < laws_[law].huge_cases; ++index) run_huge(law, index, result);
+    for (Int index = 0; first == 0 && index < laws_[law].huge_cases; ++index)
+      run_huge(law, index, result);
     return;
   }
   const rc::Gen<Program> programs = laws_[law].programs(scope);

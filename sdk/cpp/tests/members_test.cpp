@@ -51,8 +51,8 @@ struct ClonesByValues : ValuesForRead {
 };
 
 TEST(members, values_gives_the_samples_of_a_huge_tensor) {
-  const auto result_on = [](std::shared_ptr<Subject> subject) {
-    Harness harness({"adapter", std::move(subject)}, {.max_cells = 1 << 25, .has_max_cells = true});
+  const auto result_on = [](const std::shared_ptr<Subject>& subject) {
+    Harness harness({"adapter", subject}, {.max_cells = 1 << 25, .has_max_cells = true});
     const Laws laws = matching(all_laws(), "huge.clone");
     const KnownFindings none;
     const LawResult result = Search(harness, laws, none).check(0);
