@@ -56,3 +56,7 @@ class Adapter(Onnx):
             return list(self._session.run(None, inputs))
         except errors.NotImplemented:
             raise Unsupported("it has no kernel for some operation in this type") from None
+        except errors.InvalidArgument as error:
+            if "Tile output tensor would" in str(error):
+                raise Unsupported("by design, a Tile gives at most 4 GiB") from None
+            raise
