@@ -75,7 +75,7 @@ class Docs(ScratchTest):
                         f"set -o pipefail; {command}; test $? = {status}",
                         PATH=path,
                         TENSORLAWS_CASES="50",
-                        TENSORLAWS_MAX_CELLS="2000",
+                        TENSORLAWS_MAX_CELLS="" if "--law huge" in command else "2000",
                     )
 
     def test_the_python_commands_of_the_readme_work_with_debians_python(self):

@@ -222,6 +222,7 @@ int run(int argc, char** argv) {
       own && *own && !options.choice.interpreter)
     options.choice.interpreter = own;
   options.settings.names_huge_laws = options.glob.starts_with("huge");
+  if (!files.empty()) options.settings.replay = files.front();
   options.files.assign(files.begin(), files.end());
   if (options.jobs == 0) {
     const bool shares_a_device = options.choice.device.value_or("cpu") != "cpu";

@@ -267,8 +267,9 @@ void pad(HugeScript& s, const Named& t) {
   s.show(t, request);
 }
 
+/// The constant is 0, which is all that some libraries take.
 template <PadMode mode>
-void pad_from_itself(HugeScript& s, const Named& t) {
+void pad_in_mode(HugeScript& s, const Named& t) {
   op::Pad request = narrow_pad(s, t);
   request.mode = mode;
   s.show(t, request);
@@ -465,8 +466,9 @@ std::vector<HugeClause> family() {
        ops<op::Pad>(),
        on(block, pad),
        on(line, pad),
-       {pad_widely<block>, on(block, pad_from_itself<PadMode::edge>),
-        on(block, pad_from_itself<PadMode::reflect>), on(block, pad_from_itself<PadMode::wrap>)}},
+       {pad_widely<block>, on(block, pad_in_mode<PadMode::constant>),
+        on(block, pad_in_mode<PadMode::edge>), on(block, pad_in_mode<PadMode::reflect>),
+        on(block, pad_in_mode<PadMode::wrap>)}},
       {"huge.tile", "a huge tile follows its map", ops<op::Tile>(), on(block, tile), tile_often},
       {"huge.repeat", "a huge repeat follows its map", ops<op::Repeat>(), on(block, repeat),
        repeat_often},

@@ -111,6 +111,18 @@ TEST(huge_laws, past_its_limits_a_subject_must_refuse) {
   for (Int index = 1; index < law.huge_cases; ++index) EXPECT_TRUE(last_forecast(index).refusal);
 }
 
+TEST(samples, stay_inside_a_tensor_that_ends_beside_a_threshold) {
+  for (const Threshold& threshold : thresholds) {
+    for (Int excess = -2; excess <= 2; ++excess) {
+      const Int count = threshold.cells(Dtype::f32) + excess;
+      const Op source = op::FromValues{{count}, Recipe{Recipe::Pattern::cycling, count}};
+      const Program program{.steps = {{source}, {op::Inspect{}}}, .setup = {.is_huge = true}};
+      const Trial trial = with_samples(admit(program, scope_with(Dtype::f32)).value(), {});
+      EXPECT_EQ(trial.forecasts.back().samples.back(), count - 1);
+    }
+  }
+}
+
 TEST(samples, lie_on_both_sides_of_each_threshold_in_the_input_and_in_the_result) {
   const Ints dims{70'001, 251, 257};
   const Recipe cells{Recipe::Pattern::cycling, cell_count(dims)};

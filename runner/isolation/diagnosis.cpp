@@ -165,8 +165,7 @@ bool may_have_an_earlier_cause(const Trial& trial, const Failure& failure) {
   const FailureKind kind = failure.signature.kind;
   if (kind == FailureKind::claim) return false;
   // A huge trial has few steps, and to meet a hang or a crash again could take minutes.
-  if (trial.program.setup.is_huge && (kind != FailureKind::cells || trial.program.setup.calls > 0))
-    return false;
+  if (trial.program.setup.is_huge && kind != FailureKind::cells) return false;
   if (trial.program.setup.calls > 0)
     return !trial.forecasts[failure.step].refusal || kind != FailureKind::wrong_acceptance;
   if (role_of(trial.program.steps[failure.step].op) == Role::look &&

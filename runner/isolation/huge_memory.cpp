@@ -48,7 +48,7 @@ HugeTurn::HugeTurn(const Harness& harness, bool whole_machine) : in_this_process
 
 Int memory_allowed(const Harness& harness, const Trial& trial) {
   const Int free = std::max<Int>(available_memory() - spare_bytes, 0);
-  if (harness.settings().huge || is_past_the_default(trial)) return free;
+  if (harness.settings().lifts_huge_limits() || is_past_the_default(trial)) return free;
   return std::min(free, std::min(default_mib, harness.settings().memory_mib) << 20);
 }
 

@@ -63,7 +63,8 @@ class HugeJudge {
     const auto bytes =
         largest_tensor(trial) * static_cast<Int>(width_of(trial.program.setup.dtype()));
     full_ = usual + settings.deadline * deadlines_for_a_gib * static_cast<double>(bytes) / 0x1p30;
-    const bool is_hurried = is_default_ && !settings.huge && !harness.declaration().compiles;
+    const bool is_hurried =
+        is_default_ && !settings.lifts_huge_limits() && !harness.declaration().compiles;
     first_ = is_hurried ? settings.deadline * default_patience : full_;
   }
 

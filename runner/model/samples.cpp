@@ -62,9 +62,10 @@ class Sampler {
     if (count <= 2 * random_samples) return;
     Ints wanted{0, count - 1};
     for (const Threshold& threshold : thresholds) {
-      if (const Int first = threshold.cells(dtype_); first < count)
-        wanted.insert(wanted.end(), {first - 1, first, first + 1});
+      const Int first = threshold.cells(dtype_);
+      wanted.insert(wanted.end(), {first - 1, first, first + 1});
     }
+    std::erase_if(wanted, [&](Int index) { return index >= count; });
     for (const Int index : wanted)
       add_around(flat_index(dims_, nearest_to(source, coordinate_of(source, index), cells)), 2);
   }

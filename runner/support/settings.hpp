@@ -59,6 +59,9 @@ struct Settings {
   bool huge = false;
   /// The user has chosen the huge laws by name, so even a short run has them.
   bool names_huge_laws = false;
+
+  /// A saved case is asked for by name, so it gets all the time and memory that it may have had.
+  bool lifts_huge_limits() const { return huge || replay; }
 };
 
 /// Sets the budget for drawn cases, and makes room to replay any of them.

@@ -165,4 +165,4 @@ def regressions(
     # With no file, the folder is the one item, and fails for being empty.
     named = case_files_in(root) or {root.name: root}
     questions = {name: {"file": str(file), "folder": str(root)} for name, file in named.items()}
-    return items(adapter, flags_for(device=device), questions)
+    return items(adapter, [*flags_for(device=device), "--huge"], questions)
