@@ -34,6 +34,12 @@ Refuses = on_a_huge_roll(lambda t: fail(RuntimeError("invalid configuration")))
 AlwaysRefuses = on_a_huge_roll(lambda t: fail(RuntimeError("never")), least=5)
 OnlyWide = on_a_huge_roll(lambda t: t.itemsize > 2 or fail(Unsupported("narrow")), least=0)
 
+class SparesSomeSizes(Healthy):
+    def roll(self, t, axis, shift):
+        if t.ndim == 1 and t.size > 2**24 and not 2**26 - 9 < t.size <= 2**26:
+            raise KeyError("rounded")
+        return super().roll(t, axis, shift)
+
 class Capped(Healthy):
     def from_values(self, dims, values):
         if len(values) > 2**20:
@@ -105,6 +111,9 @@ class Verdicts(ScratchTest):
 
     def test_a_refusal_of_a_tensor_that_it_can_make_is_a_failure(self):
         self.assertIn("of 2^24 - ", self.check("Refuses", status=1))
+
+    def test_a_size_that_works_by_luck_does_not_end_the_shrinking(self):
+        self.assertIn("that works is [16777216]", self.check("SparesSomeSizes", status=1))
 
     def test_a_hang_is_a_failure_where_a_smaller_case_is_quick(self):
         text = self.check("Hangs", "--max-cells", str(2**25), status=1, TENSORLAWS_DEADLINE="2s")

@@ -39,6 +39,12 @@ class ThresholdSearch {
     // If it fails whatever its longest axis is, the next longest may be what counts.
     while (scale_of(program()) > least_scale && fails(rescaled(program(), least_scale))) {
     }
+    // Rounding spares many sizes past its threshold, so those in between prove nothing.
+    for (const Threshold& threshold : thresholds) {
+      const Int cells = threshold.cells(program().setup.dtype());
+      if (2 * cells <= largest_tensor(found_.trials.back()))
+        fails(rescaled(program(), scale_within(program(), cells) + 1));
+    }
     close_in(program());
     if (!found_.failure) fails(program());
     if (!found_.failure) {
