@@ -101,6 +101,7 @@ void flatten(HugeScript& s, const Named& t) {
 
 void squeeze(HugeScript& s) {
   Ints dims = s.block();
+  if (dims.size() < 2) throw OutsideScope{"a rank is outside the profile's range"};
   dims.insert(dims.begin() + 1, 1);
   if (std::ssize(dims) > s.profile().max_rank) dims.pop_back();
   s.show(s.source(dims), op::Squeeze{1});

@@ -11,6 +11,7 @@
 #include "runner/model/huge.hpp"
 #include "runner/model/oracle.hpp"
 #include "runner/model/samples.hpp"
+#include "runner/search/script.hpp"
 
 namespace tensorlaws::detail {
 namespace {
@@ -99,6 +100,21 @@ TEST(huge_laws, each_case_stays_valid_at_the_least_scale) {
     const Trial small = admit(rescaled(trial.program, least_scale), scope).value();
     for (const Forecast& forecast : small.forecasts) EXPECT_FALSE(forecast.refusal) << law.name;
   });
+}
+
+TEST(huge_laws, each_case_is_drawn_or_skipped_under_any_range_of_ranks) {
+  for (const auto& [least, most] : {std::pair{0, 1}, {1, 1}, {0, 2}, {2, 2}, {4, 4}, {5, 6}}) {
+    const Scope scope = scope_with(Dtype::i8, {.min_rank = least, .max_rank = most});
+    for (const Law& law : all_laws()) {
+      for (Int index = 0; index < law.huge_cases && !law.obstacle(scope); ++index) {
+        try {
+          EXPECT_TRUE(admit(law.huge_case(scope, 0, index).value(), scope)) << law.name;
+        } catch (const OutsideScope&) {
+          continue;
+        }
+      }
+    }
+  }
 }
 
 TEST(huge_laws, past_its_limits_a_subject_must_refuse) {
