@@ -19,13 +19,23 @@ from ._namespace import (
     has_standard_of_2024,
     info_of,
 )
-from ._requests import ALL, NAMES, Items, axes_taken, has_mask, is_mask, our_name, spelt_out
+from ._requests import (
+    ALL,
+    NAMES,
+    Items,
+    axes_taken,
+    coordinate_at,
+    has_mask,
+    is_mask,
+    our_name,
+    spelt_out,
+)
 from ._wire import WIDTHS, buffer_of
 
 Array = Any
-# The types that the standard has, as `struct` reads one of their numbers.
 # A longer buffer is handed over as it is, since a list of its numbers would take gigabytes.
 MOST_LISTED = 1 << 23
+# The types that the standard has, as `struct` reads one of their numbers.
 FORMATS = {
     "bool": "?", "i8": "b", "u8": "B", "i16": "h", "i32": "i", "i64": "q",
     "f32": "f", "f64": "d", "c64": "f", "c128": "d",
@@ -474,5 +484,4 @@ def has_list(items: Items) -> bool:
 
 
 def coordinate_of(t: Array, index: int) -> list[int]:
-    index = from_the_front(index, math.prod(t.shape))
-    return [index // math.prod(t.shape[k + 1 :]) % extent for k, extent in enumerate(t.shape)]
+    return coordinate_at(t.shape, from_the_front(index, math.prod(t.shape)))

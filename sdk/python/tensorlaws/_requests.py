@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 Items = tuple[Any, ...]
@@ -47,3 +49,8 @@ def has_mask(items: Items) -> bool:
 def positions_of(item: list[Any]) -> list[int]:
     """Of a list or a mask."""
     return [k for k, kept in enumerate(item) if kept] if is_mask(item) else item
+
+
+def coordinate_at(dims: Sequence[int], index: int) -> list[int]:
+    """Of the cell at a row-major index."""
+    return [index // math.prod(dims[k + 1 :]) % extent for k, extent in enumerate(dims)]

@@ -19,7 +19,7 @@ from . import _wire as wire
 from ._adapter import has
 from ._cycle import handed_over
 from ._marks import Unsupported
-from ._requests import our_name
+from ._requests import coordinate_at, our_name
 from ._wire import Piece, Program, Slot, Slots, Step, Trace
 
 LONGEST_MESSAGE = 1 << 16
@@ -84,14 +84,6 @@ def pieces_of(result: Any, count: int) -> list[Any]:
     return pieces
 
 
-def coordinate_at(dims: list[int], index: int) -> list[int]:
-    at = []
-    for extent in reversed(dims):
-        index, position = divmod(index, extent)
-        at.append(position)
-    return at[::-1]
-
-
 class Session:
     """The tensors of one program, and its trace."""
 
@@ -110,7 +102,9 @@ class Session:
             coordinates = () if 0 in dims else itertools.product(*map(range, dims))
             cells = (self.bits(self.adapter.read(tensor, list(at)), "read") for at in coordinates)
             return b"".join(cell.to_bytes(self.width, "little") for cell in cells)
-        return self.buffer(tensor).tobytes()
+        result = self.adapter.values(tensor)
+        view = self.view_of(result)
+        return result if type(result) is bytes else view.tobytes()
 
     def samples(self, tensor: Any, dims: list[int], indices: list[int]) -> bytes:
         """By `read` where that can be called, since it copies no more than one cell."""
@@ -118,14 +112,13 @@ class Session:
         if has(self.adapter, "read") and not (self.program.calls and has(self.adapter, "values")):
             cells = (self.adapter.read(tensor, coordinate_at(dims, index)) for index in indices)
             return b"".join(self.bits(cell, "read").to_bytes(width, "little") for cell in cells)
-        view = self.buffer(tensor)
+        view = self.view_of(self.adapter.values(tensor))
         if view.nbytes != math.prod(dims) * width:
             raise WrongResultError(f"values gave {view.nbytes // width} cells for the shape {dims}")
         data = view.cast("B") if view.c_contiguous else memoryview(view.tobytes())
         return b"".join(data[index * width : (index + 1) * width] for index in indices)
 
-    def buffer(self, tensor: Any) -> memoryview:
-        result = self.adapter.values(tensor)
+    def view_of(self, result: Any) -> memoryview:
         try:
             view = memoryview(result)
         except TypeError:
