@@ -109,10 +109,9 @@ int export_command(const Options& options) {
     if (law.is_huge()) continue;
     // A reader that knows no `into` would take such a step for a plain one.
     scope.destinations = law.is_about_destinations ? OpSet().set() : OpSet();
-    const rc::Gen<Program> programs = law.programs(scope);
     for (Int index = 0; index < settings.cases; ++index) {
       try {
-        Program program = case_of(law, programs, settings.seed, index).value();
+        Program program = case_of(law, scope, settings.seed, index).program;
         print_case({with_expectations(std::move(program), scope.profile, Detail::what_is_read),
                     scope.profile,
                     fmt::format("{}, seed {}, case {}", law.name, settings.seed, index + 1),

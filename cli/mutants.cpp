@@ -44,11 +44,10 @@ OpSet operations_in(const Program& program) {
 /// How much of the search a law gets: more if its programs use the operations that `witness` does.
 double weight_of(const Law& law, const Scope& scope, const Trial& witness, std::size_t culprit) {
   const OpSet wanted = operations_in(witness.program) & ~ops<op::Filled, op::FromValues>();
-  const auto programs = law.programs(scope);
   double weight = 0.5;
   for (Int index = 0; index < 30; ++index) {
     try {
-      const OpSet used = operations_in(case_of(law, programs, 0, index).value());
+      const OpSet used = operations_in(case_of(law, scope, 0, index).program);
       weight += (used[culprit] ? 1 : 0) + ((used & wanted) == wanted ? 4 : 0);
     } catch (const OutsideScope&) {
       continue;

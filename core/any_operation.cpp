@@ -77,6 +77,12 @@ bool any_view(const OpSet& operations, const Aliasing& aliasing) {
   });
 }
 
+F32 constant_of(const Op& op) {
+  F32 constant;
+  for_each_field_of_type<F32>(op, [&](const Field&, F32 value) { constant = value; });
+  return constant;
+}
+
 const Subscript* items_of(const Op& op) {
   const Subscript* found = nullptr;
   for_each_field_of_type<Subscript>(op,

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include <tensorlaws/core/values.hpp>
 
@@ -116,6 +117,24 @@ Bits element_for(Dtype dtype, F32 cell) {
   return from_parts(dtype, real, real_for(dtype, format, imaginary_part_of(sort)));
 }
 
+namespace {
+
+/// One loop for each type, in which all that depends on the type is a constant.
+template <Dtype dtype>
+[[gnu::flatten]] void encode(std::span<const F32> cells, std::uint8_t* bytes) {
+  for (const F32 cell : cells) {
+    const Bits bits = element_for(dtype, cell);
+    std::memcpy(bytes, &bits, width_of(dtype));
+    bytes += width_of(dtype);
+  }
+}
+
+constexpr auto encoders = []<std::size_t... Type>(std::index_sequence<Type...>) {
+  return std::array{&encode<static_cast<Dtype>(Type)>...};
+}(std::make_index_sequence<dtype_facts.size()>());
+
+}  // namespace
+
 Bits Encoding::element(F32 cell) const {
   // The sign goes to the lowest place, which is free in an even cell.
   const std::size_t place = std::size_t{(cell.bits() & 0x7fff'ffff) | cell.bits() >> 31} - 2;
@@ -129,12 +148,15 @@ Elements Encoding::elements(std::span<const F32> cells) const {
     return {first, first + cells.size_bytes()};
   }
   const std::size_t width = width_of(dtype_);
-  Elements bytes(cells.size() * width + sizeof(Bits));
+  Elements bytes(cells.size() * width);
+  if (listed_.empty()) {
+    encoders.at(static_cast<std::size_t>(dtype_))(cells, bytes.data());
+    return bytes;
+  }
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const Bits bits = element(cells[i]);
-    std::memcpy(&bytes[i * width], &bits, sizeof bits);
+    std::memcpy(&bytes[i * width], &bits, width);
   }
-  bytes.resize(cells.size() * width);
   return bytes;
 }
 

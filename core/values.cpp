@@ -104,12 +104,12 @@ Int count_of(const Values& values) {
   return std::ssize(std::get<std::vector<F32>>(values));
 }
 
-std::vector<F32> expand(const Values& values) {
-  const auto* recipe = std::get_if<Recipe>(&values);
-  if (!recipe) return std::get<std::vector<F32>>(values);
-  std::vector<F32> cells(static_cast<std::size_t>(recipe->count));
+[[gnu::flatten]] std::vector<F32> expand(const Values& values) {
+  if (const auto* listed = std::get_if<std::vector<F32>>(&values)) return *listed;
+  const Recipe recipe = std::get<Recipe>(values);
+  std::vector<F32> cells(static_cast<std::size_t>(recipe.count));
   Int index = 0;
-  for (F32& cell : cells) cell = cell_of(*recipe, index++);
+  for (F32& cell : cells) cell = cell_of(recipe, index++);
   return cells;
 }
 

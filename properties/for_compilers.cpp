@@ -106,7 +106,7 @@ void resize_first_call(Program& program, Draw& draw) {
 Program for_compiler(Script script, Draw& draw) {
   lengthen(script, draw);
   const bool weaves = script.has<op::Pointwise>() && draw.one_in(2);
-  Trial trial = admitted(std::move(script).finish(), draw.scope());
+  Trial trial = admitted(std::move(script).finish().program, draw.scope());
   if (weaves)
     trial = admitted({with_pointwise(trial.program, trial.forecasts, draw)}, draw.scope());
 

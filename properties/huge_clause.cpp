@@ -218,6 +218,7 @@ Law law_of(const HugeClause& clause, const Obstacle& lack) {
                 return obstacle ? obstacle : lack(scope);
               },
           .programs = {},
+          .trial = {},
           .operations = clause.needs.operations,
           .is_about_refusals = clause.is_about_limits,
           .huge_cases = std::ssize(plan_of(clause)),

@@ -34,19 +34,20 @@ std::optional<std::string> obstacle_to(const Clause& clause, const Scope& scope)
   return std::nullopt;
 }
 
-Program program_of(const Clause& clause, const Scope& scope, std::uint64_t seed, int size) {
+Trial drawn_trial(const Clause& clause, const Scope& scope, std::uint64_t seed, int size) {
   for (int attempt = 1;; ++attempt, seed = scramble(seed)) {
     try {
       // A compiler may get only a few cases, so they cannot start as slowly.
       Draw draw(seed, scope.compiles ? 10 * size : size, scope, clause.sizes);
       Script script(scope);
       clause.write(script, draw);
-      Program program =
-          scope.compiles ? for_compiler(std::move(script), draw) : std::move(script).finish();
+      Trial trial = scope.compiles ? Trial{for_compiler(std::move(script), draw)}
+                                   : std::move(script).finish();
       // With dice of its own, so that the steps are the same for any types and options.
-      choose_setup(Dice(scramble(~seed)), scope.setups, program.setup, draw.usual_types);
-      suit_values(program, scope.profile);
-      return program;
+      choose_setup(Dice(scramble(~seed)), scope.setups, trial.program.setup, draw.usual_types);
+      suit_values(trial.program, scope.profile);
+      if (scope.compiles) return admit(std::move(trial.program), scope).value();
+      return trial;
     } catch (const OutsideScope&) {
       if (attempt == attempts) throw;
     }
@@ -59,7 +60,7 @@ Law law_of(const Clause& clause) {
   const auto programs = [clause](const Scope& scope) {
     return as_gen<Program>(
         [clause, &scope](std::uint64_t seed, int size) {
-          return program_of(clause, scope, seed, size);
+          return drawn_trial(clause, scope, seed, size).program;
         },
         [&scope](const Program& program) { return smaller_programs(program, scope); });
   };
@@ -67,6 +68,7 @@ Law law_of(const Clause& clause) {
           std::string(clause.statement),
           [clause](const Scope& scope) { return obstacle_to(clause, scope); },
           programs,
+          std::bind_front(drawn_trial, clause),
           clause.is_for_compilers,
           clause.needs.operations,
           clause.needs.invalid_requests,

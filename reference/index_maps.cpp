@@ -106,7 +106,10 @@ Result<Map> replace(const Ints& input, const Subscript& items, const Ints& sourc
   auto map = subscript(input, items, limits);
   if (!map) return map;
   if (map->dims != source) return refuse(Error::shape_mismatch);
-  return one_to_one(input, std::move(*map));
+  const auto can_repeat = [](const SubscriptItem& one) {
+    return std::holds_alternative<item::List>(one);
+  };
+  return std::ranges::any_of(items, can_repeat) ? one_to_one(input, std::move(*map)) : map;
 }
 
 Result<Mix> where(const Ints& input, const Mask& mask, const Ints& other) {

@@ -103,13 +103,11 @@ Result<ref::Tensor> by_its_map(const Op& op, std::span<const ref::Tensor* const>
   auto found = map_of(op, ref::shapes_of(inputs), limits);
   if (!found) return refuse(found.error());
   const ref::Tensor& t = *inputs[0];
-  F32 constant;
-  for_each_field_of_type<F32>(op, [&](const Field&, F32 value) { constant = value; });
   return std::visit(
       Overloaded{
           [&](InOrder& same) { return ref::relabelled(t, std::move(same.dims)); },
           [&](maps::Map& map) { return ref::mapped(t, std::move(map)); },
-          [&](maps::Mix& mix) { return ref::mixed(inputs, std::move(mix), constant); },
+          [&](maps::Mix& mix) { return ref::mixed(inputs, std::move(mix), constant_of(op)); },
           [&](Placement& places) { return ref::placed(t, std::move(places.map), *inputs[1]); },
       },
       *found);

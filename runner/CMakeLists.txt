@@ -4,8 +4,9 @@ tensorlaws_library(runner ${sources})
 target_link_libraries(tensorlaws_runner PUBLIC tensorlaws::draw
                       PRIVATE ${tensorlaws_internals} Boost::headers)
 tensorlaws_optimise(tensorlaws_runner -O1)
-# Every cell of every case goes through it.
-set_source_files_properties(model/oracle.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2>)
+# Every cell of every case goes through these.
+set_source_files_properties(model/oracle.cpp model/cell_sources.cpp PROPERTIES COMPILE_OPTIONS
+                            $<$<NOT:$<CONFIG:Debug>>:-O3>)
 
 file(GLOB sources CONFIGURE_DEPENDS kernel/*.cpp)
 tensorlaws_library(kernel ${sources})

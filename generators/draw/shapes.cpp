@@ -127,7 +127,9 @@ Ints regrouped(Dice& dice, Ints dims) {
 
 Ints prime_factors(Int number) {
   Ints primes;
-  for (Int prime = 2; prime <= number / prime; ++prime) {
+  // An extent of an empty shape may be near 2^63, which would take seconds.
+  constexpr Int greatest_tried = 1 << 12;
+  for (Int prime = 2; prime <= greatest_tried && prime * prime <= number; ++prime) {
     for (; number % prime == 0; number /= prime) primes.push_back(prime);
   }
   if (number > 1) primes.push_back(number);

@@ -1,5 +1,6 @@
 // The copy loop: simplify the axes (axes.hpp), plan blocks (plan.hpp), and walk them (walk.hpp)
-// with the mover that suits their shape and this CPU (runs-inl.hpp, transpose-inl.hpp).
+// with the mover that suits their shape and this CPU (runs-inl.hpp, transpose-inl.hpp,
+// squares-inl.hpp).
 
 #include <algorithm>
 
@@ -13,6 +14,7 @@
 #include <hwy/highway.h>
 
 #include "loops/runs-inl.hpp"
+#include "loops/squares-inl.hpp"
 #include "loops/transpose-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -24,7 +26,7 @@ Mover choose_mover(const Plan& plan, const Axes& axes) {
   // A source that is read again and again stays in the cache.
   const bool rereads = std::ranges::any_of(axes, [](const Axis& axis) { return axis.in == 0; });
   if (plan.path == Path::runs && run.in == 1 && run.out == 1 && run.extent >= 4 * long_run &&
-      run.extent < cells && cells >= uncached_cells && !rereads)
+      run.extent < cells && cells >= 4 * uncached_cells && !rereads)
     return at_each_position<copy_uncached>;
 #if HWY_TARGET != HWY_SCALAR
   const bool pair = plan.channels.extent == 2;
@@ -35,15 +37,16 @@ Mover choose_mover(const Plan& plan, const Axes& axes) {
     case Path::interleave:
       return pair ? at_each_position<interleave<2>> : at_each_position<interleave<3>>;
     case Path::deinterleave:
+      if (plan.channels.extent == quad) return at_each_position<deinterleave<quad>>;
       return pair ? at_each_position<deinterleave<2>> : at_each_position<deinterleave<3>>;
     case Path::matrices:
       return at_each_position<move_matrix>;
     case Path::sweep_down:
-      return plan.streamed ? sweep_down<true> : sweep_down<false>;
+      return sweep_down;
     case Path::sweep_across:
       return sweep_across;
-    case Path::staged:
-      return plan.streamed ? sweep_staged<true> : sweep_staged<false>;
+    case Path::squares:
+      return plan.streamed ? stream_squares : sweep_squares;
   }
 #endif
   return plan.path == Path::gather ? gather : run_mover(plan.run);

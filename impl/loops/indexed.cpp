@@ -46,10 +46,6 @@ Bounds find_bounds(const Index* entries, Index count) {
   return bounds;
 }
 
-HWY_INLINE void prefetch(const Cell* first, Index cells) {
-  for (Index k = 0; k < cells; k += line) hwy::Prefetch(first + k);
-}
-
 /// How many runs or rows ahead a loop fetches.
 inline constexpr Index rows_ahead = 2;
 
@@ -84,6 +80,38 @@ Mover scattered_run_mover(Axis run) {
   return run.in == 0 ? copy_far_runs<0> : copy_far_runs<1>;
 }
 
+/// Fills a dense row with the cells at `offsets`, and meanwhile fetches `span` cells from `ahead`.
+void pack_row(const Cell* in, Stretch offsets, Cell* out, const Cell* ahead, Index span) {
+  const Index* const at = offsets.in;
+  const Index share = (span / offsets.count + 1) * line;
+  Index i = 0;
+  for (Index fetched = 0; i + line <= offsets.count; i += line) {
+    for (const Index end = std::min(span, fetched + share); fetched < end; fetched += line)
+      hwy::Prefetch(ahead + fetched);
+    hwy::Prefetch(out + i + store_lead);
+#pragma GCC unroll 4
+    for (Index k = i; k < i + line; k += quad) {
+      const Cell cells[quad]{in[at[k]], in[at[k + 1]], in[at[k + 2]], in[at[k + 3]]};
+      std::memcpy(out + k, cells, sizeof cells);
+    }
+  }
+  for (; i < offsets.count; ++i) out[i] = in[at[i]];
+}
+
+/// Where most lines of a row are read, but out of order, the next row is fetched in order.
+void pack_rows(const Nest& rows, const Stretch& offsets) {
+  const auto [nearest, farthest] = std::ranges::minmax(std::span(offsets.in, offsets.count));
+  const Index span = farthest - nearest < line * offsets.count ? farthest - nearest : 0;
+  const Cell* waiting_in = nullptr;
+  Cell* waiting_out = nullptr;
+  for_each_position(rows, [&, first = nearest](const Cell* in, Cell* out) HWY_ATTR {
+    if (waiting_in != nullptr) pack_row(waiting_in, offsets, waiting_out, in + first, span);
+    waiting_in = in;
+    waiting_out = out + *offsets.out;
+  });
+  pack_row(waiting_in, offsets, waiting_out, nullptr, 0);
+}
+
 void move_planes(Nest plane, const Stretch& offsets) {
   Plan plan;
   Axis* first = plane.axes.begin();
@@ -92,24 +120,15 @@ void move_planes(Nest plane, const Stretch& offsets) {
     plan.run = plane.axes.take(first);
   const auto out_of_line = [](Index a, Index b) { return b != a + 1; };
   const Index* const end = offsets.out + offsets.count;
-  const bool packed =
-      plan.run.extent == 1 && std::adjacent_find(offsets.out, end, out_of_line) == end;
-  const Mover move = packed ? gather : scattered_run_mover(plan.run);
+  if (plan.run.extent == 1 && std::adjacent_find(offsets.out, end, out_of_line) == end)
+    return pack_rows(plane, offsets);
 
-  // Where most lines of a packed row are read, but out of order, the next row is fetched in order.
-  const Index* const last = offsets.in + (packed ? offsets.count : 1);
-  const auto [nearest, farthest] = std::minmax_element(offsets.in, last);
-  const Index spread = *farthest - *nearest;
-  const Index fetched = spread < line * offsets.count ? spread : 0;
+  const Mover move = scattered_run_mover(plan.run);
   const Index zero = 0;
-  Block waiting{nullptr, nullptr, offsets, {&zero, &zero, 1}};
   for_each_position(plane, [&](const Cell* in, Cell* out) HWY_ATTR {
-    prefetch(in + *nearest, fetched);
-    if (waiting.in != nullptr) move(plan, waiting, waiting);
-    waiting.in = in;
-    waiting.out = out;
+    const Block block{in, out, offsets, {&zero, &zero, 1}};
+    move(plan, block, block);
   });
-  move(plan, waiting, waiting);
 }
 
 void blend_cells(const std::uint8_t* mask, Index count, const Cell* yes, const Cell* no,
@@ -119,6 +138,7 @@ void blend_cells(const std::uint8_t* mask, Index count, const Cell* yes, const C
   const auto width = static_cast<Index>(hn::Lanes(d));
   Index i = 0;
   for (; i + width <= count; i += width) {
+    hwy::Prefetch(out + i + store_lead);
     const auto is_false = hn::Eq(hn::PromoteTo(d, hn::LoadU(bytes, mask + i)), hn::Zero(d));
     hn::StoreU(hn::IfThenElse(is_false, hn::LoadU(d, no + i), hn::LoadU(d, yes + i)), d, out + i);
   }
@@ -173,22 +193,39 @@ void cut_cells(const Cell* in, Cut cut, Cell* out) {
   }
 }
 
-void weave_cells(const Cell* const* strands, Index ways, Index count, Cell* out) {
+/// Weaves as many whole vectors as there are, and gives the number of their units.
+template <class Unit>
+HWY_INLINE Index weave_vectors(const Cell* const* strands, Index ways, Index count, Cell* out) {
+  constexpr Index width = sizeof(Unit) / sizeof(Cell);
   const Full d;
+  const hn::Repartition<Unit, Full> units;
   const Cell *a = strands[0], *b = strands[1], *c = strands[ways - 2], *e = strands[ways - 1];
   Index i = 0;
-  for (; i + lanes <= count; i += lanes) {
-    const auto first = hn::LoadU(d, a + i), last = hn::LoadU(d, e + i);
+  for (; i + lanes <= count * width; i += lanes) {
+    const auto load = [&](const Cell* strand)
+                          HWY_ATTR { return hn::BitCast(units, hn::LoadU(d, strand + i)); };
+    for (Index j = 0; j < ways * lanes; j += line) hwy::Prefetch(out + ways * i + j + store_lead);
+    Unit* const to = reinterpret_cast<Unit*>(out + ways * i);
     if (ways == 2) {
-      hn::StoreInterleaved2(first, last, d, out + 2 * i);
+      hn::StoreInterleaved2(load(a), load(e), units, to);
     } else if (ways == 3) {
-      hn::StoreInterleaved3(first, hn::LoadU(d, b + i), last, d, out + 3 * i);
+      hn::StoreInterleaved3(load(a), load(b), load(e), units, to);
     } else {
-      hn::StoreInterleaved4(first, hn::LoadU(d, b + i), hn::LoadU(d, c + i), last, d, out + 4 * i);
+      hn::StoreInterleaved4(load(a), load(b), load(c), load(e), units, to);
     }
   }
+  return i / width;
+}
+
+void weave_cells(const Cell* const* strands, Index ways, Index count, Index width, Cell* out) {
+  Index i = 0;
+#if HWY_TARGET != HWY_SCALAR
+  i = width == 1 ? weave_vectors<Cell>(strands, ways, count, out)
+                 : weave_vectors<std::uint64_t>(strands, ways, count, out);
+#endif
   for (; i < count; ++i) {
-    for (Index way = 0; way < ways; ++way) out[i * ways + way] = strands[way][i];
+    for (Index way = 0; way < ways; ++way)
+      std::copy_n(strands[way] + i * width, width, out + (i * ways + way) * width);
   }
 }
 
@@ -208,13 +245,14 @@ HWY_EXPORT(weave_cells);
 namespace {
 
 /// Calls `move(j, offset)` for each cell of `row`. Scalar loads beat a vector gather on many CPUs.
-void for_each_entry(const Cell* indexed, IndexedRow row, auto move) {
+void for_each_entry(const Cell* indexed, const Cell* dense, IndexedRow row, auto move) {
   if (row.step == 0 && row.stride == 1 && row.wrap == 0) {
     constexpr Index stretch = 2 * entries_in_a_line;
     Index j = 0;
     for (; j + stretch <= row.count; j += stretch) {
       if (j < row.fetched) {
         hwy::Prefetch(indexed + row.next + j);
+        hwy::Prefetch(dense + j + store_lead);
         hwy::Prefetch(row.entries + row.count + j);
         hwy::Prefetch(row.entries + row.count + j + entries_in_a_line);
       }
@@ -245,11 +283,11 @@ void copy_planes(Nest plane, const Stretch& offsets) {
 }
 
 void gather_row(const Cell* in, IndexedRow row, Cell* out) {
-  for_each_entry(in, row, [=](Index j, Index offset) { out[j] = in[offset]; });
+  for_each_entry(in, out, row, [=](Index j, Index offset) { out[j] = in[offset]; });
 }
 
 void scatter_row(const Cell* in, IndexedRow row, Cell* out) {
-  for_each_entry(out, row, [=](Index j, Index offset) { out[offset] = in[j]; });
+  for_each_entry(out, in, row, [=](Index j, Index offset) { out[offset] = in[j]; });
 }
 
 void blend(std::span<const std::uint8_t> mask, const Cell* yes, const Cell* no, Cell* out) {
@@ -260,8 +298,8 @@ void cut_matrix(const Cell* in, Cut cut, Cell* out) {
   HWY_DYNAMIC_DISPATCH(cut_cells)(in, cut, out);
 }
 
-void weave(std::span<const Cell* const> strands, Index count, Cell* out) {
-  HWY_DYNAMIC_DISPATCH(weave_cells)(strands.data(), std::ssize(strands), count, out);
+void weave(std::span<const Cell* const> strands, Index count, Index width, Cell* out) {
+  HWY_DYNAMIC_DISPATCH(weave_cells)(strands.data(), std::ssize(strands), count, width, out);
 }
 
 }  // namespace tensorlaws::impl::loops

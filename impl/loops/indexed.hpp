@@ -56,7 +56,8 @@ struct Cut {
 void cut_matrix(const Cell* in, Cut cut, Cell* out);
 
 inline constexpr std::size_t most_strands = 4;
-/// Takes a cell from each of 2 to `most_strands` buffers in turn, `count` times.
-void weave(std::span<const Cell* const> strands, Index count, Cell* out);
+inline constexpr Index widest_strand = 2;
+/// Takes `width` cells from each of 2 to `most_strands` buffers in turn, `count` times.
+void weave(std::span<const Cell* const> strands, Index count, Index width, Cell* out);
 
 }  // namespace tensorlaws::impl::loops

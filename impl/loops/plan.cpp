@@ -62,7 +62,7 @@ bool take_run(Plan& plan) {
   return true;
 }
 
-/// Takes a transpose with a side of 2 or 3, too short for a tile, if there is one.
+/// Takes a transpose with a side of a few cells, too short for tiles to pay, if there is one.
 bool take_channels(Plan& plan) {
   Axes& rest = plan.outer.axes;
   Axis* first = rest.begin();
@@ -72,7 +72,7 @@ bool take_channels(Plan& plan) {
     plan.path = Path::interleave;
     plan.run = rest.take(nearest);
     plan.channels = rest.take(first);
-  } else if (nearest->extent < quad && first->extent >= octet && first->in == nearest->extent) {
+  } else if (nearest->extent <= quad && first->extent >= octet && first->in == nearest->extent) {
     plan.path = Path::deinterleave;
     plan.channels = rest.take(nearest);
     plan.run = rest.take(first);
@@ -94,14 +94,28 @@ Index length_beside(Index other) {
 }
 
 /// A sweep leaves the cache lines of one buffer half used until its next pass, so it runs the way
-/// in which those stay cached. Where neither does, staging gives the rows a stride that does.
-Path choose_sweep(const Plan& plan) {
-  const Side &down = plan.down, &across = plan.across;
-  const bool can_go_down = down.period == 1 && !rows_collide(down, down.in.data());
-  const bool too_low = down.size < std::min(line, across.size);
-  if (can_go_down && !too_low) return Path::sweep_down;
-  const bool can_go_across = across.size < line || !rows_collide(across, across.out.data());
-  return can_go_across ? Path::sweep_across : Path::staged;
+/// in which those stay cached.
+void plan_sweep(Plan& plan, const Axes& down, const Axes& across) {
+  tabulate(plan.down, down, longest_side);
+  if (rows_collide(plan.down, plan.down.in.data())) plan.down.block /= 2;
+  tabulate(plan.across, across, length_beside(plan.down.size));
+  const bool can_go_down = plan.down.period == 1 && !rows_collide(plan.down, plan.down.in.data());
+  const bool too_low = plan.down.size < std::min(line, plan.across.size);
+  plan.path = can_go_down && !too_low ? Path::sweep_down : Path::sweep_across;
+}
+
+void plan_squares(Plan& plan, const Axes& down, const Axes& across) {
+  const Axes& all = plan.outer.axes;
+  plan.path = Path::squares;
+  tabulate(plan.down, down, longest_side);
+  tabulate(plan.across, across, longest_side);
+  // Only whole cache lines can be streamed, and short stretches of output have too few.
+  plan.streamed = all.positions() >= streamed_cells && plan.down.size > longest_side;
+  const bool rows_start_alike =
+      std::ranges::all_of(across, [](const Axis& axis) { return axis.out % line == 0; });
+  if (plan.streamed && !rows_start_alike) return;
+  // A CPU fetches ahead along only so many rows of the input.
+  if (all.positions() >= uncached_cells && plan.down.size > block_side) plan.down.block = 2 * line;
 }
 
 /// Takes the axes that are contiguous in either buffer, if they are enough for tiles to pay.
@@ -124,17 +138,7 @@ void take_transpose(Plan& plan) {
   }
   if (height * width < octet * octet) return;
 
-  // Long output rows touch fewer pages, but need room in the cache and delay the next prefetch.
-  const bool large = plan.outer.axes.positions() >= streamed_cells;
-  tabulate(plan.down, down, longest_side);
-  if (large || rows_collide(plan.down, plan.down.in.data())) plan.down.block /= 2;
-  tabulate(plan.across, across, length_beside(height));
-  plan.path = choose_sweep(plan);
-  if (plan.path == Path::staged) {
-    plan.down.block = staged_height;
-    plan.across.block = block_side;
-  }
-  plan.streamed = large && plan.path != Path::sweep_across;
+  (std::min(height, width) < line ? plan_sweep : plan_squares)(plan, down, across);
   plan.outer.axes = rest;
 }
 

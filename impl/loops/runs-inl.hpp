@@ -7,6 +7,7 @@
 #define TENSORLAWS_LOOPS_RUNS_INL_HPP
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <algorithm>
@@ -28,8 +29,6 @@ using Full = Tag<lanes>;
 
 /// From this length the C library's copy, which knows the caches, is worth its call.
 inline constexpr Index long_run = 1024;
-/// From this many cells, a copy and its source outgrow a core's own cache.
-inline constexpr Index uncached_cells = Index{1} << 19;
 
 using Job = void(const Cell* in, Cell* out, Axis run, Axis channels);
 
@@ -87,6 +86,24 @@ HWY_INLINE void copy_gappy(const Cell* in, Cell* out, Axis run, Axis) {
   for (Index k = 0; k < run.extent; ++k) out[k * run.out] = in[k * run.in];
 }
 
+/// Spreads a run over every other cell. Only AVX-512 has a quick store that leaves the gaps alone.
+HWY_INLINE void copy_to_alternate(const Cell* in, Cell* out, Axis run, Axis) {
+  Index k = 0;
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  const Tag<line> d;
+  const hn::Repartition<std::uint64_t, decltype(d)> pairs;
+  const auto even = hn::Eq(hn::And(hn::Iota(d, 0), hn::Set(d, 1)), hn::Zero(d));
+  // The last cell has no gap after it, and a store is slow if it so much as spans a missing page.
+  for (; k + octet < run.extent; k += octet) {
+    hwy::Prefetch(out + 2 * k + store_lead);
+    hn::BlendedStore(hn::BitCast(d, hn::PromoteTo(pairs, hn::LoadU(Full(), in + k))), even, d,
+                     out + 2 * k);
+  }
+#endif
+#pragma GCC unroll 4
+  for (; k < run.extent; ++k) out[2 * k] = in[k];
+}
+
 /// Reads four cells for each store, as stores are scarcer than loads.
 HWY_INLINE void copy_stepped(const Cell* in, Cell* out, Axis run, Axis) {
   Index k = 0;
@@ -121,6 +138,7 @@ HWY_INLINE void copy_vectors(const Cell* in, Cell* out, Axis run, Axis) {
   hn::StoreU(first, d, out);
   Index k = lanes - misalignment(out, lanes);
   for (; k + lanes < last; k += 2 * lanes) {
+    if (step != 1) hwy::Prefetch(out + k + store_lead);
     hn::Store(at(k), d, out + k);
     hn::Store(at(k + lanes), d, out + k + lanes);
   }
@@ -131,6 +149,7 @@ HWY_INLINE void copy_vectors(const Cell* in, Cell* out, Axis run, Axis) {
 /// A run that is not contiguous is one cell, or at least `octet`.
 inline Mover run_mover(Axis run) {
   if (run.extent == 1) return at_each_position<copy_exactly<1>>;
+  if (run.in == 1 && run.out == 2) return at_each_position<copy_to_alternate>;
   if (run.out != 1) return at_each_position<copy_gappy>;
   if (run.in == 1) {
     if (run.extent == 2) return at_each_position<copy_exactly<2>>;
@@ -166,6 +185,7 @@ HWY_INLINE void interleave(const Cell* in, Cell* out, Axis run, Axis channels) {
   const Full d;
   for (Index next = 0; next < run.extent; next += lanes) {
     const Index k = std::min(next, run.extent - lanes);
+    for (Index j = 0; j < count * lanes; j += line) hwy::Prefetch(out + count * k + j + store_lead);
     const auto a = hn::LoadU(d, in + k), b = hn::LoadU(d, in + k + channels.in);
     if constexpr (count == 2) {
       hn::StoreInterleaved2(a, b, d, out + 2 * k);
@@ -180,15 +200,20 @@ HWY_INLINE void deinterleave(const Cell* in, Cell* out, Axis run, Axis channels)
   const Full d;
   for (Index next = 0; next < run.extent; next += lanes) {
     const Index k = std::min(next, run.extent - lanes);
-    hn::Vec<Full> a, b, c;
+    hn::Vec<Full> cells[quad];
     if constexpr (count == 2) {
-      hn::LoadInterleaved2(d, in + 2 * k, a, b);
+      hn::LoadInterleaved2(d, in + 2 * k, cells[0], cells[1]);
+    } else if constexpr (count == 3) {
+      hn::LoadInterleaved3(d, in + 3 * k, cells[0], cells[1], cells[2]);
     } else {
-      hn::LoadInterleaved3(d, in + 3 * k, a, b, c);
-      hn::StoreU(c, d, out + k + 2 * channels.out);
+      hn::LoadInterleaved4(d, in + 4 * k, cells[0], cells[1], cells[2], cells[3]);
     }
-    hn::StoreU(a, d, out + k);
-    hn::StoreU(b, d, out + k + channels.out);
+#pragma GCC unroll 4
+    for (Index channel = 0; channel < count; ++channel) {
+      Cell* const to = out + k + channel * channels.out;
+      hwy::Prefetch(to + store_lead);
+      hn::StoreU(cells[channel], d, to);
+    }
   }
 }
 

@@ -51,13 +51,11 @@ HWY_INLINE auto load_quads(const Rows& rows, Index row, Index column) {
   }
 }
 
-/// Transposes `height` rows by four columns, to cell `at` of a strip's rows.
-template <Index height, class Rows>
-HWY_INLINE void move_tile(const Rows& rows, Index column, const Strip& strip, Index at) {
+/// Transposes each four quads that lie above one another, to cell `at` of a strip's rows.
+template <Index height, class V>
+HWY_INLINE void store_transposed(V r0, V r1, V r2, V r3, const Strip& strip, Index at) {
   const Tag<height> d;
   const hn::Repartition<std::uint64_t, decltype(d)> pairs;
-  const auto r0 = load_quads<height>(rows, 0, column), r1 = load_quads<height>(rows, 1, column);
-  const auto r2 = load_quads<height>(rows, 2, column), r3 = load_quads<height>(rows, 3, column);
   const auto low01 = hn::BitCast(pairs, hn::InterleaveLower(d, r0, r1));
   const auto low23 = hn::BitCast(pairs, hn::InterleaveLower(d, r2, r3));
   const auto high01 = hn::BitCast(pairs, hn::InterleaveUpper(d, r0, r1));
@@ -66,6 +64,14 @@ HWY_INLINE void move_tile(const Rows& rows, Index column, const Strip& strip, In
   hn::StoreU(hn::BitCast(d, hn::InterleaveUpper(pairs, low01, low23)), d, strip[1] + at);
   hn::StoreU(hn::BitCast(d, hn::InterleaveLower(pairs, high01, high23)), d, strip[2] + at);
   hn::StoreU(hn::BitCast(d, hn::InterleaveUpper(pairs, high01, high23)), d, strip[3] + at);
+}
+
+/// Transposes `height` rows by four columns, to cell `at` of a strip's rows.
+template <Index height, class Rows>
+HWY_INLINE void move_tile(const Rows& rows, Index column, const Strip& strip, Index at) {
+  store_transposed<height>(load_quads<height>(rows, 0, column), load_quads<height>(rows, 1, column),
+                           load_quads<height>(rows, 2, column), load_quads<height>(rows, 3, column),
+                           strip, at);
 }
 
 /// Transposes four whole columns. A ragged end is covered by a tile that overlaps the one before.
@@ -111,34 +117,6 @@ inline void sweep_across(const Plan&, const Block& block, const Block&) {
   for (; top < height; top += quad) move_band<quad>(block, std::min(top, height - quad));
 }
 
-/// Writes the whole cache lines of a row straight to memory, which saves reading them first.
-HWY_INLINE void stream_row(const Cell* in, Cell* out, Index count) {
-  const Full d;
-  Index k = std::min(count, (line - misalignment(out, line)) % line);
-  std::copy(in, in + k, out);
-  for (; k + line <= count; k += line) {
-#pragma GCC unroll 4
-    for (Index v = 0; v < line; v += lanes) hn::Stream(hn::LoadU(d, in + k + v), d, out + k + v);
-  }
-  std::copy(in + k, in + count, out + k);
-}
-
-/// Prefetches the input rows of a block from `top` to `bottom`, or to its last.
-HWY_INLINE void prefetch_rows(const Block& block, Index top, Index bottom) {
-  for (Index i = top; i < std::min(bottom, block.down.count); ++i) {
-    const Cell* const row = block.in + block.down.in[i] + *block.across.in;
-    for (Index j = 0; j < block.across.count; j += line) hwy::Prefetch(row + j);
-  }
-}
-
-/// Prefetches the cache lines that `stream_row` will write only in part.
-HWY_INLINE void prefetch_ends(const Strip& strip, Index height) {
-  for (const Cell* row : strip) {
-    if (misalignment(row, line) != 0) hwy::Prefetch(row);
-    if (misalignment(row + height, line) != 0) hwy::Prefetch(row + height - 1);
-  }
-}
-
 /// Prefetches a strip's rows, so that its stores do not wait. Measured to pay with AVX-512.
 HWY_INLINE void prefetch_strip(const Strip& strip, Index height) {
   for (const Cell* row : strip) {
@@ -146,53 +124,18 @@ HWY_INLINE void prefetch_strip(const Strip& strip, Index height) {
   }
 }
 
-/// Transposes a block whose input rows are `rows`, strip by strip.
-template <bool streamed>
-HWY_INLINE void move_strips(EvenRows rows, const Block& block, const Block& next) {
+inline void sweep_down(const Plan& plan, const Block& block, const Block&) {
   const Index height = block.down.count, width = block.across.count;
+  const Cell* const in = block.in + *block.down.in + *block.across.in;
   Cell* const out = block.out + *block.down.out;
   const Index* const offsets = block.across.out;
-  [[maybe_unused]] const Index share = next.down.count * quad / width + 1;
-  for (Index n = 0; n * quad < width; ++n) {
-    const Index j = std::min(n * quad, width - quad);
-    const EvenRows columns{rows.first + j, rows.stride};
-    const Strip strip = strip_at(out, offsets + j);
-    if constexpr (streamed) {
-      // Rows this short end before the hardware's prefetcher has noticed them.
-      prefetch_rows(next, n * share, (n + 1) * share);
-      if (j + 3 * quad <= width) prefetch_ends(strip_at(out, offsets + j + 2 * quad), height);
-      alignas(64) Cell held[quad][longest_side + line];
-      move_strip(columns, height, {held[0], held[1], held[2], held[3]});
-      for (std::size_t k = 0; k < strip.size(); ++k) stream_row(held[k], strip[k], height);
-    } else {
-      if (tallest == line && j + 2 * quad <= width) {
-        prefetch_strip(strip_at(out, offsets + j + quad), height);
-      }
-      move_strip(columns, height, strip);
+  for (Index next = 0; next < width; next += quad) {
+    const Index j = std::min(next, width - quad);
+    if (tallest == line && j + 2 * quad <= width) {
+      prefetch_strip(strip_at(out, offsets + j + quad), height);
     }
+    move_strip({in + j, plan.down.last.in}, height, strip_at(out, offsets + j));
   }
-}
-
-template <bool streamed>
-void sweep_down(const Plan& plan, const Block& block, const Block& next) {
-  const Cell* const corner = block.in + *block.down.in + *block.across.in;
-  move_strips<streamed>({corner, plan.down.last.in}, block, next);
-}
-
-template <bool streamed>
-void sweep_staged(const Plan&, const Block& block, const Block& next) {
-  // An odd number of cache lines, so that the buffer's rows spread over every set.
-  constexpr Index stride = block_side + line;
-  alignas(64) Cell buffer[(staged_height + line) * stride];
-  const Cell* const in = block.in + *block.across.in;
-  const Stretch down = block.down;
-  const Index last = block.across.count - line;
-  for (Index i = 0; i < down.count; ++i) {
-    const Cell* const row = in + down.in[i];
-    for (Index j = 0; j < last; j += line) copy_line(row + j, buffer + i * stride + j);
-    copy_line(row + last, buffer + i * stride + last);
-  }
-  move_strips<streamed>({buffer, stride}, block, next);
 }
 
 }  // namespace tensorlaws::impl::loops::HWY_NAMESPACE

@@ -9,17 +9,19 @@ namespace {
 
 using namespace detail;
 
-/// Joins a few dense inputs that each give the result one cell in turn, if these are such.
+/// Joins a few dense inputs that each give the result a cell or two in turn, if these are such.
 bool woven(const std::vector<View>& views, const Axes& axes, std::size_t k, F32* out) {
   const auto is_strand = [&](const View& v) {
     return v.shape() == views[0].shape() && is_dense(v);
   };
-  if (views.size() < 2 || views.size() > loops::most_strands || axes.strides[k] != 1 ||
-      axes.extents[k] != std::ssize(views) || !std::ranges::all_of(views, is_strand))
+  const Int width = axes.extents[k] * axes.strides[k] / std::ssize(views);
+  if (views.size() < 2 || views.size() > loops::most_strands || width > loops::widest_strand ||
+      !std::ranges::all_of(views, is_strand))
     return false;
   std::array<const loops::Cell*, loops::most_strands> strands{};
   std::ranges::transform(views, strands.begin(), [](const View& v) { return as_cells(v.data()); });
-  loops::weave(std::span(strands).first(views.size()), views[0].shape().numel(), as_cells(out));
+  loops::weave(std::span(strands).first(views.size()), views[0].shape().numel() / width, width,
+               as_cells(out));
   return true;
 }
 

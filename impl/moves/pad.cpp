@@ -18,17 +18,17 @@ class Padder {
 
   void write(F32* out) const {
     if (v_.shape().numel() == 0)
-      return strided_copy(&value_, still(), out, result_.steps(), result_.dims());
+      return strided_copy(&value_, still(result_.rank), out, result_.steps(), result_.dims());
     write_part(v_.data(), out, axes_of(v_), 0, 1);
   }
 
  private:
   /// A part of this many cells stays in the cache until its borders are written.
-  static constexpr Int slab = 1 << 15;
+  static constexpr Int slab = 1 << 16;
 
-  std::span<const Int> still() const {
+  static std::span<const Int> still(std::size_t rank) {
     static constexpr PerAxis zeros{};
-    return std::span(zeros).first(result_.rank);
+    return std::span(zeros).first(rank);
   }
 
   /// Writes `part` of the input, and its borders along axis `k` and later ones. `out` is where the
@@ -38,19 +38,41 @@ class Padder {
     const Int stride = result_.strides[k];
     F32* const inside = out + before_[k] * stride;
     const Int thickness = std::max<Int>(slab / (rows * stride), 1);
+    // A large part would have left the cache before its first repetition.
+    const bool repeats_layers = mode_ == PadMode::wrap && thickness < part.extents[k];
     Axes layer = part;
     for (Int first = 0; first < part.extents[k]; first += thickness) {
       layer.extents[k] = std::min(thickness, part.extents[k] - first);
       write_part(in + first * part.strides[k], inside + first * stride, layer, k + 1,
                  rows * layer.extents[k]);
+      if (repeats_layers) repeat(inside, layer, k, first, part.extents[k]);
     }
-    if (result_.extents[k] > part.extents[k]) widen(inside, part, k);
+    if (!repeats_layers && result_.extents[k] > part.extents[k]) widen(inside, part, k);
+  }
+
+  /// The cells of the result that have been written for `part`, when axis `k` is next.
+  Axes box_of(const Axes& part, std::size_t k) const {
+    Axes box = result_;
+    std::copy_n(part.extents.begin(), k, box.extents.begin());
+    return box;
+  }
+
+  /// Copies `layer`, which starts at position `first` of axis `k`, to each other period.
+  void repeat(F32* inside, const Axes& layer, std::size_t k, Int first, Int period) const {
+    Axes box = box_of(layer, k);
+    const Int begin = -before_[k], end = begin + result_.extents[k];
+    for (Int shift = (begin / period - 1) * period; first + shift < end; shift += period) {
+      const Int to = std::max(first + shift, begin);
+      box.extents[k] = std::min(first + shift + layer.extents[k], end) - to;
+      if (shift == 0 || box.extents[k] <= 0) continue;
+      strided_copy(inside + (to - shift) * box.strides[k], box.steps(),
+                   inside + to * box.strides[k], box.steps(), box.dims());
+    }
   }
 
   /// Fills both borders of axis `k`. Positions count from `inside`, the input's first.
   void widen(F32* inside, const Axes& part, std::size_t k) const {
-    Axes box = result_;
-    std::copy_n(part.extents.begin(), k, box.extents.begin());
+    Axes box = box_of(part, k);
     const Int stride = box.strides[k];
     const auto copy = [&](Int to, Int length, Int from, Int step) {
       if (length == 0) return;
@@ -58,13 +80,21 @@ class Padder {
       Axes source = box;
       source.strides[k] *= step;
       const bool constant = mode_ == PadMode::constant;
-      strided_copy(constant ? &value_ : inside + from * stride, constant ? still() : source.steps(),
-                   inside + to * stride, box.steps(), box.dims());
+      strided_copy(constant ? &value_ : inside + from * stride,
+                   constant ? still(box.rank) : source.steps(), inside + to * stride, box.steps(),
+                   box.dims());
     };
 
     const Int n = part.extents[k];
     const Int begin = -before_[k];
     const Int end = begin + result_.extents[k];
+    if (mode_ == PadMode::constant && -begin == end - n && box.rank < max_rank) {
+      // One row's end shares a cache line with the next one's start, so both go in one pass.
+      box.extents[k] = -begin;
+      box.push(2, (n - begin) * stride);
+      return strided_copy(&value_, still(box.rank), inside + begin * stride, box.steps(),
+                          box.dims());
+    }
     if (mode_ == PadMode::constant || mode_ == PadMode::edge || n == 1) {
       copy(begin, -begin, 0, 0);
       return copy(n, end - n, n - 1, 0);

@@ -236,6 +236,13 @@ TEST_P(StridedCopy, TransposesRowsThatShareCacheSets) {
   }
 }
 
+TEST_P(StridedCopy, TransposesMoreThanOneCoreHolds) {
+  for (const Index rows : {64, 65, 80, 95, 96, 112, 527})
+    ASSERT_TRUE(copies(permute({rows, (1 << 17) / rows + 16}, {1, 0})));
+  EXPECT_TRUE(copies(permute({512, 512}, {1, 0})));
+  EXPECT_TRUE(copies(permute({20, 24, 17, 19}, {3, 2, 1, 0})));
+}
+
 TEST_P(StridedCopy, InterleavesAndSeparatesChannels) {
   for (const Index channels : {2, 3, 4, 5}) {
     for (const Index length : {7, 8, 9, 16, 31, 1000}) {
@@ -274,6 +281,7 @@ TEST_P(StridedCopy, ReadsInputRowsThatOverlap) {
 TEST_P(StridedCopy, TransposesMoreThanTheCacheHolds) {
   EXPECT_TRUE(copies_at(permute({2048, 2048}, {1, 0}), Place::odd));
   EXPECT_TRUE(copies_at(permute({2001, 2111}, {1, 0}), Place::back));
+  EXPECT_TRUE(copies_at(permute({41, 43, 47, 53}, {3, 2, 1, 0}), Place::back));
   EXPECT_TRUE(copies_at(permute({30'000, 13, 11}, {0, 2, 1}), Place::front));
   EXPECT_TRUE(copies_at(permute({6, 700'001}, {1, 0}), Place::odd));
   // Output rows shorter than a cache line, at a stride that crowds the cache's sets.

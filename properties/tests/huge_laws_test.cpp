@@ -34,7 +34,7 @@ TEST(sampled_oracle, agrees_with_the_full_one_on_the_programs_of_every_law) {
   OpSet compared;
   for (const Law& law : ordinary_laws()) {
     for (Int index = 40; index < 70 && !law.obstacle(scope); ++index) {
-      Program program = case_of(law, law.programs(scope), 0, index).value();
+      Program program = case_of(law, scope, 0, index).program;
       for (Step& step : program.steps) step.expect.reset();
       const Trial whole = admit(program, scope).value();
       program.setup.is_huge = true;

@@ -86,10 +86,8 @@ TEST(coverage, no_class_that_a_law_needs_is_starved) {
   const Scope scope{Profile::views()};
   std::map<std::string, Coverage> coverage;
   for (const Law& law : ordinary_laws()) {
-    const auto programs = law.programs(scope);
     for (Int index = 0; index < 1000; ++index) {
-      count_classes(admit(case_of(law, programs, 0, index).value(), scope).value(), scope,
-                    coverage[law.name]);
+      count_classes(case_of(law, scope, 0, index), scope, coverage[law.name]);
     }
   }
   for (const auto& [glob, least] : needs()) {
@@ -106,9 +104,8 @@ TEST(coverage, each_operation_meets_each_type_on_tensors_past_a_tile) {
   const Scope scope{.profile = Profile::views(), .setups = {all_dtypes()}};
   std::map<std::pair<std::string_view, Dtype>, Int> cases;
   for (const Law& law : matching(ordinary_laws(), "*.cells")) {
-    const auto programs = law.programs(scope);
     for (Int index = 0; index < Settings().cases; ++index) {
-      const Trial trial = admit(case_of(law, programs, 0, index).value(), scope).value();
+      const Trial trial = case_of(law, scope, 0, index);
       for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
         const Op& op = trial.program.steps[k].op;
         if (is_past_a_tile(trial.forecasts[k].dims) && law.operations[op.index()])

@@ -51,8 +51,7 @@ class Surveyor {
       if (law.is_huge() || law.obstacle(scope_) || law.is_about_refusals != is_invalid ||
           !(is_about_it || law.operations.none()))
         continue;
-      for (int share = is_about_it ? 4 : 1; share > 0; --share)
-        laws_.emplace_back(&law, law.programs(scope_));
+      for (int share = is_about_it ? 4 : 1; share > 0; --share) laws_.push_back(&law);
     }
   }
 
@@ -150,11 +149,11 @@ class Surveyor {
   void add_drawn(Int number, std::vector<Probe>& probes) {
     const auto is_at_fault = [&](const Step& step) { return step.op.index() == own_.signature.op; };
     for (int attempt = 0; attempt < 4 && !laws_.empty(); ++attempt) {
-      const auto& [law, programs] = laws_[scramble(++draws_) % laws_.size()];
+      const Law& law = *laws_[scramble(++draws_) % laws_.size()];
       try {
         // Half are of the sizes that a run starts with, which are small enough to keep.
         const Int size = number % 2 == 0 ? number % 40 : rc::kNominalSize;
-        Program program = case_of(*law, programs, scramble(draws_), size).value();
+        Program program = case_of(law, scope_, scramble(draws_), size).program;
         if ((survey_.blames_the_operand || std::ranges::any_of(program.steps, is_at_fault)) &&
             offer(std::move(program), Source::drawn, probes))
           return;
@@ -196,7 +195,7 @@ class Surveyor {
   const Diagnosis& own_;
   RequestKind request_kind_;
   Scope scope_;
-  std::vector<std::pair<const Law*, rc::Gen<Program>>> laws_;
+  std::vector<const Law*> laws_;
   /// The failing programs that are changed, each with its step at fault.
   std::vector<std::pair<Program, std::size_t>> parents_;
   std::unordered_set<std::size_t> offered_;

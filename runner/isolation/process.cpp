@@ -23,11 +23,12 @@ namespace {
 
 constexpr std::size_t output_kept = 1 << 20;
 
-/// Unless the user says otherwise, a library sends no telemetry, and leaves a GPU's memory to
-/// share.
-constexpr std::array<std::pair<const char*, const char*>, 4> subject_defaults{{
+/// Unless the user says otherwise, a library sends no telemetry, leaves a GPU's memory to share,
+/// and does not spin while it waits for arithmetic that never comes.
+constexpr std::array<std::pair<const char*, const char*>, 5> subject_defaults{{
     {"DO_NOT_TRACK", "1"},
     {"HF_HUB_DISABLE_TELEMETRY", "1"},
+    {"OPENBLAS_THREAD_TIMEOUT", "4"},
     {"ORT_DISABLE_TELEMETRY", "1"},
     {"XLA_PYTHON_CLIENT_PREALLOCATE", "false"},
 }};

@@ -17,12 +17,6 @@ auto shared(Function function) {
   };
 }
 
-F32 constant_of(const Op& op) {
-  F32 constant;
-  for_each_field_of_type<F32>(op, [&](const Field&, F32 value) { constant = value; });
-  return constant;
-}
-
 maps::Map in_order(const Ints& input, const Ints& dims) {
   return {dims, [=](const Ints& at) { return coordinate_of(input, flat_index(dims, at)); }};
 }

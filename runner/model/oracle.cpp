@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <numeric>
-#include <stdexcept>
+#include <span>
 #include <utility>
 
 #include <tensorlaws/reference/steps.hpp>
@@ -15,83 +14,82 @@ namespace {
 
 namespace ref = reference;
 
-/// Numbers that no cell has: of the first input's padding, and of the step's constant. That is +0.0
-/// in a step that names none, so cells count from 1.
-constexpr F32 the_padding = F32::from_bits(0xffff'ffff);
-constexpr F32 the_constant = F32::from_bits(0);
+/// The number of the first input's padding, which no cell has.
+constexpr std::uint32_t the_padding = 0xffff'ffff;
 
-/// Every cell of every tensor, and the tensors as lists of addresses.
+/// A tensor has cells of its own, or else points to each cell that it shares.
+struct Held {
+  std::span<F32> own = {};
+  std::vector<F32*> shared = {};
+  F32 padding = {};
+
+  std::size_t size() const { return own.size() + shared.size(); }
+  F32& operator[](std::size_t i) const { return shared.empty() ? own[i] : *shared[i]; }
+
+  void store(const std::vector<F32>& cells) const {
+    for (std::size_t i = 0; i < cells.size(); ++i) (*this)[i] = cells[i];
+  }
+
+  Elements elements(const Encoding& encoding) const {
+    if (shared.empty()) return encoding.elements(own);
+    std::vector<F32> cells(shared.size());
+    for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = *shared[i];
+    return encoding.elements(cells);
+  }
+};
+
+/// Every cell of every tensor. None of them moves once it is here.
 class Memory {
  public:
-  struct Tensor {
-    std::vector<std::size_t> addresses;
-    F32 padding;
-  };
-
-  Tensor allocate(const std::vector<F32>& cells, F32 padding) {
-    Tensor tensor{std::vector<std::size_t>(cells.size()), padding};
-    std::iota(tensor.addresses.begin(), tensor.addresses.end(), cells_.size());
-    cells_.insert(cells_.end(), cells.begin(), cells.end());
-    return tensor;
-  }
-
-  std::vector<F32> load(const Tensor& tensor) const {
-    std::vector<F32> cells(tensor.addresses.size());
-    for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = cells_[tensor.addresses[i]];
-    return cells;
-  }
-
-  void store(const Tensor& tensor, const std::vector<F32>& cells) {
-    for (std::size_t i = 0; i < cells.size(); ++i) cells_[tensor.addresses[i]] = cells[i];
-  }
-
-  F32& cell(std::size_t address) { return cells_[address]; }
+  std::span<F32> keep(std::vector<F32> cells) { return buffers_.emplace_back(std::move(cells)); }
 
  private:
-  std::vector<F32> cells_;
+  std::vector<std::vector<F32>> buffers_;
 };
 
 /// The inputs of one step, as the cells that their numbers stand for.
 class Inputs {
  public:
-  Inputs(const Step& step, const std::vector<Memory::Tensor>& tensors) {
-    for_each_operand(step, [&](Slot slot) {
-      tensors_.push_back(&tensors[index_of(slot)]);
-      starts_.push_back(starts_.back() + tensors_.back()->addresses.size());
+  Inputs(const Step& step, const std::vector<Held>& tensors)
+      : first_(tensors[index_of(step.in)]), constant_(constant_of(step.op)) {
+    for_each_other_input(step.op, [&](Slot slot) {
+      starts_.push_back(others_.empty() ? 1 + first_.size()
+                                        : starts_.back() + others_.back()->size());
+      others_.push_back(&tensors[index_of(slot)]);
     });
-    for_each_field_of_type<F32>(step.op, [&](const Field&, F32 value) { constant_ = value; });
   }
 
-  std::size_t address(F32 number) const {
-    if (number.bits() < starts_[1]) return tensors_[0]->addresses[number.bits() - 1];
-    const std::size_t k = std::ranges::upper_bound(starts_, number.bits()) - starts_.begin() - 1;
-    return tensors_.at(k)->addresses[number.bits() - starts_[k]];
+  F32& cell(std::uint32_t number) const {
+    if (number <= first_.size()) return first_[number - 1];
+    const std::size_t k = std::ranges::upper_bound(starts_, number) - starts_.begin() - 1;
+    return (*others_.at(k))[number - starts_[k]];
   }
 
-  F32 value(F32 number, Memory& memory) const {
+  F32 value(std::uint32_t number) const {
     if (number == the_constant) return constant_;
-    return number == the_padding ? tensors_.at(0)->padding : memory.cell(address(number));
+    return number == the_padding ? first_.padding : cell(number);
   }
 
-  std::vector<F32> values(std::vector<F32> numbers, Memory& memory) const {
-    for (F32& cell : numbers) cell = value(cell, memory);
-    return numbers;
+  std::vector<F32> values(const Numbers& numbers) const {
+    std::vector<F32> cells(numbers.size());
+    for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = value(numbers[i]);
+    return cells;
   }
 
   /// A cell that is the constant is shared with no input.
-  std::vector<std::size_t> addresses(const std::vector<F32>& numbers, Memory& memory) const {
-    std::vector<std::size_t> list(numbers.size());
-    std::ranges::transform(numbers, list.begin(), [&](F32 number) {
-      return number == the_constant ? memory.allocate({constant_}, {}).addresses[0]
-                                    : address(number);
+  std::vector<F32*> addresses(const Numbers& numbers, Memory& memory) const {
+    std::vector<F32*> list(numbers.size());
+    std::ranges::transform(numbers, list.begin(), [&](std::uint32_t number) {
+      return number == the_constant ? memory.keep({constant_}).data() : &cell(number);
     });
     return list;
   }
 
  private:
-  std::vector<const Memory::Tensor*> tensors_;
-  std::vector<std::size_t> starts_{1};
+  const Held& first_;
   F32 constant_;
+  std::vector<const Held*> others_;
+  std::vector<std::size_t> starts_;
 };
 
 /// Numbered tensors in the place of a step's inputs.
@@ -109,12 +107,11 @@ class Numbering {
 
  private:
   void number(const std::vector<Ints>& shapes) {
+    const Ints firsts = first_numbers(shapes);
     tensors_.clear();
-    std::uint32_t next = 1;
     for (const Ints& dims : shapes) {
-      tensors_.push_back(ref::filled(dims, the_padding, limits_).value());
-      if (tensors_.back().cells.size() > the_padding.bits() - next)
-        throw std::length_error("the inputs of one step have more than 2^32 cells");
+      auto next = static_cast<std::uint32_t>(firsts[tensors_.size()]);
+      tensors_.push_back(ref::filled(dims, F32::from_bits(the_padding), limits_).value());
       for (F32& cell : tensors_.back().cells) cell = F32::from_bits(next++);
     }
   }
@@ -123,32 +120,31 @@ class Numbering {
   std::vector<ref::Tensor> tensors_;
 };
 
-Op with_numbered_constant(Op op) {
-  for_each_field_of_type<F32>(op, [](const Field&, F32& value) { value = the_constant; });
-  return op;
-}
-
 }  // namespace
 
 Oracle::Oracle(const Trial& trial, const Profile& profile)
     : trial_(trial), profile_(profile), effects_(trial.forecasts.size()) {
   ShapeWalker shapes(profile.limits);
   Numbering numbering(profile.limits);
+  const auto effect_of = [&](const Step& step) -> Effect {
+    const std::vector<Ints> inputs = shapes.inputs(step);
+    if (names_one_cell(step.op)) {
+      const auto cell = cell_named(step.op, *numbering.of(inputs).front()).value();
+      return {cell ? Numbers{cell->bits()} : Numbers()};
+    }
+    if (auto sources = sources_of(step.op, inputs)) return {std::move(*sources)};
+    const ref::Tensor result = tensor_after(step.op, numbering.of(inputs), profile.limits).value();
+    Effect effect{Numbers(result.cells.size()), result.padding.bits() == the_padding};
+    std::ranges::transform(result.cells, effect.sources.begin(), &F32::bits);
+    return effect;
+  };
   for (std::size_t k = 0; k < effects_.size(); ++k) {
     const Step& step = trial.program.steps[k];
     const Forecast& forecast = trial.forecasts[k];
-    if (forecast.refusal) continue;
+    if (forecast.refusal || std::holds_alternative<op::Inspect>(step.op)) continue;
     undecided_ += forecast.undecided ? 1 : 0;
     if (trial.program.setup.is_huge) continue;
-    if (names_one_cell(step.op)) {
-      const ref::Tensor& input = *numbering.of(shapes.inputs(step)).front();
-      if (const auto cell = cell_named(step.op, input).value()) effects_[k].sources = {*cell};
-    } else if (role_of(step.op) == Role::layout || role_of(step.op) == Role::change) {
-      const auto inputs = numbering.of(shapes.inputs(step));
-      ref::Tensor result =
-          tensor_after(with_numbered_constant(step.op), inputs, profile.limits).value();
-      effects_[k] = {std::move(result.cells), result.padding};
-    }
+    if (role_of(step.op) != Role::source) effects_[k] = effect_of(step);
     shapes.add(step, forecast.dims);
   }
 }
@@ -194,7 +190,7 @@ Trace Oracle::trace(std::size_t choice) const {
   if (trial_.program.setup.is_huge) return sampled_trace(copies);
   const Encoding& encoding = trial_.program.setup.encoding;
   Memory memory;
-  std::vector<Memory::Tensor> tensors(slot_count(trial_.program) + 1);
+  std::vector<Held> tensors(slot_count(trial_.program) + 1);
   Trace trace(effects_.size());
   for (std::size_t k = 0; k < trace.size(); ++k) {
     const Step& step = trial_.program.steps[k];
@@ -205,43 +201,29 @@ Trace Oracle::trace(std::size_t choice) const {
       seen = {Outcome::refused, static_cast<int>(*forecast.refusal)};
       continue;
     }
-    const Inputs inputs(step, tensors);
-    Memory::Tensor& out = tensors[index_of(shown_by(step))];
-    switch (role_of(step.op)) {
-      case Role::source: {
-        const ref::Tensor made = tensor_after(step.op, {}, profile_.limits).value();
-        out = memory.allocate(made.cells, made.padding);
-        break;
-      }
-      case Role::layout: {
-        if (const auto into = step.op.into) {
-          memory.store(tensors[index_of(*into)], inputs.values(effect.sources, memory));
-          out = tensors[index_of(*into)];
-          break;
-        }
-        const F32 padding =
-            effect.padding == the_padding ? inputs.value(the_padding, memory) : effect.padding;
-        out = shares(k, copies) ? Memory::Tensor{inputs.addresses(effect.sources, memory), padding}
-                                : memory.allocate(inputs.values(effect.sources, memory), padding);
-        break;
-      }
-      case Role::change:
-        if (names_one_cell(step.op)) {
-          memory.cell(inputs.address(effect.sources.front())) = inputs.value(the_constant, memory);
-        } else {
-          memory.store(out, inputs.values(effect.sources, memory));
-        }
-        break;
-      case Role::look:
-        if (!effect.sources.empty())
-          seen.value = encoding.element(inputs.value(effect.sources.front(), memory));
-        break;
+    const Role role = role_of(step.op);
+    Held& out = tensors[index_of(shown_by(step))];
+    if (role == Role::source) {
+      ref::Tensor made = tensor_after(step.op, {}, profile_.limits).value();
+      out = {.own = memory.keep(std::move(made.cells)), .padding = made.padding};
+    } else if (const Inputs inputs(step, tensors); role == Role::look) {
+      if (!effect.sources.empty()) seen.value = encoding.element(inputs.value(effect.sources[0]));
+    } else if (names_one_cell(step.op)) {
+      inputs.cell(effect.sources[0]) = inputs.value(the_constant);
+    } else if (writes_cells(step.op)) {
+      const Held& target = tensors[index_of(target_of(step))];
+      target.store(inputs.values(effect.sources));
+      if (step.op.into) out = target;
+    } else {
+      const F32 padding = effect.keeps_padding ? inputs.value(the_padding) : F32{};
+      out = shares(k, copies) ? Held{{}, inputs.addresses(effect.sources, memory), padding}
+                              : Held{memory.keep(inputs.values(effect.sources)), {}, padding};
     }
     if (gives_value(step.op)) continue;
     seen.dims = forecast.dims;
     seen.dtype = name_of(encoding.dtype());
-    seen.numel = std::ssize(out.addresses);
-    if (reads_cells(step)) seen.cells = encoding.elements(memory.load(out));
+    seen.numel = std::ssize(out);
+    if (reads_cells(step)) seen.cells = out.elements(encoding);
   }
   return trace;
 }

@@ -3,15 +3,16 @@
 #include <cstddef>
 #include <vector>
 
+#include "runner/model/cell_sources.hpp"
 #include "runner/model/forecaster.hpp"
 
 namespace tensorlaws::detail {
 
 /// The traces that the reference allows for a trial.
 ///
-/// The reference runs each step once, on numbered cells, and so says where each cell of the result
-/// comes from: any input, or the step's constant. A result that aliases keeps those cells, and one
-/// that does not gets copies. Aliasing needs no other rule.
+/// The reference is asked about each step once, and says where each cell of the result comes from:
+/// any input, or the step's constant. A result that aliases keeps those cells, and one that does
+/// not gets copies. Aliasing needs no other rule.
 ///
 /// Of a huge trial it gives only the `samples`, and follows the maps back from each.
 class Oracle {
@@ -26,12 +27,12 @@ class Oracle {
   Trace trace(std::size_t choice) const;
 
  private:
-  /// What a step does, in the numbers of its inputs' cells, which run on from one input to the
-  /// next.
+  /// What a step does, in the numbers of its inputs' cells.
   struct Effect {
     /// For each cell of the result, or for the one cell that the step names.
-    std::vector<F32> sources;
-    F32 padding;
+    Numbers sources = {};
+    /// The result has its first input's padding, and not +0.0.
+    bool keeps_padding = false;
   };
 
   /// Whether step `k` aliases. `copies` has a bit for each undecided step from there on.

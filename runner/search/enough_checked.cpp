@@ -16,13 +16,10 @@ namespace {
 /// Those of `wanted` that `law` sends. A profile or a setting may keep it from sending any.
 OpSet drawn_by(const Harness& harness, const Law& law, const OpSet& wanted) {
   constexpr Int sample = 100;
-  const Scope& scope = harness.scope();
-  const rc::Gen<Program> programs = law.programs(scope);
   OpSet drawn;
   for (Int index = 0; index < sample && drawn != wanted; ++index) {
     try {
-      const Trial trial =
-          admit(case_of(law, programs, harness.settings().seed, index).value(), scope).value();
+      const Trial trial = case_of(law, harness.scope(), harness.settings().seed, index);
       for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
         const std::size_t op = trial.program.steps[k].op.index();
         if (wanted[op] && trial.forecasts[k].refusal.has_value() == law.is_about_refusals)

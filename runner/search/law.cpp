@@ -8,12 +8,11 @@
 
 namespace tensorlaws::detail {
 
-rc::Shrinkable<Program> case_of(const Law& law, const rc::Gen<Program>& programs,
-                                std::uint64_t seed, Int index) {
+Trial case_of(const Law& law, const Scope& scope, std::uint64_t seed, Int index) {
   std::uint64_t name = 0;
   for (const char letter : law.name) name = name * 131 + static_cast<unsigned char>(letter);
-  const rc::Random random({seed, name, static_cast<std::uint64_t>(index), 0});
-  return programs(random, static_cast<int>(std::min<Int>(index, rc::kNominalSize)));
+  rc::Random random({seed, name, static_cast<std::uint64_t>(index), 0});
+  return law.trial(scope, random.next(), static_cast<int>(std::min<Int>(index, rc::kNominalSize)));
 }
 
 Laws matching(Laws laws, const std::string& glob) {

@@ -8,7 +8,7 @@
 
 #include <rapidcheck/Gen.h>
 
-#include <tensorlaws/core/subject.hpp>
+#include "runner/model/forecaster.hpp"
 
 namespace tensorlaws::detail {
 
@@ -21,13 +21,15 @@ struct Law {
   std::function<std::optional<std::string>(const Scope&)> obstacle;
   /// The generator keeps the scope by reference. It throws `OutsideScope` for a case to skip.
   std::function<rc::Gen<Program>(const Scope&)> programs;
+  /// What `programs` gives before any shrinking, with the forecasts that were made on the way.
+  std::function<Trial(const Scope&, std::uint64_t seed, int size)> trial;
   /// A default run on a compiler gives it more cases than the others.
   bool is_for_compilers = false;
   /// The operations that it is about. With none, it is about all that it draws.
   OpSet operations = {};
   bool is_about_refusals = false;
   bool is_about_destinations = false;
-  /// A huge law has a fixed number of cases, and no `programs`.
+  /// A huge law has a fixed number of cases, and neither `programs` nor `trial`.
   Int huge_cases = 0;
   /// Its case `index`, or none if that is past the scope's budget. The indices from `huge_cases` on
   /// give the same again, in each wider type in turn. It throws `OutsideScope` for a case to skip.
@@ -38,10 +40,9 @@ struct Law {
 
 using Laws = std::vector<Law>;
 
-/// Case `index` of `law`, with its shrinks. It depends on no other case, so that any subset of a
+/// Case `index` of `law`. It depends on no other case, so that any subset of a
 /// run, in any order, is the same.
-rc::Shrinkable<Program> case_of(const Law& law, const rc::Gen<Program>& programs,
-                                std::uint64_t seed, Int index);
+Trial case_of(const Law& law, const Scope& scope, std::uint64_t seed, Int index);
 
 /// The laws whose name, or whose family, matches the shell pattern `glob`.
 Laws matching(Laws laws, const std::string& glob);

@@ -139,8 +139,8 @@ void Script::claim_equal(const Named& a, const Named& b) {
   claim_dims(a.dims);
 }
 
-Program Script::finish() && {
-  return inspect_at_the_end({std::move(program_), std::move(forecaster_).forecasts()}).program;
+Trial Script::finish() && {
+  return inspect_at_the_end({std::move(program_), std::move(forecaster_).forecasts()});
 }
 
 }  // namespace tensorlaws::detail

@@ -82,7 +82,7 @@ class Script {
   void claim_equal(const Named& a, const Named& b);
 
   /// The program, which ends by inspecting every tensor: a step leaves all the others as they were.
-  Program finish() &&;
+  Trial finish() &&;
 
   /// The program, with no look added.
   Program as_written() && { return std::move(program_); }

@@ -46,8 +46,7 @@ Trial trial_of(const Harness& harness, const Laws& laws, CaseId id) {
   const Scope& scope = harness.scope();
   if (law.is_huge())
     return admit(law.huge_case(scope, harness.settings().seed, id.index).value(), scope).value();
-  return admit(case_of(law, law.programs(scope), harness.settings().seed, id.index).value(), scope)
-      .value();
+  return case_of(law, scope, harness.settings().seed, id.index);
 }
 
 LawResult Search::check(std::size_t law) {
@@ -74,7 +73,6 @@ void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
       run_huge(law, index, result);
     return;
   }
-  const rc::Gen<Program> programs = laws_[law].programs(scope);
   const auto is_wanted = [&] { return goes_on(result) && harness_.stop() == Stop::no; };
   std::vector<Trial> trials;
   std::vector<CaseId> ids;
@@ -85,8 +83,7 @@ void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
     for (Int cells = 0; first < last && cells < batch_cells && trials.size() < batch_cases;
          ++first) {
       try {
-        Program program = case_of(laws_[law], programs, harness_.settings().seed, first).value();
-        Trial trial = admit(std::move(program), scope).value();
+        Trial trial = case_of(laws_[law], scope, harness_.settings().seed, first);
         if (const KnownFinding* finding = known_.avoids(trial, scope.profile)) {
           if (finding->needs_earlier_requests() && can_spare_a_process()) {
             run_alone(trial, {law, first}, result);

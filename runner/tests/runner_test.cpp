@@ -35,7 +35,7 @@ void for_generated_cases(auto check) {
     for (const Law& law : ordinary_laws()) {
       for (Int index = 10; index < 25; ++index) {
         SCOPED_TRACE(law.name);
-        check(admit(case_of(law, law.programs(scope), 7, index).value(), scope).value(), profile);
+        check(case_of(law, scope, 7, index), profile);
       }
     }
   }

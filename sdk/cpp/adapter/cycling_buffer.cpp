@@ -11,9 +11,6 @@
 namespace tensorlaws::detail {
 namespace {
 
-/// So many turns fill whole pages, of any size that a system has.
-constexpr std::size_t turns_in_a_piece = 1 << 16;
-
 std::byte* mapped(void* place, std::size_t bytes, int flags, int fd) {
   void* start = mmap(place, bytes, PROT_READ | PROT_WRITE, flags | MAP_NORESERVE, fd, 0);
   if (start == MAP_FAILED) throw std::bad_alloc();
@@ -26,7 +23,9 @@ CyclingBuffer::CyclingBuffer(const Elements& turn, std::size_t bytes)
     : bytes_(bytes),
       start_(mapped(nullptr, bytes, MAP_PRIVATE | MAP_ANONYMOUS, -1),
              [bytes](std::byte* start) { munmap(start, bytes); }) {
-  const std::size_t piece = std::min(bytes, turn.size() * turns_in_a_piece);
+  // A piece is whole turns and whole pages, and large enough to keep the mappings few.
+  const auto page = static_cast<std::size_t>(getpagesize());
+  const std::size_t piece = std::min(bytes, turn.size() * page * (1 + (bytes >> 30)));
   Elements turns;
   while (turns.size() < piece && turns.size() < turn.size() * 256)
     turns.insert(turns.end(), turn.begin(), turn.end());

@@ -66,6 +66,9 @@ Alias alias_of(const Op& op, const Aliasing& aliasing);
 /// Whether any of `operations` may give a result that shares cells, besides `exchange`.
 bool any_view(const OpSet& operations, const Aliasing& aliasing);
 
+/// The value that `op` fills, writes or pads with. It is +0.0 if `op` names none.
+F32 constant_of(const Op& op);
+
 /// The subscript of `op`, or null.
 const Subscript* items_of(const Op& op);
 Subscript* items_of(Op& op);
