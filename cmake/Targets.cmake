@@ -14,6 +14,8 @@ function(tensorlaws_configure target)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # Unoptimised, the reference is too slow for large cases, so only Debug leaves it so.
     target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
+    # Position-independent code could otherwise inline none of its own public functions.
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
     if(PROJECT_IS_TOP_LEVEL)
       target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                              -Wno-sign-conversion $<$<BOOL:${TENSORLAWS_WERROR}>:-Werror>)
@@ -43,8 +45,7 @@ endfunction()
 function(tensorlaws_loadable)
   foreach(target IN LISTS ARGN)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections
-                           -fno-semantic-interposition)
+    target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
   endforeach()
 endfunction()
 

@@ -11,6 +11,15 @@ namespace {
 
 using detail::Access;
 
+/// The system zeroes a new buffer as it is first touched, which leaves it in the cache. One long
+/// `memcpy` would write past the cache, and be slower for it.
+void copy_to_new(std::span<const std::byte> bytes, F32* out) {
+  constexpr std::size_t piece = 1 << 20;
+  for (std::size_t done = 0; done < bytes.size(); done += piece)
+    std::memcpy(reinterpret_cast<std::byte*>(out) + done, &bytes[done],
+                std::min(piece, bytes.size() - done));
+}
+
 Result<Tensor> dense(const Result<View>& v) { return v.map(clone); }
 
 }  // namespace
@@ -33,7 +42,7 @@ Result<Tensor> from_bytes(const Ints& dims, std::span<const std::byte> bytes,
   if (!shape) return refuse(shape.error());
   if (bytes.size() != shape->numel() * sizeof(F32)) return refuse(Error::value_count_mismatch);
   Tensor t = Access::allocate(*shape, F32{}, limits);
-  if (!bytes.empty()) std::memcpy(static_cast<void*>(t.data()), bytes.data(), bytes.size());
+  copy_to_new(bytes, t.data());
   return t;
 }
 
@@ -51,7 +60,11 @@ Result<void> assign(Tensor& target, const View& source) {
 
 Tensor clone(const View& v) {
   Tensor t = Access::allocate(v.shape(), v.padding(), v.limits());
-  std::ignore = copy_to(v, {t.data(), v.shape().numel()});  // The size is right.
+  if (detail::is_dense(v)) {
+    copy_to_new(std::as_bytes(std::span(v.data(), v.shape().numel())), t.data());
+  } else {
+    std::ignore = copy_to(v, {t.data(), v.shape().numel()});  // The size is right.
+  }
   return t;
 }
 

@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp model/*.cpp cases/*.cpp isolat
 tensorlaws_library(runner ${sources})
 target_link_libraries(tensorlaws_runner PUBLIC tensorlaws::draw
                       PRIVATE ${tensorlaws_internals} Boost::headers)
-tensorlaws_optimise(tensorlaws_runner -O1)
+tensorlaws_optimise(tensorlaws_runner -O2)
 # Every cell of every case goes through these.
 set_source_files_properties(model/oracle.cpp model/cell_sources.cpp PROPERTIES COMPILE_OPTIONS
                             $<$<NOT:$<CONFIG:Debug>>:-O3>)

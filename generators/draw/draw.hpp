@@ -193,7 +193,7 @@ class Draw : public Dice {
   std::optional<PadMode> pad_mode_;
 };
 
-/// In rising order, each as often as it divides `number`.
+/// In rising order, each as often as it divides `number`. Those past 2^12 stay one factor.
 Ints prime_factors(Int number);
 
 /// `axis` of a shape of `rank` axes, counted from the front, if it has that axis.

@@ -151,7 +151,8 @@ Seconds Harness::deadline(Int cells, bool compiles, bool is_brief) const {
 }
 
 std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Profile& profile,
-                                        Terms terms, const std::function<Stop()>& stop) {
+                                        Terms terms, const std::function<Stop()>& stop,
+                                        const std::function<void()>& meanwhile) {
   std::vector<Verdict> verdicts;
   if (trials.empty() || stop() != Stop::no) return verdicts;
   const auto is_huge = [](const Trial& trial) { return trial.program.setup.is_huge; };
@@ -173,6 +174,7 @@ std::vector<Verdict> Harness::run_batch(std::span<const Trial> trials, const Pro
   std::vector<Oracle> oracles;
   oracles.reserve(trials.size());
   for (const Trial& trial : trials) oracles.emplace_back(trial, profile);
+  if (meanwhile) meanwhile();
   const auto within = [&](std::size_t k, std::size_t step) {
     return std::min(step, trials[k].forecasts.size() - 1);
   };
@@ -293,8 +295,9 @@ void Harness::acquit_optimiser(const Trial& trial, const Profile& profile, Terms
 }
 
 std::vector<Verdict> Harness::run(std::span<const Trial> trials, const Profile& profile,
-                                  Terms terms) {
-  std::vector<Verdict> verdicts = run_batch(trials, profile, terms, [&] { return stop(); });
+                                  Terms terms, const std::function<void()>& meanwhile) {
+  std::vector<Verdict> verdicts =
+      run_batch(trials, profile, terms, [&] { return stop(); }, meanwhile);
   for (std::size_t k = 0; k < verdicts.size(); ++k)
     acquit_optimiser(trials[k], profile, terms, verdicts[k]);
   return verdicts;

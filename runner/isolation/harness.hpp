@@ -87,8 +87,9 @@ class Harness {
   Stop stop() const { return stop_ ? stop_() : Stop::no; }
 
   /// Runs the trials in order, in one process. The verdicts end early at a trial that kills the
-  /// subject, or before one that is stopped.
-  std::vector<Verdict> run(std::span<const Trial> trials, const Profile& profile, Terms terms = {});
+  /// subject, or before one that is stopped. `meanwhile` is brief work to do while a child runs.
+  std::vector<Verdict> run(std::span<const Trial> trials, const Profile& profile, Terms terms = {},
+                           const std::function<void()>& meanwhile = {});
 
   /// The verdict on the last trial, or on an earlier one that kills the subject. Only `Stop::now`
   /// ends these early, and then `Stopped` is thrown.
@@ -128,7 +129,8 @@ class Harness {
 
  private:
   std::vector<Verdict> run_batch(std::span<const Trial> trials, const Profile& profile, Terms terms,
-                                 const std::function<Stop()>& stop);
+                                 const std::function<Stop()>& stop,
+                                 const std::function<void()>& meanwhile = {});
   /// For trials of which some are huge.
   std::vector<Verdict> run_one_by_one(std::span<const Trial> trials, const Profile& profile,
                                       Terms terms, const std::function<Stop()>& stop);

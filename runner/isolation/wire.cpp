@@ -46,6 +46,7 @@ void put_list(Words& words, std::span<const Item> items) {
   if (items.empty()) return;
   const std::size_t start = words.size();
   words.resize(start + (items.size_bytes() + word_size - 1) / word_size);
+  words.back() = 0;
   std::memcpy(&words[start], items.data(), items.size_bytes());
 }
 

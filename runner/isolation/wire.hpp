@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <boost/core/noinit_adaptor.hpp>
+
 #include "runner/model/forecaster.hpp"
 
 // How the runner talks to a child process. It is private, and sdk/python/tensorlaws/_wire.py
@@ -48,7 +50,8 @@ static_assert(sizeof(Header) <= batch_offset);
 
 std::shared_ptr<Header> map_header(int fd);
 
-using Words = std::vector<std::int64_t>;
+/// New words are not zeroed, since cells are about to fill them.
+using Words = std::vector<std::int64_t, boost::noinit_adaptor<std::allocator<std::int64_t>>>;
 
 /// What is left to decode. Running past its end throws `std::out_of_range`.
 using Cursor = std::span<const std::int64_t>;

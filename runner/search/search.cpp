@@ -6,13 +6,11 @@
 #include "runner/explain/report.hpp"
 #include "runner/isolation/diagnosis.hpp"
 #include "runner/isolation/recurrence.hpp"
-#include "runner/search/script.hpp"
+#include "runner/search/case_queue.hpp"
 
 namespace tensorlaws::detail {
 namespace {
 
-constexpr std::size_t batch_cases = 100;
-constexpr Int batch_cells = 200'000;
 /// A process is replaced after this many cases, which bounds the history that a failure can need.
 constexpr std::size_t longest_history = 8'000;
 constexpr Int most_trouble = 24;
@@ -76,35 +74,32 @@ void Search::run(std::size_t law, Int first, Int last, LawResult& result) {
   const auto is_wanted = [&] { return goes_on(result) && harness_.stop() == Stop::no; };
   std::vector<Trial> trials;
   std::vector<CaseId> ids;
-  while (first < last && is_wanted()) {
+  CaseQueue queue(laws_[law], scope, harness_.settings().seed, first, last);
+  const auto prepare = [&] { queue.prepare(); };
+  while (queue.left() > 0 && is_wanted()) {
     trials.clear();
     ids.clear();
-    const Int start = first;
-    for (Int cells = 0; first < last && cells < batch_cells && trials.size() < batch_cases;
-         ++first) {
-      try {
-        Trial trial = case_of(laws_[law], scope, harness_.settings().seed, first);
-        if (const KnownFinding* finding = known_.avoids(trial, scope.profile)) {
-          if (finding->needs_earlier_requests() && can_spare_a_process()) {
-            run_alone(trial, {law, first}, result);
-          } else {
-            result.count_avoided(trial, finding->title());
-          }
-          continue;
-        }
-        trials.push_back(std::move(trial));
-        ids.push_back({law, first});
-        cells += cells_touched(trials.back());
-      } catch (const OutsideScope& outside) {
-        result.count_skip(outside.reason);
+    CaseQueue::Batch batch = queue.take();
+    for (auto& [index, trial] : batch) {
+      const KnownFinding* finding = trial ? known_.avoids(*trial, scope.profile) : nullptr;
+      if (!trial) {
+        result.count_skip(trial.error());
         ++result.undrawn;
+      } else if (!finding) {
+        trials.push_back(std::move(*trial));
+        ids.push_back({law, index});
+      } else if (finding->needs_earlier_requests() && can_spare_a_process()) {
+        run_alone(*trial, {law, index}, result);
+      } else {
+        result.count_avoided(*trial, finding->title());
       }
     }
     for (std::size_t done = 0; done < trials.size() && is_wanted();)
-      done += run_some(std::span(trials).subspan(done), std::span(ids).subspan(done), result);
-    events_.advanced(first - start);
+      done +=
+          run_some(std::span(trials).subspan(done), std::span(ids).subspan(done), result, prepare);
+    events_.advanced(std::ssize(batch));
   }
-  events_.advanced(last - first);
+  events_.advanced(queue.left());
 }
 
 bool Search::can_spare_a_process() {
@@ -124,7 +119,7 @@ void Search::run_alone(const Trial& trial, CaseId id, LawResult& result) {
 }
 
 std::size_t Search::run_some(std::span<const Trial> trials, std::span<const CaseId> ids,
-                             LawResult& result) {
+                             LawResult& result, const std::function<void()>& meanwhile) {
   const Profile& profile = harness_.scope().profile;
   // A process that is not the one of the history may have run anything, as for a diagnosis.
   if (memory_.process != harness_.process() || memory_.history.size() >= longest_history) {
@@ -134,7 +129,7 @@ std::size_t Search::run_some(std::span<const Trial> trials, std::span<const Case
     memory_.failed_here.clear();
   }
   harness_.take_times();
-  const std::vector<Verdict> verdicts = harness_.run(trials, profile);
+  const std::vector<Verdict> verdicts = harness_.run(trials, profile, {}, meanwhile);
   const TimeByOperation times = harness_.take_times();
   for (std::size_t op = 0; op < op_count; ++op) result.operations[op].time += times[op];
 

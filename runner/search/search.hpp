@@ -78,7 +78,7 @@ class Search {
   void run_alone(const Trial& trial, CaseId id, LawResult& result);
   /// Runs some of the first trials, and gives how many are done with.
   std::size_t run_some(std::span<const Trial> trials, std::span<const CaseId> ids,
-                       LawResult& result);
+                       LawResult& result, const std::function<void()>& meanwhile = {});
   Sequel record(const Trial& trial, CaseId id, const Verdict& verdict, LawResult& result);
   /// Tries a new failure in fresh processes. Gives false if an earlier failure is its cause.
   bool is_its_own(const Trial& trial, const Failure& failure, FailedCase& failed);

@@ -95,7 +95,7 @@ class Child:
                         attach_script(self.adapter, program, self.device)
                     session.run(progress)
                 counters[1] += os.pwrite(
-                    SHARED_FD, session.trace.words, BATCH_OFFSET + size + counters[1]
+                    SHARED_FD, session.trace.encoded(), BATCH_OFFSET + size + counters[1]
                 )
                 counters[0] += 1
             os.write(CONTROL_FD, b"\0")

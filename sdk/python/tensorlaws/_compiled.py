@@ -170,7 +170,7 @@ class CompiledSession(Session):
         return dims
 
     def pass_over(self, until: int) -> None:
-        while self.trace.words[0] < until:
+        while self.trace.steps < until:
             self.trace.value(None)
 
     def run(self, progress: memoryview) -> None:

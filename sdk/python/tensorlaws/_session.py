@@ -60,6 +60,8 @@ def integer(result: Any, method: str, low: int, high: int) -> int:
 
 
 def int64(result: Any, method: str) -> int:
+    if type(result) is int and 0 <= result < 2**63:
+        return result
     return integer(result, method, -(2**63), 2**63)
 
 
@@ -93,6 +95,8 @@ class Session:
         self.width = wire.WIDTHS[program.dtype]
         self.tensors: dict[int, Any] = {}
         self.trace = Trace()
+        # To print a type costs more than most steps, so the last that was right is remembered.
+        self.right_dtype: object = object()
 
     def bits(self, result: Any, method: str) -> int:
         return integer(result, method, 0, 1 << 8 * self.width)
@@ -103,8 +107,8 @@ class Session:
             cells = (self.bits(self.adapter.read(tensor, list(at)), "read") for at in coordinates)
             return b"".join(cell.to_bytes(self.width, "little") for cell in cells)
         result = self.adapter.values(tensor)
-        view = self.view_of(result)
-        return result if type(result) is bytes else view.tobytes()
+        is_ready = type(result) is bytes and len(result) % self.width == 0
+        return result if is_ready else self.view_of(result).tobytes()
 
     def samples(self, tensor: Any, dims: list[int], indices: list[int]) -> bytes:
         """By `read` where that can be called, since it copies no more than one cell."""
@@ -154,11 +158,12 @@ class Session:
             self.trace.tensor(dims)
             return False
         numel = int64(adapter.numel(tensor), "numel") if has(adapter, "numel") else None
-        if has(adapter, "dtype_of"):
-            dtype = our_name(adapter.dtype_of(tensor)) or "none"
+        if has(adapter, "dtype_of") and (theirs := adapter.dtype_of(tensor)) is not self.right_dtype:
+            dtype = our_name(theirs) or "none"
             if dtype != self.program.dtype:
                 self.trace.tensor(dims, numel, dtype=dtype)
                 return False
+            self.right_dtype = theirs
         cells = None
         if step.reads_cells:
             cells = (

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
+import struct
 from array import array
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ._cycle import Cycle
@@ -89,7 +92,8 @@ class Batch:
     """Decodes the programs that the tool sent."""
 
     def __init__(self, data: bytes, operations: list[Operation]) -> None:
-        self.words = memoryview(data).cast("q")
+        self.data = memoryview(data)
+        self.words = self.data.cast("q")
         self.at = 0
         self.operations = operations
         self.packed(1)  # The profile, which an adapter has for itself.
@@ -106,7 +110,7 @@ class Batch:
         size = self.word() * item_size
         start = self.at
         self.at += (size + 7) // 8
-        return self.words.cast("B")[start * 8 : start * 8 + size]
+        return self.data[start * 8 : start * 8 + size]
 
     def mask(self) -> list[Any]:
         return self.packed(1).cast("?").tolist()
@@ -132,17 +136,19 @@ class Batch:
             return self.take(self.word())
         return self.mask() if kind == MASK_ITEM else None if kind == NEW_AXIS_ITEM else ...
 
-    def arguments(self, dtype: str) -> list[Any]:
+    def arguments(self, count: int, dtype: str) -> list[Any]:
         arguments: list[Any] = []
-        for _ in range(self.word()):
+        for _ in range(count):
             tag = self.word()
-            if tag == LIST:
+            if tag == NUMBER:
+                arguments.append(self.word())
+            elif tag == LIST:
                 arguments.append(self.take(self.word()))
             elif tag == CELLS:
                 arguments.append(buffer_of(dtype, self.packed(1)))
             elif tag == CYCLE:
-                count, _seed = self.take(2)
-                length = count if dtype == "f32" else count * WIDTHS[dtype]
+                cells, _seed = self.take(2)
+                length = cells if dtype == "f32" else cells * WIDTHS[dtype]
                 arguments.append(Cycle(buffer_of(dtype, self.packed(1)), length))
             elif tag == ELEMENT:
                 low, high = self.take(2)
@@ -163,22 +169,27 @@ class Batch:
                 arguments.append(Piece(self.word()))
             else:
                 word = self.word()
-                arguments.append(word if tag == NUMBER else None if tag == NONE else Slot(word))
+                arguments.append(None if tag == NONE else Slot(word))
         return arguments
 
     def step(self, dtype: str, calls: int, is_huge: int) -> Step:
-        index, source, target, into, reads_cells, constant, refusal, allowance, rank = self.take(9)
+        # A run has millions of steps, so this calls as little as it can.
+        words, at = self.words, self.at + 9
+        index, source, target, into, reads_cells, constant, refusal, allowance, rank = words[
+            self.at : at
+        ].tolist()
         name, role, _ = self.operations[index]
-        dims = self.take(rank)
-        arguments = self.arguments(dtype)
+        *dims, count = words[at : at + rank + 1].tolist()
+        self.at = at + rank + 1
+        arguments = self.arguments(count, dtype) if count else []
         samples = self.take(self.word()) if is_huge else None
         earlier_dims = self.take(self.word()) if calls > 1 else dims
         earlier_cells = buffer_of(dtype, self.packed(1)) if calls > 1 else None
-        return Step(
+        return tuple.__new__(Step, (
             name, role, source, target, None if into == ABSENT else into, reads_cells != 0,
             refusal != 0, allowance, dims, arguments, constant != 0, earlier_dims, earlier_cells,
             samples,
-        )  # fmt: skip
+        ))  # fmt: skip
 
     def program(self) -> Program:
         dtype = DTYPES[self.word()]
@@ -191,37 +202,48 @@ class Batch:
         return Program(dtype, options, calls, is_unoptimised != 0, attachments, steps)
 
 
+@functools.cache
+def packer(count: int) -> Callable[..., bytes]:
+    """Turns so many words into bytes."""
+    return struct.Struct(f"{count}q").pack
+
+
+def padded(data: bytes) -> bytes:
+    return packer(1)(len(data)) + data + bytes(-len(data) % 8)
+
+
+NO_TEXTS = bytes(16)
+
+
 class Trace:
     """Encodes an observation for each step."""
 
     def __init__(self) -> None:
-        self.words = array("q", [0])
+        self.steps = 0
+        self.parts: list[bytes] = []
 
-    def append_bytes(self, data: bytes) -> None:
-        self.words.append(len(data))
-        self.words.frombytes(data + bytes(-len(data) % 8))
+    def encoded(self) -> bytes:
+        return b"".join([packer(1)(self.steps), *self.parts])
 
     def tensor(
         self, dims: list[int], numel: int | None = None, cells: bytes | None = None, dtype: str = ""
     ) -> None:
-        self.words[0] += 1
-        self.words.extend((DONE, 0, numel is not None, numel or 0, 0, len(dims), *dims))
-        if cells is None:
-            self.words.append(ABSENT)
-        else:
-            self.append_bytes(cells)
-        self.words.append(0)
-        self.append_bytes(dtype.encode(errors="backslashreplace"))
+        self.steps += 1
+        rank, size = len(dims), ABSENT if cells is None else len(cells)
+        head = packer(7 + rank)(DONE, 0, numel is not None, numel or 0, 0, rank, *dims, size)
+        texts = bytes(8) + padded(dtype.encode(errors="backslashreplace")) if dtype else NO_TEXTS
+        self.parts += (head, cells, bytes(-size % 8), texts) if cells else (head, texts)
 
     def value(self, bits: int | None) -> None:
-        self.words[0] += 1
-        self.words.extend((DONE, 0, 0, 0, bits is not None))
-        if bits is not None:
-            self.words.frombytes(bits.to_bytes(16, "little"))
-        self.words.extend((ABSENT, ABSENT, 0, 0))
+        self.steps += 1
+        self.parts += (
+            packer(5)(DONE, 0, 0, 0, bits is not None),
+            b"" if bits is None else bits.to_bytes(16, "little"),
+            packer(2)(ABSENT, ABSENT),
+            NO_TEXTS,
+        )
 
     def stop(self, outcome: int, code: int, message: str) -> None:
-        self.words[0] += 1
-        self.words.extend((outcome, code, 0, 0, 0, ABSENT, ABSENT))
-        self.append_bytes(message.encode(errors="backslashreplace"))
-        self.words.append(0)
+        self.steps += 1
+        head = packer(7)(outcome, code, 0, 0, 0, ABSENT, ABSENT)
+        self.parts += (head, padded(message.encode(errors="backslashreplace")), bytes(8))
