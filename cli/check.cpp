@@ -42,7 +42,7 @@ Int end_of_round(Int first, bool timed, bool restarts) {
   }
   // A new process for each turn costs as much as a hundred cases.
   for (const Int end :
-       restarts ? Ints{100, 600, 2'000} : Ints{20, 50, 100, 200, 400, 800, 1'300, 2'000}) {
+       restarts ? Ints{200, 2'000} : Ints{20, 50, 100, 200, 400, 800, 1'300, 2'000}) {
     if (first < end) return end;
   }
   return first + (timed ? 2'000 : 8'000);

@@ -87,9 +87,10 @@ Json hunt(const Fault& fault, const Settings& given) {
     const auto lane = std::ranges::min_element(lanes, {}, [](const Lane& one) {
       return static_cast<double>(one.done + turn) / one.weight;
     });
-    search.run(lane->law, lane->done, std::min(lane->done + turn, settings.cases), result);
+    const Int cases = share_of_cases(harness, laws[lane->law], settings.cases);
+    search.run(lane->law, lane->done, std::min(lane->done + turn, cases), result);
     lane->done += turn;
-    if (lane->done >= settings.cases) lanes.erase(lane);
+    if (lane->done >= cases) lanes.erase(lane);
   }
   if (result.plainest.all().empty()) return outcome;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <span>
 #include <stdexcept>
 
 #include <tensorlaws/core/cells.hpp>
@@ -50,9 +51,27 @@ std::uint32_t special_bits(std::uint64_t noise) {
   return bits | low_bits(noise, sign_mask | payload);
 }
 
-/// A quarter are special. A table picks them, since no CPU could predict a branch.
-std::uint32_t mixed_bits(std::uint64_t noise) {
-  return std::array{special_bits(noise), normal_bits(noise)}[noise >> 62 == 0 ? 0 : 1];
+std::uint64_t noise_at(const Recipe& recipe, Int index) {
+  return scramble((std::uint64_t{recipe.seed} << 32) + static_cast<std::uint64_t>(index));
+}
+
+/// A quarter of the `mixed` cells are special.
+bool picks_a_special(std::uint64_t noise) { return noise >> 62 == 0; }
+
+/// No CPU could predict which cells are special, so a second pass writes those.
+void mix(const Recipe& recipe, std::vector<F32>& cells) {
+  std::array<Int, 256> places;
+  for (Int index = 0; index < recipe.count;) {
+    std::size_t found = 0;
+    for (const Int end = std::min(recipe.count, index + std::ssize(places)); index < end; ++index) {
+      const std::uint64_t noise = noise_at(recipe, index);
+      cells[index] = F32::from_bits(normal_bits(noise));
+      places[found] = index;
+      found += picks_a_special(noise) ? 1 : 0;
+    }
+    for (const Int special : std::span(places).first(found))
+      cells[special] = avoiding(recipe.without, special_value(noise_at(recipe, special)));
+  }
 }
 
 }  // namespace
@@ -72,8 +91,7 @@ F32 avoiding(Specials unwanted, F32 value) {
 }
 
 F32 cell_of(const Recipe& recipe, Int index) {
-  const std::uint64_t noise =
-      scramble((std::uint64_t{recipe.seed} << 32) + static_cast<std::uint64_t>(index));
+  const std::uint64_t noise = noise_at(recipe, index);
   switch (recipe.pattern) {
     case Recipe::Pattern::counting:
       return static_cast<float>(recipe.seed + index + 1);
@@ -82,7 +100,8 @@ F32 cell_of(const Recipe& recipe, Int index) {
     case Recipe::Pattern::normal:
       return normal_value(noise);
     case Recipe::Pattern::mixed:
-      return avoiding(recipe.without, F32::from_bits(mixed_bits(noise)));
+      return picks_a_special(noise) ? avoiding(recipe.without, special_value(noise))
+                                    : normal_value(noise);
     case Recipe::Pattern::special:
       return avoiding(recipe.without, special_value(noise));
     case Recipe::Pattern::zeros:
@@ -108,8 +127,11 @@ Int count_of(const Values& values) {
   if (const auto* listed = std::get_if<std::vector<F32>>(&values)) return *listed;
   const Recipe recipe = std::get<Recipe>(values);
   std::vector<F32> cells(static_cast<std::size_t>(recipe.count));
-  Int index = 0;
-  for (F32& cell : cells) cell = cell_of(recipe, index++);
+  if (recipe.pattern == Recipe::Pattern::mixed) {
+    mix(recipe, cells);
+  } else {
+    for (Int index = 0; F32 & cell : cells) cell = cell_of(recipe, index++);
+  }
   return cells;
 }
 

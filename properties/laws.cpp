@@ -1,5 +1,9 @@
 #include "properties/laws.hpp"
 
+#include <algorithm>
+#include <array>
+#include <functional>
+
 #include <tensorlaws/core/special_values.hpp>
 
 #include "generators/as_gen.hpp"
@@ -14,6 +18,41 @@ namespace {
 
 /// The draws follow the profile, but two of its rules can still clash in one program.
 constexpr int attempts = 20;
+
+/// Each step of these is one that another law sends more widely, and the reference judges it there
+/// too. Their claims follow from that, and the `rewrite` laws send such steps in a row.
+constexpr auto repeating_laws = std::to_array<std::string_view>({"reshape_output.dimensions_exact",
+                                                                 "reshape_output.shape_exact",
+                                                                 "reshape_output.refusals",
+                                                                 "reshape_write.frame",
+                                                                 "reshape_write.refusals",
+                                                                 "shape.count",
+                                                                 "index.round_trip",
+                                                                 "access.read",
+                                                                 "access.coordinate_and_flat",
+                                                                 "clone.refusals",
+                                                                 "reshape.round_trip",
+                                                                 "reshape.composition",
+                                                                 "permute.inverse",
+                                                                 "permute.composition",
+                                                                 "transpose.twice",
+                                                                 "broadcast.symmetric",
+                                                                 "flip.twice",
+                                                                 "index_select.composition",
+                                                                 "scatter.written",
+                                                                 "scatter.frame",
+                                                                 "subscript.items",
+                                                                 "replace.written",
+                                                                 "replace.frame",
+                                                                 "split.restores",
+                                                                 "stack.unsqueezed",
+                                                                 "pad.crop",
+                                                                 "tile.copies",
+                                                                 "repeat.indices",
+                                                                 "roll.add",
+                                                                 "pick.mask",
+                                                                 "put.written",
+                                                                 "triangle.halves"});
 
 std::optional<std::string> obstacle_to(const Clause& clause, const Scope& scope) {
   for (const Op& op : blank_ops()) {
@@ -72,7 +111,8 @@ Law law_of(const Clause& clause) {
           clause.is_for_compilers,
           clause.needs.operations,
           clause.needs.invalid_requests,
-          clause.needs.destinations};
+          clause.needs.destinations,
+          std::ranges::count(repeating_laws, clause.name) > 0};
 }
 
 const Laws& ordinary_laws() {

@@ -33,7 +33,9 @@ enum Tag : Int {
   element,
   flag,
   pick_items,
-  cycle
+  cycle,
+  /// Only for a reader in C++, which works out the cells itself.
+  recipe
 };
 
 constexpr Int absent = -1;
@@ -174,7 +176,28 @@ void take_items(Cursor& cursor, std::vector<std::variant<Kinds...>>& all) {
     std::visit(take_one, all.emplace_back(blanks.at(take(cursor))));
 }
 
-void put_arguments(Words& words, const Op& op, const Encoding& encoding, bool is_huge) {
+void put_values(Words& words, const Values& values, const Encoding& encoding, Language reader,
+                bool is_huge) {
+  const auto* made = std::get_if<Recipe>(&values);
+  if (made && reader != Language::python) {
+    words.insert(words.end(),
+                 {recipe, static_cast<Int>(made->pattern), made->count, made->seed, made->without});
+    return;
+  }
+  const auto turn = is_huge ? cycle_of(values) : std::nullopt;
+  words.push_back(turn ? cycle : cells);
+  if (turn) words.insert(words.end(), {made->count, made->seed});
+  put_list<std::uint8_t>(words, encoding.elements(turn ? *turn : expand(values)));
+}
+
+Values take_values(Cursor& cursor, Int tag) {
+  if (tag != recipe) return take_list<F32>(cursor, sizeof(F32));
+  return Recipe{static_cast<Recipe::Pattern>(take(cursor)), take(cursor),
+                static_cast<std::uint32_t>(take(cursor)), static_cast<Specials>(take(cursor))};
+}
+
+void put_arguments(Words& words, const Op& op, const Encoding& encoding, Language reader,
+                   bool is_huge) {
   const std::size_t count_at = words.size();
   words.push_back(0);
   const auto tagged = [&](Tag tag, Int word) { words.insert(words.end(), {tag, word}); };
@@ -194,12 +217,7 @@ void put_arguments(Words& words, const Op& op, const Encoding& encoding, bool is
           words.push_back(list);
           put_list<Int>(words, integers);
         },
-        [&](const Values& values) {
-          const auto turn = is_huge ? cycle_of(values) : std::nullopt;
-          words.push_back(turn ? cycle : cells);
-          if (turn) words.insert(words.end(), {count_of(values), std::get<Recipe>(values).seed});
-          put_list<std::uint8_t>(words, encoding.elements(turn ? *turn : expand(values)));
-        },
+        [&](const Values& values) { put_values(words, values, encoding, reader, is_huge); },
         [&](Piece kept) { tagged(piece, static_cast<Int>(kept)); },
         [&](const Slots& slots) {
           words.push_back(tensors);
@@ -242,14 +260,7 @@ void take_arguments(Cursor& cursor, Op& op) {
         },
         [&](AxisPair& axes) { axes = {take(cursor), take(cursor)}; },
         [&](Ints& integers) { integers = take_list<Int>(cursor); },
-        [&](Values& values) {
-          if (tag == cycle) {
-            values = Recipe{Recipe::Pattern::cycling, take(cursor),
-                            static_cast<std::uint32_t>(take(cursor))};
-          }
-          std::vector<F32> listed = take_list<F32>(cursor, sizeof(F32));
-          if (tag != cycle) values = std::move(listed);
-        },
+        [&](Values& values) { values = take_values(cursor, tag); },
         [&](Piece& kept) { kept = static_cast<Piece>(take(cursor)); },
         [&](Slots& slots) { slots = take_list<Slot>(cursor); },
         [&](Mask& entries) { entries = take_list<std::uint8_t>(cursor); },
@@ -294,7 +305,7 @@ void put(Words& words, const Trial& trial, Language reader, Int allowance) {
          step.constant ? 1 : 0, refusal ? static_cast<Int>(*refusal) : 0,
          trial.forecasts[k].oversized ? allowance : 0});
     put_list<Int>(words, trial.forecasts[k].dims);
-    put_arguments(words, step.op, encoding, trial.program.setup.is_huge);
+    put_arguments(words, step.op, encoding, reader, trial.program.setup.is_huge);
     if (trial.program.setup.is_huge) put_list<Int>(words, trial.forecasts[k].samples);
     if (!is_called_twice) continue;
     put_list<Int>(words, first.forecasts[k].dims);

@@ -53,14 +53,15 @@ std::size_t first_axis_apart(const Op& op, std::size_t rank) {
       op);
 }
 
-/// `number_at(coordinate)` for each cell of `dims`. From axis `apart` on, it is asked only for the
-/// first cell of each slice.
+/// `number_at(coordinate)` for each cell of the result of `op`. Where the slices along an axis read
+/// alike, it is asked only for the first cell of each. Those of a view are evenly spaced too.
 template <class NumberAt>
 class Tabulation {
  public:
-  Tabulation(const Ints& dims, std::size_t apart, NumberAt number_at)
+  Tabulation(const Op& op, const Ints& dims, NumberAt number_at)
       : dims_(dims),
-        apart_(apart),
+        apart_(first_axis_apart(op, dims.size())),
+        is_even_(sharing_of(op).arrangement != Arrangement::in_order),
         number_at_(number_at),
         at_(dims.size()),
         numbers_(cell_count(dims)) {
@@ -76,13 +77,15 @@ class Tabulation {
       return;
     }
     const std::span first = block.first(block.size() / dims_[axis]);
+    std::uint32_t distance = 0, spacing = 0;
     for (Int& i = at_[axis]; i < dims_[axis]; ++i) {
       const std::span slice = block.subspan(i * first.size(), first.size());
       if (i == 0 || axis < apart_) {
         fill(axis + 1, slice);
         continue;
       }
-      const std::uint32_t distance = number_at_(at_) - first[0];
+      distance = is_even_ && i > 1 ? distance + spacing : number_at_(at_) - first[0];
+      if (i == 1) spacing = distance;
       for (std::size_t j = 0; j < first.size(); ++j) slice[j] = first[j] + distance;
     }
     at_[axis] = 0;
@@ -90,14 +93,15 @@ class Tabulation {
 
   const Ints& dims_;
   std::size_t apart_;
+  bool is_even_;
   NumberAt number_at_;
   Ints at_;
   Numbers numbers_;
 };
 
-Numbers read_by(const maps::Map& map, std::size_t apart, Int first, const Ints& input) {
+Numbers read_by(const Op& op, const maps::Map& map, Int first, const Ints& input) {
   const auto number_at = [&](const Ints& at) { return number_of(first, input, map.source(at)); };
-  return Tabulation(map.dims, apart, number_at).numbers();
+  return Tabulation(op, map.dims, number_at).numbers();
 }
 
 /// The operation that reads the places which `op` writes. The step is known to be valid, and this
@@ -113,9 +117,9 @@ std::optional<Op> reading_twin(const Op& op, std::span<const Ints> inputs) {
 
 Numbers placed(const Op& twin, std::span<const Ints> inputs, const Ints& firsts) {
   const auto map = std::get<maps::Map>(map_of(twin, inputs.first(1), no_limits).value());
-  const Numbers places = read_by(map, first_axis_apart(twin, map.dims.size()), 0, inputs[0]);
-  const Numbers cells =
-      read_by(maps::broadcast_to(inputs[1], map.dims).value(), 0, firsts[1], inputs[1]);
+  const Numbers places = read_by(twin, map, 0, inputs[0]);
+  const Numbers cells = read_by(op::BroadcastTo{}, maps::broadcast_to(inputs[1], map.dims).value(),
+                                firsts[1], inputs[1]);
   Numbers numbers(cell_count(inputs[0]));
   std::iota(numbers.begin(), numbers.end(), 1U);
   for (std::size_t i = 0; i < places.size(); ++i) numbers[places[i]] = cells[i];
@@ -139,14 +143,14 @@ std::optional<Numbers> sources_of(const Op& op, std::span<const Ints> inputs) {
   if (const auto twin = reading_twin(op, inputs)) return placed(*twin, inputs, firsts);
   const AnyMap any = map_of(op, inputs, no_limits).value();
   if (const auto* map = std::get_if<maps::Map>(&any))
-    return read_by(*map, first_axis_apart(op, map->dims.size()), firsts[0], inputs[0]);
+    return read_by(op, *map, firsts[0], inputs[0]);
   const auto* mix = std::get_if<maps::Mix>(&any);
   if (!mix) return std::nullopt;
   const auto number_at = [&](const Ints& at) {
     const auto cell = mix->source(at);
     return cell ? number_of(firsts[cell->input], inputs[cell->input], cell->at) : the_constant;
   };
-  return Tabulation(mix->dims, first_axis_apart(op, mix->dims.size()), number_at).numbers();
+  return Tabulation(op, mix->dims, number_at).numbers();
 }
 
 }  // namespace tensorlaws::detail

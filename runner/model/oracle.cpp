@@ -72,7 +72,12 @@ class Inputs {
 
   std::vector<F32> values(const Numbers& numbers) const {
     std::vector<F32> cells(numbers.size());
-    for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = value(numbers[i]);
+    const std::span<const F32> own = first_.own;
+    std::ranges::transform(numbers, cells.begin(), [&](std::uint32_t number) {
+      // Most cells come from here, and the constant's number wraps past it.
+      const std::uint32_t place = number - 1;
+      return place < own.size() ? own[place] : value(number);
+    });
     return cells;
   }
 

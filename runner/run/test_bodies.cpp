@@ -25,7 +25,7 @@ namespace {
 
 /// A test stands alone, so even on a slow subject it gets enough cases to judge its operation.
 Int cases_in_a_test(const Harness& harness, const Law& law) {
-  if (!is_paced(harness)) return harness.settings().cases;
+  if (!is_paced(harness)) return share_of_cases(harness, law, harness.settings().cases);
   const Int declared = harness.declaration().default_cases.value_or(0);
   return share_of_cases(harness, law, std::max(declared, enough_cases));
 }

@@ -29,6 +29,9 @@ struct Law {
   OpSet operations = {};
   bool is_about_refusals = false;
   bool is_about_destinations = false;
+  /// Another law sends all that this one does but for its claim, so a default run gives it fewer
+  /// cases.
+  bool repeats_another = false;
   /// A huge law has a fixed number of cases, and neither `programs` nor `trial`.
   Int huge_cases = 0;
   /// Its case `index`, or none if that is past the scope's budget. The indices from `huge_cases` on

@@ -35,6 +35,12 @@ Int cases_of_a_law(const Harness& harness) {
 
 Int share_of_cases(const Harness& harness, const Law& law, Int cases) {
   if (law.is_huge()) return 0;
+  // A lower default has none to spare, and to a compiler two steps in a row are a case of their
+  // own.
+  const Settings& settings = harness.settings();
+  const bool is_usual =
+      !settings.has_cases && settings.cases == Settings().cases && !is_paced(harness);
+  if (is_usual && law.repeats_another) return (cases + 3) / 4;
   const bool is_favoured = is_paced(harness) && harness.scope().compiles && law.is_for_compilers;
   return is_favoured ? std::min<Int>(cases + 2, 8) * cases : cases;
 }

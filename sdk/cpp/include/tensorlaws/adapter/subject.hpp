@@ -127,9 +127,7 @@ class Session {
           cycles_.emplace_back(encoding_.elements(*turn), count * sizeof(Value)).data();
       return {static_cast<const Value*>(first), count};
     }
-    const auto* listed = std::get_if<std::vector<F32>>(&values);
-    const Elements bytes =
-        listed ? encoding_.elements(*listed) : encoding_.elements(expand(values));
+    const Elements bytes = encoding_.elements(expand(values));
     std::valarray<Value>& kept = inputs_.emplace_back(bytes.size() / sizeof(Value));
     if (bytes.empty()) return {};
     std::memcpy(static_cast<void*>(&kept[0]), bytes.data(), bytes.size());
