@@ -118,6 +118,19 @@ TEST(coverage, each_operation_meets_each_type_on_tensors_past_a_tile) {
     EXPECT_GE(count, 10) << pair.first << " in " << name_of(pair.second);
 }
 
+TEST(coverage, a_law_that_repeats_another_gets_a_quarter_of_a_default_run) {
+  const Harness by_default({"reference", reference_subject()}, {});
+  const Harness counted({"reference", reference_subject()}, {.has_cases = true});
+  OpSet checked_in_full, checked_less;
+  for (const Law& law : ordinary_laws()) {
+    EXPECT_EQ(share_of_cases(by_default, law, 2000), law.repeats_another ? 500 : 2000) << law.name;
+    EXPECT_EQ(share_of_cases(counted, law, 2000), 2000) << law.name;
+    (law.repeats_another ? checked_less : checked_in_full) |= law.operations;
+  }
+  EXPECT_EQ(std::ranges::count(ordinary_laws(), true, &Law::repeats_another), 32);
+  EXPECT_TRUE((checked_less & ~checked_in_full).none());
+}
+
 /// The reference under a profile, with some operations taken away.
 class Restricted final : public Subject {
  public:

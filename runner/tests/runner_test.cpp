@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <fstream>
+#include <map>
 #include <sstream>
 
 #include "generators/shrink/smaller_programs.hpp"
@@ -10,8 +11,10 @@
 #include "runner/cases/case_file.hpp"
 #include "runner/isolation/capacity.hpp"
 #include "runner/isolation/wire.hpp"
+#include "runner/model/cell_sources.hpp"
 #include "runner/model/expectations.hpp"
 #include "runner/model/plainer_operations.hpp"
+#include "runner/model/traits.hpp"
 #include "runner/support/save.hpp"
 #include "runner/support/settings.hpp"
 #include "runner/support/text.hpp"
@@ -39,6 +42,10 @@ void for_generated_cases(auto check) {
       }
     }
   }
+}
+
+auto fields_of(const Forecast& one) {
+  return std::tie(one.refusal, one.dims, one.may_refuse, one.oversized, one.undecided);
 }
 
 TEST(CaseFiles, WhatIsWrittenReadsBackTheSame) {
@@ -76,6 +83,68 @@ TEST(Wire, ATrialAndItsTraceSurviveTheTrip) {
     cursor = words;
     ASSERT_FALSE(judge(trial, profile, Oracle(trial, profile), wire::take_trace(cursor)).failure);
   });
+}
+
+TEST(Laws, ACaseComesWithTheForecastsOfItsProgram) {
+  for_generated_cases([](const Trial& trial, const Profile& profile) {
+    const auto fresh = admit(trial.program, {.profile = profile, .max_cells = 600});
+    ASSERT_TRUE(fresh) << fresh.error();
+    ASSERT_TRUE(std::ranges::equal(fresh->forecasts, trial.forecasts, {}, fields_of, fields_of));
+  });
+}
+
+/// The numbers in the result of the reference's own operation, which visits every cell.
+Numbers by_every_cell(Op op, const std::vector<Ints>& shapes) {
+  for_each_field_of_type<F32>(op, [](const Field&, F32& value) { value = F32::from_bits(the_constant); });
+  std::vector<reference::Tensor> tensors;
+  std::uint32_t next = 1;
+  for (const Ints& dims : shapes) {
+    tensors.push_back(reference::filled(dims, F32{}, no_limits).value());
+    for (F32& cell : tensors.back().cells) cell = F32::from_bits(next++);
+  }
+  std::vector<const reference::Tensor*> inputs;
+  for (const reference::Tensor& tensor : tensors) inputs.push_back(&tensor);
+  const reference::Tensor result = tensor_after(op, inputs, no_limits).value();
+  Numbers numbers;
+  for (const F32 cell : result.cells) numbers.push_back(cell.bits());
+  return numbers;
+}
+
+TEST(Oracle, AsksTheReferenceForFewCellsAndGetsAllThatItWouldSay) {
+  const Scope scope{.profile = {.overlapping_assign = true, .integers_as_indices = true}, .max_cells = 5'000};
+  std::map<std::string_view, int> compared;
+  for (const Law& law : ordinary_laws()) {
+    for (Int index = 0; index < 400; ++index) {
+      const Trial trial = case_of(law, scope, 11, index);
+      for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
+        const Op& op = trial.program.steps[k].op;
+        if (trial.forecasts[k].refusal || role_of(op) == Role::source || role_of(op) == Role::look) continue;
+        const std::vector<Ints> shapes = inputs_of(trial, k);
+        const auto sources = sources_of(op, shapes);
+        if (!sources) continue;
+        ASSERT_TRUE(*sources == by_every_cell(op, shapes)) << law.name << ", case " << index << ", step " << k;
+        compared[name_of(op)] += sources->size() > 30 ? 1 : 0;
+      }
+    }
+  }
+  EXPECT_EQ(compared.size(), 24U);
+  for (const auto& [name, count] : compared) EXPECT_GE(count, 50) << name;
+}
+
+TEST(Cells, ManyAtOnceAreWhatEachIsAlone) {
+  for (std::size_t pattern = 0; pattern < Recipe::pattern_names.size(); ++pattern) {
+    for (const Specials without : {0U, specials::nans | specials::negative_zero}) {
+      const Recipe recipe{static_cast<Recipe::Pattern>(pattern), 1'000, 77, without};
+      const std::vector<F32> cells = expand(recipe);
+      for (const Dtype dtype : all_dtypes()) {
+        const Elements elements = Encoding(dtype).elements(cells);
+        for (Int i = 0; i < recipe.count; ++i) {
+          ASSERT_EQ(element_at(dtype, elements, i), element_for(dtype, cell_of(recipe, i)))
+              << Recipe::pattern_names[pattern] << " in " << name_of(dtype) << ", cell " << i;
+        }
+      }
+    }
+  }
 }
 
 TEST(Oracle, AStepThatMayAliasSharesAllItsCellsOrNone) {
