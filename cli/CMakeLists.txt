@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 add_executable(tensorlaws_tool check.cpp commands.cpp conclusion.cpp json_report.cpp main.cpp
-               mutants.cpp relay.cpp serve.cpp targets.cpp terminal.cpp)
+               mutants.cpp relay.cpp rounds.cpp serve.cpp targets.cpp terminal.cpp)
 add_executable(tensorlaws::tool ALIAS tensorlaws_tool)
 tensorlaws_configure(tensorlaws_tool)
 tensorlaws_optimise(tensorlaws_tool -Og)

@@ -15,6 +15,7 @@
 #include "cli/conclusion.hpp"
 #include "cli/jobs.hpp"
 #include "cli/json_report.hpp"
+#include "cli/rounds.hpp"
 #include "cli/terminal.hpp"
 #include "properties/laws.hpp"
 #include "runner/explain/report.hpp"
@@ -32,21 +33,6 @@ using Clock = std::chrono::steady_clock;
 constexpr Seconds patience_with_a_red_run{150};
 /// To judge each operation often enough, such a run gives a law at most so many cases.
 constexpr Int most_cases_to_top_up = 2'000;
-
-/// The end of the round that starts at case `first`. Every law gets a few cases before any gets
-/// many.
-Int end_of_round(Int first, bool timed, bool restarts) {
-  // A slow subject may have time for little more than that.
-  for (const Int end : {1, 2, 5, 10}) {
-    if (timed && first < end) return end;
-  }
-  // A new process for each turn costs as much as a hundred cases.
-  for (const Int end :
-       restarts ? Ints{200, 2'000} : Ints{20, 50, 100, 200, 400, 800, 1'300, 2'000}) {
-    if (first < end) return end;
-  }
-  return first + (timed ? 2'000 : 8'000);
-}
 
 /// Silent wrong results on everyday requests come first.
 auto rank_of(const ReportedFailure& failure) {
@@ -213,13 +199,18 @@ class Check {
   /// By law.
   using Results = std::map<std::size_t, LawResult>;
 
-  Results search_part(std::size_t law, Int first, Int last, std::size_t job) {
-    LawResult result = record_.results[law];
+  Results search_turn(const Turn& turn, Int first, Int last, std::size_t job) {
+    Results results;
     in_search(job, [&](Search& search) {
-      search.run_apart(law, share_of_cases(harness_, laws_[law], first),
-                       share_of_cases(harness_, laws_[law], last), result);
+      search.start_afresh();
+      for (const std::size_t law : turn) {
+        LawResult& result = results[law] = record_.results[law];
+        search.run(law, share_of_cases(harness_, laws_[law], first),
+                   share_of_cases(harness_, laws_[law], last), result);
+        if (result.failed > 0 && options_.settings.fail_fast) return;
+      }
     });
-    return {{law, std::move(result)}};
+    return results;
   }
 
   /// Each huge law has its smallest cases before any has its largest.
@@ -288,10 +279,11 @@ class Check {
   void run_round(const std::vector<std::size_t>& laws, Int first, Int last,
                  bool with_huge = false) {
     const std::size_t lead = with_huge ? 1 : 0;
+    const std::vector<Turn> turns = turns_of(laws_, laws, !harness_.declaration().slow_to_start);
     run_in_jobs(
-        lead + laws.size(), options_.jobs,
+        lead + turns.size(), options_.jobs,
         [&](std::size_t turn, std::size_t job) {
-          return turn < lead ? search_huge(job) : search_part(laws[turn - lead], first, last, job);
+          return turn < lead ? search_huge(job) : search_turn(turns[turn - lead], first, last, job);
         },
         [&](std::size_t, Results results) {
           return std::ranges::all_of(

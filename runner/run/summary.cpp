@@ -67,10 +67,6 @@ auto with_status(std::span<const LawResult> results, std::string_view status) {
   return std::ranges::count(results, status, &LawResult::status);
 }
 
-std::string_view family_of(const Law& law) {
-  return std::string_view(law.name).substr(0, law.name.find('.'));
-}
-
 }  // namespace
 
 std::string table_by_law(const Laws& laws, std::span<const LawResult> results) {
@@ -84,16 +80,16 @@ std::string table_by_family(const Laws& laws, std::span<const LawResult> results
   std::string text =
       fmt::format(format, "", "laws passed", "failed", "skipped", "cases run", "skipped", "known");
   for (std::size_t first = 0, end = 0; first < laws.size(); first = end) {
-    while (end < laws.size() && family_of(laws[end]) == family_of(laws[first])) ++end;
+    while (end < laws.size() && laws[end].family() == laws[first].family()) ++end;
     const auto family = results.subspan(first, end - first);
     if (std::ranges::all_of(family,
                             [](const LawResult& one) { return one.obstacle.has_value(); })) {
-      text += wrapped(fmt::format("{:<18}", family_of(laws[first])),
+      text += wrapped(fmt::format("{:<18}", laws[first].family()),
                       "skipped: " + family.front().obstacle.value());
       continue;
     }
     const LawResult total = total_of(family);
-    text += fmt::format(format, family_of(laws[first]), with_status(family, "passed"),
+    text += fmt::format(format, laws[first].family(), with_status(family, "passed"),
                         with_status(family, "failed"), with_status(family, "skipped"), total.run(),
                         total.skipped_cases(), total.known_cases());
   }

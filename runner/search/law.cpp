@@ -20,7 +20,7 @@ Laws matching(Laws laws, const std::string& glob) {
     return fnmatch(glob.c_str(), name.c_str(), 0) == 0;
   };
   std::erase_if(laws, [&](const Law& law) {
-    return !matches(law.name) && !matches(law.name.substr(0, law.name.find('.')));
+    return !matches(law.name) && !matches(std::string(law.family()));
   });
   return laws;
 }

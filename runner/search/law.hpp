@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <rapidcheck/Gen.h>
@@ -38,6 +39,7 @@ struct Law {
   /// give the same again, in each wider type in turn. It throws `OutsideScope` for a case to skip.
   std::function<std::optional<Program>(const Scope&, std::uint64_t seed, Int index)> huge_case = {};
 
+  std::string_view family() const { return std::string_view(name).substr(0, name.find('.')); }
   bool is_huge() const { return huge_cases > 0; }
 };
 

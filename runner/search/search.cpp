@@ -63,10 +63,13 @@ bool Search::goes_on(const LawResult& result) const {
   return !result.obstacle && result.trouble < (harness_.settings().fail_fast ? 1 : most_trouble);
 }
 
+void Search::start_afresh() {
+  if (!harness_.declaration().slow_to_start) harness_.restart();
+}
+
 void Search::run_apart(std::size_t law, Int first, Int last, LawResult& result) {
   result.obstacle = laws_[law].obstacle(harness_.scope());
-  // A new process makes the result independent of what else this job has run.
-  if (goes_on(result) && !harness_.declaration().slow_to_start) harness_.restart();
+  if (goes_on(result)) start_afresh();
   run(law, first, last, result);
 }
 

@@ -50,8 +50,12 @@ class Search {
   /// As many cases as the settings ask for. The search goes on after a failure, to find others.
   LawResult check(std::size_t law);
 
-  /// The cases from `first` up to `last`, in a process of their own unless the subject is slow to
-  /// start. If this throws, `result` holds all that was found.
+  /// Takes a new process unless the subject is slow to start, so that what follows does not depend
+  /// on what this job has run.
+  void start_afresh();
+
+  /// The cases from `first` up to `last`, after `start_afresh`. If this throws, `result` holds all
+  /// that was found.
   void run_apart(std::size_t law, Int first, Int last, LawResult& result);
 
   /// The same, in the process that ran the cases before.

@@ -107,7 +107,7 @@ enum class Language { cpp, python, json };
 struct Declaration {
   Profile profile = {};
   OpSet operations = OpSet().set();
-  /// Its process then serves many laws, where another subject's is started afresh for each.
+  /// Its process then serves many laws, where another subject's is often started afresh.
   bool slow_to_start = false;
   Language language = Language::cpp;
   /// What its author should know, such as that a function is passed over.
