@@ -46,7 +46,10 @@ Mover choose_mover(const Plan& plan, const Axes& axes) {
     case Path::sweep_across:
       return sweep_across;
     case Path::squares:
-      return plan.streamed ? stream_squares : sweep_squares;
+      if (plan.streamed) return stream_squares;
+      // Whole output rows are written in order, so a CPU can guess the next within its own cache.
+      return cells < uncached_cells && plan.down.size <= plan.down.block ? sweep_squares<false>
+                                                                         : sweep_squares<true>;
   }
 #endif
   return plan.path == Path::gather ? gather : run_mover(plan.run);

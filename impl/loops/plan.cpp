@@ -113,9 +113,13 @@ void plan_squares(Plan& plan, const Axes& down, const Axes& across) {
   plan.streamed = all.positions() >= streamed_cells && plan.down.size > longest_side;
   const bool rows_start_alike =
       std::ranges::all_of(across, [](const Axis& axis) { return axis.out % line == 0; });
+  if (all.positions() < uncached_cells || plan.down.size <= block_side) return;
   if (plan.streamed && !rows_start_alike) return;
-  // A CPU fetches ahead along only so many rows of the input.
-  if (all.positions() >= uncached_cells && plan.down.size > block_side) plan.down.block = 2 * line;
+  // Going down first keeps the output's pages few, and a CPU fetches ahead along only so many rows
+  // of the input.
+  plan.down_first = rows_start_alike;
+  const bool is_tall = plan.down_first && !plan.streamed && plan.down.size > longest_side;
+  plan.down.block = is_tall ? block_side : 2 * line;
 }
 
 /// Takes the axes that are contiguous in either buffer, if they are enough for tiles to pay.

@@ -52,7 +52,8 @@ enum class Path {
 struct Plan {
   Nest outer;
   Path path = Path::runs;
-  bool streamed = false;  ///< Output rows bypass the cache.
+  bool streamed = false;    ///< Output rows bypass the cache.
+  bool down_first = false;  ///< Each block is followed by the one below it, not beside it.
   Axis run;
   Axis channels;
   Side down;    ///< Follows the order of the output.

@@ -91,14 +91,15 @@ HWY_INLINE void move_octet(InRows in, Index column, OutRows out) {
 
 /// Transposes a square, and meanwhile fetches a cell of each row `ahead`. Input is fetched only as
 /// far as the second-level cache, where crowded rows do not evict each other.
-template <class Pointer>
+template <bool fetches, class Pointer>
 HWY_INLINE void move_square(InRows in, OutRows out, ListedRows<Pointer> ahead) {
   constexpr int locality = std::is_same_v<Pointer, Cell*> ? 3 : 2;
 #pragma GCC unroll 2
   for (Index column = 0; column < line; column += octet) {
 #pragma GCC unroll 8
-    for (Index row = column; row < column + octet; ++row)
-      __builtin_prefetch(ahead[row] + line - 1, 0, locality);
+    for (Index row = column; row < column + octet; ++row) {
+      if constexpr (fetches) __builtin_prefetch(ahead[row] + line - 1, 0, locality);
+    }
     move_octet<tallest>(in, column, out);
   }
 }
@@ -111,17 +112,18 @@ HWY_INLINE OutRows output_of(const Block& block) {
   return {block.out + *block.down.out, block.across.out};
 }
 
-/// A CPU's own guesses serve the input. Each square fetches the output of the next.
-inline void sweep_squares(const Plan&, const Block& block, const Block& next) {
+/// A CPU's own guesses serve the input. Each square may fetch the output of the next.
+template <bool fetches>
+void sweep_squares(const Plan&, const Block& block, const Block& next) {
   const InRows in = input_of(block);
   const OutRows out = output_of(block);
-  const Starts tops(out, block.down.count, block_side);
+  const Starts tops(out, block.down.count, 3 * line);
   const Starts lefts(in, block.across.count, 2 * block_side);
   for (Index left = 0;; left = lefts.after(left)) {
     const OutRows beside = left < lefts.last ? out.at(lefts.after(left), 0) : output_of(next);
     for (Index top = 0;; top = tops.after(top)) {
-      move_square(in.at(top, left), out.at(left, top),
-                  top < tops.last ? out.at(left, tops.after(top)) : beside);
+      move_square<fetches>(in.at(top, left), out.at(left, top),
+                           top < tops.last ? out.at(left, tops.after(top)) : beside);
       if (top == tops.last) break;
     }
     if (left == lefts.last) break;
@@ -141,8 +143,8 @@ HWY_INLINE void stream_row(const Cell* in, Cell* out, Index count) {
 }
 
 /// Transposes each column of squares into a buffer, and streams the rows of that.
-inline void stream_squares(const Plan&, const Block& block, const Block&) {
-  constexpr Index stride = longest_side + line;
+inline void stream_squares(const Plan&, const Block& block, const Block& next) {
+  constexpr Index stride = longest_side + line, lead = 4 * line;
   static constexpr auto offsets = [] {
     std::array<Index, line> all{};
     for (Index row = 0; row < line; ++row) all[row] = row * stride;
@@ -159,8 +161,12 @@ inline void stream_squares(const Plan&, const Block& block, const Block&) {
       if (misalignment(out[row], line) != 0) hwy::Prefetch(out[row]);
       if (misalignment(out[row] + height, line) != 0) hwy::Prefetch(out[row] + height - 1);
     }
+    const Index beyond = left + lead - block.across.count;
     for (Index top = 0;; top = tops.after(top)) {
-      move_square(in.at(top, left), buffer.at(0, top), in.at(top, left + 2 * line));
+      const InRows ahead = beyond < 0
+                               ? in.at(top, left + lead)
+                               : input_of(next).at(std::min(top, next.down.count - line), beyond);
+      move_square<true>(in.at(top, left), buffer.at(0, top), ahead);
       if (top == tops.last) break;
     }
     for (Index row = 0; row < line; ++row) stream_row(buffer[row], out[left + row], height);
