@@ -19,17 +19,15 @@ namespace {
 /// The draws follow the profile, but two of its rules can still clash in one program.
 constexpr int attempts = 20;
 
-/// Another law sends each of their steps more widely, and the reference judges it there. Their claims
-/// follow from that, and the `rewrite` laws send such steps in a row.
+/// Another law sends each of their steps more widely, and the reference judges it there. Their
+/// claims follow from that, and the `rewrite` laws send such steps in a row.
 constexpr auto repeating_laws = std::to_array<std::string_view>({"reshape_output.dimensions_exact",
                                                                  "reshape_output.shape_exact",
                                                                  "reshape_output.refusals",
                                                                  "reshape_write.frame",
                                                                  "reshape_write.refusals",
                                                                  "shape.count",
-                                                                 "index.round_trip",
                                                                  "access.read",
-                                                                 "access.coordinate_and_flat",
                                                                  "clone.refusals",
                                                                  "reshape.round_trip",
                                                                  "reshape.composition",

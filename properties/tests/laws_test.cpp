@@ -127,7 +127,7 @@ TEST(coverage, a_law_that_repeats_another_gets_a_quarter_of_a_default_run) {
     EXPECT_EQ(share_of_cases(counted, law, 2000), 2000) << law.name;
     (law.repeats_another ? checked_less : checked_in_full) |= law.operations;
   }
-  EXPECT_EQ(std::ranges::count(ordinary_laws(), true, &Law::repeats_another), 32);
+  EXPECT_EQ(std::ranges::count(ordinary_laws(), true, &Law::repeats_another), 30);
   EXPECT_TRUE((checked_less & ~checked_in_full).none());
 }
 

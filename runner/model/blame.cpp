@@ -60,7 +60,7 @@ Forecasts with_sharing_in_doubt(const std::vector<Step>& steps, const Op& kind,
       step.op = op::Reshape{};
     forecaster.add(step, forecast);
   }
-  return std::move(forecaster).forecasts();
+  return forecaster.take_forecasts();
 }
 
 struct SharerSearch {

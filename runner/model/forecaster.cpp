@@ -285,7 +285,7 @@ tl::expected<Trial, std::string> admit(Program program, const Scope& given,
       return tl::unexpected(std::move(*reason));
     forecaster.add(step, std::move(forecast));
   }
-  Trial trial{std::move(program), std::move(forecaster).forecasts()};
+  Trial trial{std::move(program), forecaster.take_forecasts()};
   if (const char* reason = is_huge ? objection_to_huge(trial) : nullptr)
     return tl::unexpected<std::string>(reason);
   if (const char* reason = scope.compiles ? objection_to_compiled(trial) : nullptr)

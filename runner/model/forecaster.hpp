@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <tensorlaws/core/subject.hpp>
@@ -39,8 +40,9 @@ class Forecaster {
   void add(const Step& step, Forecast forecast);
 
   std::size_t undecided() const { return undecided_; }
-  const Forecasts& forecasts() const& { return forecasts_; }
-  Forecasts forecasts() && { return std::move(forecasts_); }
+  const Forecasts& forecasts() const { return forecasts_; }
+  /// No step may be added after this.
+  Forecasts take_forecasts() { return std::exchange(forecasts_, {}); }
 
  private:
   struct Storage {

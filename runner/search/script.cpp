@@ -1,5 +1,6 @@
 #include "runner/search/script.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -140,7 +141,14 @@ void Script::claim_equal(const Named& a, const Named& b) {
 }
 
 Trial Script::finish() && {
-  return inspect_at_the_end({std::move(program_), std::move(forecaster_).forecasts()});
+  const std::size_t written = program_.steps.size();
+  Trial trial = inspect_at_the_end({std::move(program_), forecaster_.take_forecasts()});
+  // A subject may refuse even to look at some empty tensors.
+  for (std::size_t k = written; k < trial.forecasts.size(); ++k) {
+    if (std::ranges::count(trial.forecasts[k].dims, 0) > 0)
+      trial.forecasts[k] = forecaster_.forecast(trial.program.steps[k]);
+  }
+  return trial;
 }
 
 }  // namespace tensorlaws::detail
