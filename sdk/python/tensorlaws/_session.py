@@ -158,7 +158,10 @@ class Session:
             self.trace.tensor(dims)
             return False
         numel = int64(adapter.numel(tensor), "numel") if has(adapter, "numel") else None
-        if has(adapter, "dtype_of") and (theirs := adapter.dtype_of(tensor)) is not self.right_dtype:
+        if (
+            has(adapter, "dtype_of")
+            and (theirs := adapter.dtype_of(tensor)) is not self.right_dtype
+        ):
             dtype = our_name(theirs) or "none"
             if dtype != self.program.dtype:
                 self.trace.tensor(dims, numel, dtype=dtype)
