@@ -95,7 +95,8 @@ TEST(Laws, ACaseComesWithTheForecastsOfItsProgram) {
 
 /// The numbers in the result of the reference's own operation, which visits every cell.
 Numbers by_every_cell(Op op, const std::vector<Ints>& shapes) {
-  for_each_field_of_type<F32>(op, [](const Field&, F32& value) { value = F32::from_bits(the_constant); });
+  for_each_field_of_type<F32>(
+      op, [](const Field&, F32& value) { value = F32::from_bits(the_constant); });
   std::vector<reference::Tensor> tensors;
   std::uint32_t next = 1;
   for (const Ints& dims : shapes) {
@@ -111,18 +112,21 @@ Numbers by_every_cell(Op op, const std::vector<Ints>& shapes) {
 }
 
 TEST(Oracle, AsksTheReferenceForFewCellsAndGetsAllThatItWouldSay) {
-  const Scope scope{.profile = {.overlapping_assign = true, .integers_as_indices = true}, .max_cells = 5'000};
+  const Scope scope{.profile = {.overlapping_assign = true, .integers_as_indices = true},
+                    .max_cells = 5'000};
   std::map<std::string_view, int> compared;
   for (const Law& law : ordinary_laws()) {
     for (Int index = 0; index < 400; ++index) {
       const Trial trial = case_of(law, scope, 11, index);
       for (std::size_t k = 0; k < trial.forecasts.size(); ++k) {
         const Op& op = trial.program.steps[k].op;
-        if (trial.forecasts[k].refusal || role_of(op) == Role::source || role_of(op) == Role::look) continue;
+        if (trial.forecasts[k].refusal || role_of(op) == Role::source || role_of(op) == Role::look)
+          continue;
         const std::vector<Ints> shapes = inputs_of(trial, k);
         const auto sources = sources_of(op, shapes);
         if (!sources) continue;
-        ASSERT_TRUE(*sources == by_every_cell(op, shapes)) << law.name << ", case " << index << ", step " << k;
+        ASSERT_TRUE(*sources == by_every_cell(op, shapes))
+            << law.name << ", case " << index << ", step " << k;
         compared[name_of(op)] += sources->size() > 30 ? 1 : 0;
       }
     }
