@@ -194,9 +194,9 @@ void cut_cells(const Cell* in, Cut cut, Cell* out) {
 }
 
 /// Weaves as many whole vectors as there are, and gives the number of their units.
-template <class Unit>
+template <Index width>
 HWY_INLINE Index weave_vectors(const Cell* const* strands, Index ways, Index count, Cell* out) {
-  constexpr Index width = sizeof(Unit) / sizeof(Cell);
+  using Unit = hwy::UnsignedFromSize<width * sizeof(Cell)>;
   const Full d;
   const hn::Repartition<Unit, Full> units;
   const Cell *a = strands[0], *b = strands[1], *c = strands[ways - 2], *e = strands[ways - 1];
@@ -220,8 +220,8 @@ HWY_INLINE Index weave_vectors(const Cell* const* strands, Index ways, Index cou
 void weave_cells(const Cell* const* strands, Index ways, Index count, Index width, Cell* out) {
   Index i = 0;
 #if HWY_TARGET != HWY_SCALAR
-  i = width == 1 ? weave_vectors<Cell>(strands, ways, count, out)
-                 : weave_vectors<std::uint64_t>(strands, ways, count, out);
+  i = width == 1 ? weave_vectors<1>(strands, ways, count, out)
+                 : weave_vectors<2>(strands, ways, count, out);
 #endif
   for (; i < count; ++i) {
     for (Index way = 0; way < ways; ++way)
