@@ -200,20 +200,23 @@ HWY_INLINE void deinterleave(const Cell* in, Cell* out, Axis run, Axis channels)
   const Full d;
   for (Index next = 0; next < run.extent; next += lanes) {
     const Index k = std::min(next, run.extent - lanes);
-    hn::Vec<Full> cells[quad];
-    if constexpr (count == 2) {
-      hn::LoadInterleaved2(d, in + 2 * k, cells[0], cells[1]);
-    } else if constexpr (count == 3) {
-      hn::LoadInterleaved3(d, in + 3 * k, cells[0], cells[1], cells[2]);
-    } else {
-      hn::LoadInterleaved4(d, in + 4 * k, cells[0], cells[1], cells[2], cells[3]);
-    }
-#pragma GCC unroll 4
-    for (Index channel = 0; channel < count; ++channel) {
+    const auto store = [&](Index channel, hn::Vec<Full> cells) HWY_ATTR {
       Cell* const to = out + k + channel * channels.out;
       hwy::Prefetch(to + store_lead);
-      hn::StoreU(cells[channel], d, to);
+      hn::StoreU(cells, d, to);
+    };
+    hn::Vec<Full> a, b, c, e;
+    if constexpr (count == 2) {
+      hn::LoadInterleaved2(d, in + 2 * k, a, b);
+    } else if constexpr (count == 3) {
+      hn::LoadInterleaved3(d, in + 3 * k, a, b, c);
+    } else {
+      hn::LoadInterleaved4(d, in + 4 * k, a, b, c, e);
     }
+    store(0, a);
+    store(1, b);
+    if constexpr (count > 2) store(2, c);
+    if constexpr (count > 3) store(3, e);
   }
 }
 
