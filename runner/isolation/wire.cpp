@@ -33,6 +33,7 @@ enum Tag : Int {
   element,
   flag,
   pick_items,
+  /// Only for Python, which repeats one turn.
   cycle,
   /// Only for a reader in C++, which works out the cells itself.
   recipe
@@ -186,7 +187,7 @@ void put_values(Words& words, const Values& values, const Encoding& encoding, La
   }
   const auto turn = is_huge ? cycle_of(values) : std::nullopt;
   words.push_back(turn ? cycle : cells);
-  if (turn) words.insert(words.end(), {made->count, made->seed});
+  if (turn) words.push_back(made->count);
   put_list<std::uint8_t>(words, encoding.elements(turn ? *turn : expand(values)));
 }
 

@@ -23,7 +23,7 @@
 namespace tensorlaws::detail::wire {
 
 /// It goes up with any change here, since the Python side is a file that can go astray.
-inline constexpr int version = 9;
+inline constexpr int version = 10;
 
 inline constexpr int control_fd = 3;
 inline constexpr int shared_fd = 4;

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ._cycle import Cycle
 
-VERSION = 9
+VERSION = 10
 SOURCE, LAYOUT, LOOK, CHANGE = range(4)
 NUMBER, NONE, LIST, CELLS, TENSOR, PAIR, TENSORS, MASK, ITEMS, TEXT, PIECE, ELEMENT = range(12)
 FLAG, PICK_ITEMS, CYCLE = range(12, 15)
@@ -147,8 +147,7 @@ class Batch:
             elif tag == CELLS:
                 arguments.append(buffer_of(dtype, self.packed(1)))
             elif tag == CYCLE:
-                cells, _seed = self.take(2)
-                length = cells if dtype == "f32" else cells * WIDTHS[dtype]
+                length = self.word() * (1 if dtype == "f32" else WIDTHS[dtype])
                 arguments.append(Cycle(buffer_of(dtype, self.packed(1)), length))
             elif tag == ELEMENT:
                 low, high = self.take(2)
