@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21...3.25)
-project(tensorlaws VERSION 0.1.0 LANGUAGES CXX
+project(tensorlaws VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Property-based laws and a reference oracle for tensor layout operations")
 
 option(TENSORLAWS_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
