@@ -2,7 +2,7 @@
 # Request: `broadcast_to([-0.0], (1,))`
 # Gives: [0.0], since it adds zeros
 # Right: [-0.0]
-# Kind: silent, everyday
+# Kind: bits, everyday
 # Upstream: none found
 
 import blosc2

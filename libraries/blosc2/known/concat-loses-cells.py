@@ -3,7 +3,7 @@
 # Gives: 0 as its last cell
 # Right: the last cell of b
 # Kind: silent, everyday
-# Upstream: fixed in 4.18.0
+# Upstream: mended by 4.18.0
 
 import blosc2
 import numpy as np

@@ -3,7 +3,7 @@
 # Gives: AttributeError: 'tuple' object has no attribute 'as_subindex'
 # Right: the shape [1, 1]
 # Kind: refusal, everyday
-# Upstream: fixed in 4.18.0
+# Upstream: mended by 4.18.0
 
 import blosc2
 

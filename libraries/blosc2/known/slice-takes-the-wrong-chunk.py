@@ -3,7 +3,7 @@
 # Gives: [5, 6, 7, 0, 0] as its second row
 # Right: [8, 9, 10, 11, 12]
 # Kind: silent, everyday
-# Upstream: fixed in 4.18.0
+# Upstream: mended by 4.18.0
 
 import blosc2
 import numpy as np

@@ -2,7 +2,7 @@
 # Request: `a[0] = nan, with a float32 of rank 0 whose bits are 0x7f800001`
 # Gives: the bits 0x7fc00001
 # Right: the bits 0x7f800001, as in NumPy
-# Kind: silent, everyday
+# Kind: bits, everyday
 # Upstream: none found
 
 import blosc2

@@ -2,7 +2,7 @@
 # Request: `v[::-1] of [1, 2] with chunks (1, 0, 1)`
 # Gives: an empty array
 # Right: [2, 1]
-# Kind: silent, everyday
+# Kind: silent, edge
 # Upstream: none found
 
 import dask.array as da

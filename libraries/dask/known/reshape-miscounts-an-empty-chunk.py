@@ -2,7 +2,7 @@
 # Request: `a.reshape(6) of a [3, 2] with chunks ((2, 0, 1), 2)`
 # Gives: ValueError: cannot reshape array of size 0 into shape (2,), when it is computed
 # Right: the six cells
-# Kind: refusal, everyday
+# Kind: refusal, edge
 # Upstream: none found
 
 import dask.array as da

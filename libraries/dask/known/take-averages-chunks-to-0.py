@@ -2,7 +2,7 @@
 # Request: `v[[0]] of [1, 2] with chunks (1, 0, 1)`
 # Gives: ValueError: range() arg 3 must not be zero
 # Right: [1]
-# Kind: refusal, everyday
+# Kind: refusal, edge
 # Upstream: none found
 
 import dask.array as da

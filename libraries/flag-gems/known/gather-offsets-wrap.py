@@ -2,7 +2,7 @@
 # Request: `gather(x, 0, index)` with a 32-bit index of a row past 2^31 cells
 # Gives: memory before the tensor
 # Right: the cells that the index names
-# Kind: silent, extreme
+# Kind: silent, large
 # Upstream: none found
 
 # The kernel multiplies the index by the stride in the index's own type. No GPU has confirmed it.

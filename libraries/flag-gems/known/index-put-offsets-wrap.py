@@ -2,7 +2,7 @@
 # Request: `index_put_(x, [rows], values)` with a 32-bit index of a row past 2^31 cells
 # Gives: the row is left as it was, and memory before the tensor is written
 # Right: the row holds the values
-# Kind: silent, extreme
+# Kind: silent, large
 # Upstream: reported, https://github.com/flagos-ai/FlagGems/issues/6411
 
 # The kernel multiplies the index by the stride in the index's own type. `_index_put_impl_` uses the

@@ -2,7 +2,7 @@
 # Request: `replication_pad1d(x, [1, 1])` on a batch of 128 with 512 channels
 # Gives: a grid past 65,535 on an axis where CUDA refuses that
 # Right: each row, padded
-# Kind: refusal, extreme
+# Kind: refusal, large
 # Upstream: none found
 
 # The batch times the channels is the grid's second extent. No GPU has confirmed it.

@@ -2,7 +2,7 @@
 # Request: `replication_pad3d(x, [1] * 6)` on a batch of 8 with 256 channels and 32 frames
 # Gives: a grid past 65,535 on an axis where CUDA refuses that
 # Right: each volume, padded
-# Kind: refusal, extreme
+# Kind: refusal, large
 # Upstream: none found
 
 # The batch times the channels times the padded depth is the grid's third extent.

@@ -2,7 +2,7 @@
 # Request: `replication_pad3d(video[:, :1], [1] * 6)` on frames of a tensor past 2^31 cells
 # Gives: memory before the tensor, for the last channel
 # Right: each channel, padded
-# Kind: silent, extreme
+# Kind: silent, large
 # Upstream: none found
 
 # Every offset is worked out in 32 bits, so a dense input or result of that size wraps too.

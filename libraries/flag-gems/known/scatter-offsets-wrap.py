@@ -2,7 +2,7 @@
 # Request: `scatter_(x, 0, index, src)` with a 64-bit index of a row past 2^31 cells
 # Gives: the row is left as it was, and memory before the tensor is written
 # Right: the row holds `src`
-# Kind: silent, extreme
+# Kind: silent, large
 # Upstream: none found
 
 # The generated launcher has `int32_offset = int32_offset or True`, so the 64-bit path is never

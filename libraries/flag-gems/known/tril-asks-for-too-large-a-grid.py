@@ -2,7 +2,7 @@
 # Request: `tril(x)` on 65,536 matrices
 # Gives: a grid past 65,535 on an axis where CUDA refuses that
 # Right: their lower triangles
-# Kind: refusal, extreme
+# Kind: refusal, large
 # Upstream: none found
 
 # The count of matrices is the grid's third extent. No GPU has confirmed it.

@@ -2,7 +2,7 @@
 # Request: `ggml_cont` or `ggml_cpy` of a dense `i8` `[8200, 513, 512]`
 # Gives: a result that was never written, from 2^31 cells on
 # Right: the copy
-# Kind: silent, everyday
+# Kind: silent, large
 # Upstream: none found
 
 import sys

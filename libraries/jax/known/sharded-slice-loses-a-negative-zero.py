@@ -2,7 +2,7 @@
 # Request: `jit(lambda t: t[1:])` of `[-0.0, -0.0]`, sharded over two devices; gathers too
 # Gives: `+0.0`, since the devices add their parts up
 # Right: `-0.0`, as on one device
-# Kind: silent, everyday
+# Kind: bits, everyday
 # Upstream: none found
 
 import jax

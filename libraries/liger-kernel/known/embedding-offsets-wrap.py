@@ -2,7 +2,7 @@
 # Request: `LigerEmbeddingFunction.apply(weight, ids)` with a 32-bit id past 2^31 cells
 # Gives: memory before the table
 # Right: the row that the id names, as `torch.nn.Embedding` gives
-# Kind: silent, extreme
+# Kind: silent, large
 # Upstream: none found
 
 # The kernel multiplies the id by the width in the id's own type. A table of 256,000 rows of 12,288

@@ -3,7 +3,7 @@
 # Gives: it writes row 1
 # Right: it writes row 2
 # Kind: silent, everyday
-# Upstream: fixed in 0.32.5
+# Upstream: mended by 0.32.5
 
 import mlx.core as mx
 

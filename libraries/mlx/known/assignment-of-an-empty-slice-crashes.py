@@ -3,7 +3,7 @@
 # Gives: SIGFPE
 # Right: nothing changes
 # Kind: crash, edge
-# Upstream: fixed in 0.32.5
+# Upstream: mended by 0.32.5
 
 import mlx.core as mx
 

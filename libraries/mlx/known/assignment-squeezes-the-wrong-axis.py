@@ -3,7 +3,7 @@
 # Gives: ValueError: [squeeze] Cannot squeeze axis -1 with size 2
 # Right: x is [1, 2]
 # Kind: refusal, everyday
-# Upstream: fixed in 0.32.5
+# Upstream: mended by 0.32.5
 
 import mlx.core as mx
 

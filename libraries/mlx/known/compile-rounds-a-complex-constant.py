@@ -2,7 +2,7 @@
 # Request: `compile(lambda x: -x * array(16777215 + 0j))` of `[-1]`
 # Gives: 16777220, as the constant is rounded
 # Right: 16777215, as without `compile`
-# Kind: silent, everyday
+# Kind: silent, edge
 # Upstream: none found; its twin for floats is https://github.com/ml-explore/mlx/issues/4503
 
 import mlx.core as mx

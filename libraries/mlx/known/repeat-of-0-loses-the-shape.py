@@ -3,7 +3,7 @@
 # Gives: the shape [0]
 # Right: the shape [0, 3]
 # Kind: silent, edge
-# Upstream: fixed, https://github.com/ml-explore/mlx/pull/3698
+# Upstream: mended, https://github.com/ml-explore/mlx/pull/3698
 
 import mlx.core as mx
 

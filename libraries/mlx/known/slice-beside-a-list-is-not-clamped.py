@@ -3,7 +3,7 @@
 # Gives: the shape [5, 1], read from past the buffer; an assignment may crash
 # Right: the shape [3, 1]
 # Kind: silent, edge
-# Upstream: fixed in 0.32.5
+# Upstream: mended by 0.32.5
 
 import mlx.core as mx
 

@@ -3,7 +3,7 @@
 # Gives: one right cell, and then stray memory
 # Right: 12, 10, 8, 6, 4, 2
 # Kind: silent, everyday
-# Upstream: fixed in 0.32.5
+# Upstream: mended by 0.32.5
 
 import mlx.core as mx
 

@@ -3,7 +3,7 @@
 # Gives: the cells in storage order: 12, 13, 14, ...
 # Right: 12, 16, 20, ...
 # Kind: silent, everyday
-# Upstream: fixed, https://github.com/ml-explore/mlx/pull/3647
+# Upstream: mended, https://github.com/ml-explore/mlx/pull/3647
 
 import mlx.core as mx
 

@@ -3,7 +3,7 @@
 // Gives: the shape [5, 4, 3, 2]
 // Right: [5, 2, 3, 4], as `permuted_axes` gives
 // Kind: silent, everyday
-// Upstream: fixed, https://github.com/rust-ndarray/ndarray/pull/1596
+// Upstream: mended, https://github.com/rust-ndarray/ndarray/pull/1596
 
 use ndarray::Array4;
 

@@ -3,7 +3,7 @@
 # Gives: `[2, 2]`
 # Right: `[2, 1]`
 # Kind: silent, everyday
-# Upstream: fixed in 2.5.5
+# Upstream: mended by 2.5.5
 
 import numpy as np
 

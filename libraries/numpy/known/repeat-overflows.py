@@ -3,7 +3,7 @@
 # Gives: SIGSEGV
 # Right: a refusal
 # Kind: crash, extreme
-# Upstream: none found
+# Upstream: mended by 2.6.0
 
 # The length of 2^64 wraps to 0, and the copy then writes past the buffer. `tile` is built on
 # `repeat`, so `tile(zeros((1, 2)), (4, 2**62))` crashes too.

@@ -3,7 +3,7 @@
 # Gives: 2 cells
 # Right: a refusal
 # Kind: acceptance, extreme
-# Upstream: none found
+# Upstream: mended by 2.6.0
 
 # Twice that count is 2 modulo 2^64. `tile` has the same defect.
 

@@ -3,7 +3,7 @@
 # Gives: a last cell of 2
 # Right: a last cell of 1
 # Kind: silent, everyday
-# Upstream: fixed in 2.5.5
+# Upstream: mended by 2.5.5
 
 # It is reported in https://github.com/numpy/numpy/issues/22464, and the fix is
 # https://github.com/numpy/numpy/pull/22575.

@@ -3,7 +3,7 @@
 # Gives: the shape [0]
 # Right: the shape [0, 3]
 # Kind: silent, edge
-# Upstream: fixed in 1.24.0
+# Upstream: mended by 1.24.0
 import numpy as np
 import onnx
 from onnx.reference import ReferenceEvaluator

@@ -3,7 +3,7 @@
 # Gives: ValueError: Need at least 0 and at most 64 array objects
 # Right: [5]
 # Kind: refusal, everyday
-# Upstream: fixed in 1.24.0
+# Upstream: mended by 1.24.0
 import numpy as np
 import onnx
 from onnx.reference import ReferenceEvaluator

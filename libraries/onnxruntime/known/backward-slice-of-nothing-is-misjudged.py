@@ -3,7 +3,7 @@
 # Gives: a ShapeInferenceError, as it takes the slice to have one cell
 # Right: the shape [0]
 # Kind: refusal, edge
-# Upstream: fixed in 1.32.0
+# Upstream: mended by 1.32.0
 import os
 
 import numpy as np

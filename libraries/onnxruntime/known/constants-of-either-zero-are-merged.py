@@ -2,8 +2,8 @@
 # Request: `Concat(ConstantOfShape([1], 0.0), ConstantOfShape([1], -0.0))`
 # Gives: two zeros of one sign, only when optimised
 # Right: [0.0, -0.0]
-# Kind: silent, everyday
-# Upstream: fixed in 1.32.0
+# Kind: bits, everyday
+# Upstream: mended by 1.32.0
 import os
 
 import numpy as np

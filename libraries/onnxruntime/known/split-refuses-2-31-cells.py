@@ -2,7 +2,7 @@
 # Request: `Split` of an `int8` `[8200, 513, 512]` into 8197 rows and 3
 # Gives: `narrowing_error`, from 2^31 cells on
 # Right: the two pieces
-# Kind: refusal, everyday
+# Kind: refusal, large
 # Upstream: none found; CUDA may get the same limit, https://github.com/microsoft/onnxruntime/pull/32551
 import os
 

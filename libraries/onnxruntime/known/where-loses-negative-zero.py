@@ -2,7 +2,7 @@
 # Request: `Where([true], [-0.0], [-0.0])`
 # Gives: [0.0]
 # Right: [-0.0]
-# Kind: silent, everyday
+# Kind: bits, everyday
 # Upstream: reported, https://github.com/microsoft/onnxruntime/issues/32191
 import os
 

@@ -3,7 +3,7 @@
 # Gives: cells that were never written
 # Right: [2, 1, 2, 1, 2, 1, 2]
 # Kind: silent, everyday
-# Upstream: fixed in 1.32.0
+# Upstream: mended by 1.32.0
 import os
 
 import numpy as np

@@ -2,7 +2,7 @@
 # Request: `Gather` of an `int8` `[8200, 513, 512]`; also `Pad`, `Reshape` and `BitwiseNot`
 # Gives: a failed assertion that the tensor is continuous, from 2^31 cells on
 # Right: the cells
-# Kind: refusal, everyday
+# Kind: refusal, large
 # Upstream: none found for dnn; the flag is discussed in https://github.com/opencv/opencv/issues/12018
 import cv2
 import numpy as np

@@ -2,7 +2,7 @@
 # Request: `Gather` along the last axis of an `int8` `[8200, 513, 512]`
 # Gives: SIGSEGV, from 2^31 cells on
 # Right: the cells
-# Kind: crash, everyday
+# Kind: crash, large
 # Upstream: none found
 import sys
 

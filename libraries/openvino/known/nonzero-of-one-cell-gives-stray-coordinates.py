@@ -2,7 +2,7 @@
 # Request: `Transpose(NonZero(mask))` of a constant mask of the shape [1, 1, 1], cast to float
 # Gives: stray numbers after the first two, so `x[mask]` has a wrong cell or crashes
 # Right: [[0, 0, 0]]
-# Kind: silent, everyday
+# Kind: silent, edge
 # Upstream: none found
 import sys
 

@@ -2,7 +2,7 @@
 # Request: `Pad` of [1] with the value -0.0
 # Gives: [1, 0]
 # Right: [1, -0]
-# Kind: silent, everyday
+# Kind: bits, everyday
 # Upstream: none found
 import sys
 

@@ -2,7 +2,7 @@
 # Request: `Pad` of an int32 [1] with the value 2147483647
 # Gives: [1, -2147483648]; the value 16777217 becomes 16777216
 # Right: [1, 2147483647]
-# Kind: silent, everyday
+# Kind: silent, edge
 # Upstream: none found
 import sys
 

@@ -2,7 +2,7 @@
 # Request: `x[::-1]` of 2^24 + 1 cells, as a `Slice`
 # Gives: a last cell that was never written
 # Right: the first cell of `x`
-# Kind: silent, everyday
+# Kind: silent, large
 # Upstream: none found
 import sys
 

@@ -2,7 +2,7 @@
 # Request: `concat_and_cast_mha_k_triton` with a token that starts past 2^31 elements
 # Gives: cells from outside the keys
 # Right: the token's key
-# Kind: silent, extreme
+# Kind: silent, large
 # Upstream: none found
 
 # Both kernels multiply the program's int32 index by the token's stride. `k_nope` is a slice of

@@ -2,7 +2,7 @@
 # Request: `gather_page64_kv_latent` from a page that starts past 2^31 elements
 # Gives: cells from outside the cache, marked as valid
 # Right: the page's cells
-# Kind: silent, extreme
+# Kind: silent, large
 # Upstream: none found
 
 # The kernel narrows the page's index to int32, whatever the table's type, before it multiplies by

@@ -2,7 +2,7 @@
 # Request: `launch_gather_shuffle_5d_to_linear` with an int32 slot past 2^31 elements
 # Gives: cells from outside the caches
 # Right: the slot's key and value
-# Kind: silent, extreme
+# Kind: silent, large
 # Upstream: none found
 
 # The block's offset has the type of the slots, and the AITER backend's prefill passes its int32

@@ -2,7 +2,7 @@
 # Request: `fused_pack_segmented_qkv` of a negative zero
 # Gives: a positive zero
 # Right: the same bits, as its docstring promises ("bitwise equivalent")
-# Kind: silent, edge
+# Kind: bits, edge
 # Upstream: none found
 
 # The kernel joins its two masked loads by adding them, and -0.0 + 0.0 is 0.0. It matters only to

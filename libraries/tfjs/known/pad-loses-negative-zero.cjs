@@ -2,7 +2,7 @@
 // Request: `tf.pad([1], [[0, 1]], -0)`
 // Gives: [1, 0]
 // Right: [1, -0]
-// Kind: silent, edge
+// Kind: bits, edge
 // Upstream: none found
 
 const assert = require("node:assert");

@@ -2,7 +2,7 @@
 # Request: `a.cat(b, b)` of unequal lengths, where `b` holds -0.0
 # Gives: 0.0, since the inputs are padded with zeros and added
 # Right: -0.0, as with equal lengths
-# Kind: silent, everyday
+# Kind: bits, everyday
 # Upstream: none found
 
 import numpy as np

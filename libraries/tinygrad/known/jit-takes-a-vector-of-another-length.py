@@ -2,7 +2,7 @@
 # Request: a `TinyJit` of `x + 1` that was recorded on one cell, called on `[1, 2]`
 # Gives: [2], with no error
 # Right: [2, 3], or the JitError that a matrix of another shape gets
-# Kind: silent, everyday
+# Kind: acceptance, invalid
 # Upstream: reported, https://github.com/tinygrad/tinygrad/pull/17962
 
 from tinygrad import Tensor, TinyJit

@@ -2,7 +2,7 @@
 # Request: `Tensor([1.0]).pad((1, 0), value=-0.0)`
 # Gives: [0.0, 1.0]
 # Right: [-0.0, 1.0]
-# Kind: silent, edge
+# Kind: bits, edge
 # Upstream: none found
 
 import numpy as np

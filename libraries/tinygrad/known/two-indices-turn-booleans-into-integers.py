@@ -2,7 +2,7 @@
 # Request: `t[i, j]` of booleans, where `i` and `j` are tensors
 # Gives: the type `weakint`
 # Right: the type `bool`, as with one index
-# Kind: silent, everyday
+# Kind: type, everyday
 # Upstream: none found
 
 from tinygrad import Tensor, dtypes

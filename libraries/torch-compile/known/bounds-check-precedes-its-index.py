@@ -3,7 +3,7 @@
 # Gives: `CppCompileError`: the kernel checks the bounds of an index before it declares it
 # Right: the tensor with its first cell changed, as without `compile`
 # Kind: refusal, everyday
-# Upstream: fixed in 2.14.1, https://github.com/pytorch/pytorch/pull/180212
+# Upstream: mended by 2.14.1, https://github.com/pytorch/pytorch/pull/180212
 
 import torch
 

@@ -3,7 +3,7 @@
 # Gives: `CppCompileError`: the bounds check makes a `VecMask` from one number
 # Right: the tensor with those cells replaced, as without `compile`
 # Kind: refusal, everyday
-# Upstream: fixed in 2.14.1
+# Upstream: mended by 2.14.1
 
 import torch
 import torch._inductor.config

@@ -3,7 +3,7 @@
 # Gives: the write shows in `y`
 # Right: `y` keeps its cells, as without `compile`
 # Kind: silent, edge
-# Upstream: fixed in 2.14.1
+# Upstream: mended by 2.14.1
 
 import torch
 

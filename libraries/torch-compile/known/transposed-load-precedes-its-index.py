@@ -3,7 +3,7 @@
 # Gives: `CppCompileError`: the kernel transposes a tile by an index before it declares it
 # Right: the gathered cells, as without `compile`
 # Kind: refusal, everyday
-# Upstream: fixed in 2.14.1, https://github.com/pytorch/pytorch/issues/193581
+# Upstream: mended by 2.14.1, https://github.com/pytorch/pytorch/issues/193581
 
 import torch
 import torch._inductor.config

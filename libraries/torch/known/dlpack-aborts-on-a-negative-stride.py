@@ -3,7 +3,7 @@
 # Gives: SIGABRT
 # Right: an exception, as `from_numpy` gives
 # Kind: crash, everyday
-# Upstream: fixed in 2.14.1, https://github.com/pytorch/pytorch/issues/188023
+# Upstream: mended by 2.14.1, https://github.com/pytorch/pytorch/issues/188023
 
 import contextlib
 

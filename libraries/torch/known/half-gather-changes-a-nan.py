@@ -2,7 +2,7 @@
 # Request: `gather` or `scatter` of a NaN in `float16` or `bfloat16`
 # Gives: a NaN with other bits
 # Right: the same bits, as for every other type
-# Kind: silent, everyday
+# Kind: bits, everyday
 # Upstream: none found
 import torch
 

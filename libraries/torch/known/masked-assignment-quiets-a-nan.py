@@ -2,7 +2,7 @@
 # Request: `t[mask] = one_signalling_nan`
 # Gives: a quiet NaN, 0x7fc00001 for 0x7f800001
 # Right: the same bits, as when the source has two cells
-# Kind: silent, everyday
+# Kind: bits, everyday
 # Upstream: none found
 
 import torch

@@ -3,7 +3,7 @@
 # Gives: SIGSEGV
 # Right: a refusal
 # Kind: crash, extreme
-# Upstream: fixed in 2.14.1, https://github.com/pytorch/pytorch/issues/157097
+# Upstream: mended by 2.14.1, https://github.com/pytorch/pytorch/issues/157097
 
 # The sum of the counts wraps to a small length.
 

@@ -2,7 +2,7 @@
 # Request: `safetensors.numpy.save` of an array that is column-major, gappy or reversed
 # Gives: the bytes as they lie from its first cell on, so a column-major matrix loads transposed
 # Right: the same cells, or a refusal, as `safetensors.torch.save` gives
-# Kind: silent, everyday
+# Kind: acceptance, invalid
 # Upstream: reported, https://github.com/safetensors/safetensors/issues/825
 
 import numpy as np

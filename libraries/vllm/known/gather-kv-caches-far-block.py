@@ -2,7 +2,7 @@
 # Request: `gather_kv_caches` from a block that starts past 2^31 elements
 # Gives: cells from outside the cache
 # Right: the block's cells
-# Kind: silent, extreme
+# Kind: silent, large
 # Upstream: none found
 
 # The wrapper makes the token indices int32, and the kernel multiplies the block's index by its

@@ -2,7 +2,7 @@
 # Request: `scatter_kv_caches` to a block that starts past 2^31 elements
 # Gives: a write outside the cache
 # Right: the block is written
-# Kind: silent, extreme
+# Kind: silent, large
 # Upstream: none found
 
 # The wrapper makes the token indices int32, and the kernel multiplies the block's index by its

@@ -3,7 +3,7 @@
 // Gives: the target unchanged, as C++20
 // Right: the copy, as with C++17
 // Kind: silent, everyday
-// Upstream: fixed in 0.27.1
+// Upstream: mended by 0.27.1
 
 // In xexpression_traits.hpp, the specialization of `xtype_for_shape` for a dynamic shape is guarded
 // by `__cplusplus == 201703L`. Without it the assignment's temporary has a fixed rank of 4.

@@ -3,7 +3,7 @@
 // Gives: an extent of 2^64 - 1
 // Right: an extent of 0
 // Kind: silent, edge
-// Upstream: fixed, https://github.com/xtensor-stack/xtensor/pull/2927
+// Upstream: mended, https://github.com/xtensor-stack/xtensor/pull/2927
 
 // No index lies from 3 up to 1, but `xstepped_range` does not clamp a negative length.
 

@@ -3,7 +3,7 @@
 // Gives: an extent of 18446744071562100735
 // Right: an extent of 2147516415
 // Kind: silent, extreme
-// Upstream: fixed in 0.27.1
+// Upstream: mended by 0.27.1
 
 // The constructor of `xrepeat` starts `std::accumulate` from an `int`.
 

@@ -3,7 +3,7 @@
 // Gives: a hang
 // Right: an empty array
 // Kind: hang, edge
-// Upstream: fixed, https://github.com/xtensor-stack/xtensor/pull/2922
+// Upstream: mended, https://github.com/xtensor-stack/xtensor/pull/2922
 
 // A negative shift is raised by the extent, in a loop that never ends on an empty axis. The adapter
 // skips it, so there is no case file.

@@ -2,7 +2,7 @@
 // Request: `tril(ones<float>({1, 2, 2}))`
 // Gives: `{{{1, 1}, {0, 0}}}`
 // Right: `{{{1, 0}, {1, 1}}}`, as in NumPy
-// Kind: silent, everyday
+// Kind: silent, edge
 // Upstream: none found
 
 // `triu` and `tril` compare the first two coordinates of a cell, whatever the rank. They neither
