@@ -14,11 +14,26 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def cases_in(path):
     text, cases = Path(path).read_text(), []
+    decoder = json.JSONDecoder(parse_int=lambda digits: -0.0 if digits == "-0" else int(digits))
     while text := text.lstrip():
-        case, end = json.JSONDecoder().raw_decode(text)
+        case, end = decoder.raw_decode(text)
         cases.append(case)
         text = text[end:]
     return cases
+
+
+def as_people_save(path):
+    """The text of that case file, in each way that an editor or another program may write it."""
+    text, cases = Path(path).read_text(), cases_in(path)
+    # Not through a float, which would round the ends of int64.
+    marked = json.dumps(json.loads(json.dumps(cases), parse_int=lambda digits: f"<{digits}>"))
+    return {
+        "BOM, CRLF and blank lines": "\ufeff\r\n" + text.replace("\n", "\r\n \r\n"),
+        "CR, and no final newline": text.rstrip().replace("\n", "\r"),
+        "a pretty list with sorted keys": json.dumps(cases, indent="\t", sort_keys=True),
+        "files joined": "".join("\ufeff" + json.dumps(case) for case in cases),
+        "floats for integers": re.sub(r'"<(-?\d+)>"', r"\1.0", marked),
+    }
 
 
 class ScratchTest(unittest.TestCase):

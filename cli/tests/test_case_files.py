@@ -2,9 +2,10 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
-from support import ROOT, TOOL, ScratchTest
+from support import ROOT, TOOL, ScratchTest, as_people_save
 
 STEPS = [
     {"op": "from_values", "out": "a", "dims": [2], "values": [1, "0x7fa0000f"]},
@@ -13,6 +14,7 @@ STEPS = [
 CASE = {"format": "tensorlaws/1", "title": "café", "steps": STEPS}
 LINE = json.dumps(CASE, ensure_ascii=False)
 PRETTY = json.dumps(CASE, indent="\t")
+FORMAT_FILES = sorted((ROOT / "properties/regressions").rglob("*format*.json"))
 
 
 def with_steps(*steps, **fields):
@@ -51,19 +53,27 @@ class AsPeopleSaveThem(ScratchTest):
                     self.tool("replay", "a file.TXT"), "2 passed, 0 failed, 0 skipped\n"
                 )
 
-    def test_so_does_a_file_with_types_options_and_constants(self):
-        text = (ROOT / "properties/regressions/types/format-1.json").read_text()
-        clean = self.tool("eval", "-", stdin=text)
-        for saved in (
-            "\ufeff\n" + text.replace("\n", "\r\n\r\n"),
-            json.dumps([json.loads(text)], indent="\t"),
-            text.replace('"calls": 2', '"calls": 2.0')
-            .replace("1.5", "15e-1")
-            .replace("0xc", "0XC"),
-        ):
-            Path("case.json").write_bytes(saved.encode())
-            self.assertEqual(self.tool("eval", "case.json"), clean)
-            self.assertIn("1 passed", self.tool("replay", "--subject", "reference", "case.json"))
+    def test_so_does_each_file_of_the_format(self):
+        def answers(file):
+            return [json.loads(line) for line in self.tool("eval", file).splitlines()]
+
+        for file in FORMAT_FILES:
+            clean = answers(file)
+            for name, text in as_people_save(file).items():
+                with self.subTest(file=file, saved=name):
+                    Path("case.json").write_bytes(text.encode())
+                    self.assertEqual(answers("case.json"), clean)
+                    if "kernel" not in clean[0]:  # Those replay only in their own test.
+                        report = self.tool("replay", "--subject", "reference", "case.json")
+                        self.assertEqual(report, f"{len(clean)} passed, 0 failed, 0 skipped\n")
+
+    def test_those_files_hold_each_name_that_the_readers_know(self):
+        held = "".join(file.read_text() for file in FORMAT_FILES)
+        readers = "".join(file.read_text() for file in (ROOT / "runner/cases").glob("*.[ch]pp"))
+        names = set(re.findall(r'(?:required|optional)\(\s*("\w+")', readers))
+        self.assertLessEqual({'"breaks"', '"twists"', '"resize"'}, names)
+        names.remove('"dtypes"')  # Only an adapter's profile has that.
+        self.assertEqual({name for name in names if name + ":" not in held}, set())
 
     def test_any_file_name(self):
         for name in ("[a,b]", "*", "-dash", "check", os.fsdecode(b"\xff\n.json")):

@@ -1,10 +1,12 @@
 """What a kernel check says under pytest. It needs pytest, NumPy and array-api-strict."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 from kernel_runs import HERE, KernelTest
+from support import ROOT, as_people_save
 
 KNOWN = "tensorlaws-failures"
 
@@ -168,12 +170,22 @@ class Files(KernelTest):
         reports = self.pytest("test_it.py", status=1, replay="case.json")
         self.assert_says(reports["test_sound"], "there is no test test_it.py::test_gone")
 
-    def test_a_file_replays_however_it_was_saved_and_a_bad_one_is_named(self):
+    def test_the_file_of_the_format_replays_however_it_was_saved(self):
+        shutil.copytree(ROOT / "properties/regressions/kernels", ".", dirs_exist_ok=True)
+        self.pytest(status=0, replay="format.json")
+        layouts = ["[2, 1]", "[4, 1]", "[4, 2]", "[1, 3]", "[-2, 1]", "[0, 1]"]
+        layouts += ["[1073742912, 1]", "[2, 1]", "[5, 2]"]
+        for name, text in as_people_save("format.json").items():
+            Path("saved.json").write_bytes(text.encode())
+            (report,) = self.pytest(status=1, replay="saved.json", FAULTY=1).values()
+            strides = re.findall(r"x +f32 \[3, 2\], strides (\[.*?\])", report)
+            self.assertEqual(strides, layouts, name)
+            self.assert_says(report, "16 bytes past alignment", "2147483648 more rows")
+
+    def test_a_bad_file_is_named(self):
         (file,) = map(Path, self.saved(self.report("clamps_a_negative_index")))
-        text = file.read_text()
-        file.write_bytes(b"\xef\xbb\xbf\r\n" + text.replace("\n", "\r\n\r\n").encode())
         self.assert_says(self.report("clamps_a_negative_index", replay=file), "holds [-1]")
-        case = json.loads(text)
+        case = json.loads(file.read_text())
         case["kernel"]["twists"] = [{"kind": "swapped axes", "tensor": "x", "axis": 1, "by": [7]}]
         file.write_text(json.dumps(case))
         self.assert_says(self.report("clamps_a_negative_index", replay=file), "does not suit")
