@@ -23,8 +23,7 @@ KINDS = {
 }
 INTRODUCTION = """# Findings
 
-The suite has found **{leading} silent wrong results in {leading_libraries} libraries** that matter \
-to an ordinary user.
+The suite has found **{leading} silent wrong results in {leading_libraries} libraries**.
 Each changes a value or a shape on an everyday request, and gives no error.
 Each is still there in the newest release that we ran.
 They come first below. With the lesser groups, there are {count} findings in {libraries} libraries.

@@ -10,7 +10,8 @@ permissions:
 
 jobs:
   ci:
-    # Each has a runner of its own, since one disk cannot hold all the libraries.
+    # Each has a runner of its own, since a standard disk of 14 GB cannot hold all the libraries.
+    # The stage `huge` is left out: it needs more memory than a standard runner has.
     strategy:
       fail-fast: false
       matrix:
@@ -19,7 +20,8 @@ jobs:
           - full faults seeds debian
           - full kernels
           - full shipped-kernels
-          - full packages
+          - full packages clone
+          - full figures
           - full clang sanitizers fuzz arm
           - full conda
           - full candle mlx ggml
@@ -27,6 +29,9 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 180
+    env:
+      PIP_NO_CACHE_DIR: 1
+      CCACHE_MAXSIZE: 500M
     steps:
       - run: apt-get update -qq && apt-get install -y -qq git ca-certificates bzip2
       - uses: actions/checkout@v4

@@ -6,7 +6,7 @@ struct MyAdapter {
   using Tensor = mylib::Matrix;
   using Ints = std::span<const std::int64_t>;
 
-  // These three are required.
+  // These two are required, and so is one of `read` and `values`.
   Tensor from_values(Ints dims, std::span<const float> values) {
     return {dims[0], dims[1], {values.begin(), values.end()}};
   }
