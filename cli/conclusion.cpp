@@ -32,10 +32,13 @@ std::string next_step(const RunRecord& record, const Harness& harness) {
   const auto is_saved = [](const ReportedFailure& one) { return one.report.file.has_value(); };
   if (std::ranges::none_of(record.failures, is_saved)) return {};
   const std::filesystem::path& folder = harness.settings().save;
-  const std::string first = std::ranges::all_of(record.failures, &ReportedFailure::recorded)
+  const auto unrecorded = std::ranges::count(record.failures, false, &ReportedFailure::recorded);
+  const std::string first = unrecorded == 0
                                 ? ""
-                                : fmt::format("To shrink and record all that is saved: {}\n",
-                                              command_to_shrink(harness, folder));
+                                : fmt::format(
+                                      "As known findings, {} of these would excuse nothing yet.\n"
+                                      "First shrink and record all that is saved: {}\n",
+                                      unrecorded, command_to_shrink(harness, folder));
   return fmt::format("{}To go on with these defects known, add: --known {}\n", first,
                      shell_word(folder.string()));
 }

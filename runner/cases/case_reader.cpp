@@ -398,7 +398,14 @@ void read_cases(const std::filesystem::path& path, Int max_cells,
   if (path == "-") return read_cases(std::cin, "standard input", max_cells, use);
   const std::string name = printable(path.string());
   std::ifstream file(path, std::ios::binary);
-  if (!file) throw UsageError(fmt::format("{}: cannot be read: {}", name, std::strerror(errno)));
+  if (!file) {
+    const std::string cause = std::strerror(errno);
+    // In full, since ctest runs a test in another folder than the user's.
+    std::error_code ignored;
+    throw UsageError(fmt::format("{}: cannot be read: {}",
+                                 printable(std::filesystem::absolute(path, ignored).string()),
+                                 cause));
+  }
   read_cases(file, name, max_cells, use);
 }
 

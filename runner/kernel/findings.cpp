@@ -250,6 +250,8 @@ std::string KernelFindings::reports() {
                         account_of(finding.cause.shrunk));
     const std::string keyword =
         finding.worked ? keyword_for(finding.cause, harness.declaration().language) : "";
+    if (std::ranges::any_of(finding.cause.shrunk.draw.twists, is_far))
+      text += "  Look for an offset that is worked out in 32 bits.\n";
     if (!keyword.empty()) {
       text += fmt::format("  If your kernel need not take this, {}.\n", keyword);
       keywords += fmt::format("  {}\n", keyword);

@@ -106,10 +106,16 @@ void KernelFinding::remove_file() const {
 }
 
 std::optional<std::string> misfit(const KernelDraw& saved, const Attempt& again) {
-  if (again.outcome == KernelOutcome::skipped) return again.fault.message;
   const auto assignment = [](const auto& entry) {
     return fmt::format("{} = {}", entry.first, entry.second);
   };
+  if (again.outcome == KernelOutcome::skipped) {
+    // If a new bound has moved a number, what was skipped is some other case.
+    ByName<Int> reached = saved.integers;
+    std::erase_if(reached,
+                  [&](const auto& entry) { return !find_named(again.draw.integers, entry.first); });
+    return first_missing(reached, again.draw.integers, assignment).value_or(again.fault.message);
+  }
   if (auto why = first_missing(saved.integers, again.draw.integers, assignment)) return why;
   if (auto why = first_missing(saved.choices, again.draw.choices, assignment)) return why;
   if (auto why = first_missing(saved.tensors, again.draw.tensors, assignment)) return why;

@@ -221,7 +221,15 @@ std::string TwistPlan::table() const {
         targets_, [&](const Target& target) { return kind_of(target.twist) == kind; });
     text += line(twist_names.at(kind), scores_.at(kind), is_allowed ? "not reached" : "ruled out");
   }
-  return text + line("its own layout", own_layout_, "no twins were twisted");
+  text += line("its own layout", own_layout_, "no twins were twisted");
+
+  std::set<std::string> far;
+  for (const Target& target : targets_) {
+    if (is_far(target.twist) && target.passed > 0) far.insert(target.twist.tensor);
+  }
+  const std::string which =
+      far.empty() ? "no tensor" : fmt::format("{}, and no other tensor", fmt::join(far, ", "));
+  return text + indented("past 2^31       " + which, "  ");
 }
 
 }  // namespace tensorlaws::detail

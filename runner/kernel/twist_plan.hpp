@@ -27,7 +27,8 @@ class TwistPlan {
   /// No twist that it rules out is sent again.
   void avoid(const Precondition& precondition, bool is_known);
 
-  /// A line for each kind of twist: passed, refused, failed or ruled out.
+  /// A line for each kind of twist: passed, refused, failed or ruled out. The last names the
+  /// tensors that passed with offsets past 2^31.
   std::string table() const;
 
  private:

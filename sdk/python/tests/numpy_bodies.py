@@ -302,3 +302,19 @@ MISTAKES = {
 @tensorlaws.kernel(cases=30)
 def test_mistake(k, mistake):
     MISTAKES[mistake](k, k.inout("x", [k.extent("n")]))
+
+
+@tensorlaws.kernel()
+def test_needs_three_rows(k):
+    x = k.input("x", [k.extent("n", max=2 if EDIT == "bounded" else None)])
+    if EDIT == "bounded":
+        raise tensorlaws.Unsupported("too few rows")
+    k.expect(k.call(lambda x: x[:2].copy(), x), x.model)
+
+
+@tensorlaws.kernel(cases=200)
+def test_dense_output(k):
+    dims = k.extents("n dim")
+    x, out = k.input("x", dims), k.output("out", dims, dense_from=0)
+    k.call(np.copyto, out, x)
+    out.model = x.model

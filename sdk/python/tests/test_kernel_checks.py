@@ -40,8 +40,11 @@ class Verdicts(KernelTest):
         self.assertRegex(self.report("wraps_at_32_bits", cases=300), "far stride +FAILED on x")
         report = self.report("wraps_at_32_bits", EDIT="dense")
         self.assertEqual(self.keywords(report), {"x far=False"})
-        self.assert_says(report, "far pool: ")
+        self.assert_says(report, "far pool: ", "worked out in 32 bits")
         self.assert_replays(report)
+
+    def test_a_pass_names_the_tensors_that_went_past_2_31(self):
+        self.assertRegex(self.report("dense_output", 0), r"past 2\^31 +x, and no other tensor")
 
     def test_indices_and_lengths_shrink_and_twists_drop_away(self):
         report = self.report("clamps_a_negative_index")
@@ -146,6 +149,11 @@ class Files(KernelTest):
         ):
             self.assert_says(self.report("unstated", replay=KNOWN, EDIT=edit), words)
         self.assert_says(self.report("sound", replay=KNOWN), "nothing was replayed")
+
+    def test_a_skip_of_another_case_is_not_given_as_the_reason(self):
+        self.report("needs_three_rows")
+        report = self.report("needs_three_rows", replay=KNOWN, EDIT="bounded")
+        self.assert_says(report, "does not draw n = 3")
 
     def test_a_replay_notices_another_shape_or_other_values(self):
         self.report("loses_a_single_cell")
