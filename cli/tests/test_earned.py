@@ -163,6 +163,7 @@ class Blame(EarnedTest):
         self.assertEqual((failure["shrunk"], failure["partly_shrunk"]), (False, True))
         self.assertIn("partly shrunk", text)
         self.assertNotIn("adapter's profile", text)
+        self.assertIn("1 of these would excuse nothing yet", text)
 
     def test_a_type_that_fails_in_another_way_is_kept_apart(self):
         text = self.check("TwoReasons", "--law flip.step --cases 60", 1)
