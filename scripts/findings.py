@@ -39,6 +39,7 @@ No maintainer has confirmed one, unless its link shows that.
 - "None found" means that a short search of the library's issues found no report.
 - "Mended by 2.5.5" means that the script passes on that version. The fix may be older.
 - Those "in Triton's interpreter" come from [kernel checks](kernels.md). No GPU has confirmed them.
+- The kernels that we checked in Megatron Core, LMDeploy and FLA showed no defect.
 - Our PyTorch is conda-forge's newest, which may be behind PyPI's.
 
 `scripts/hunt.sh LIBRARY` runs a library's scripts on its pinned version, and searches for more."""
