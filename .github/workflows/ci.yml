@@ -45,4 +45,5 @@ jobs:
           key: ccache-${{ strategy.job-index }}-${{ github.sha }}
           restore-keys: ccache-${{ strategy.job-index }}-
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: .ci/${{ matrix.command }}
+      # On one file system, an environment is hard links to conda's cache, and no second copy.
+      - run: CONDA_PKGS_DIRS="$GITHUB_WORKSPACE/build/conda-packages" .ci/${{ matrix.command }}
