@@ -67,6 +67,12 @@ class AsPeopleSaveThem(ScratchTest):
                         report = self.tool("replay", "--subject", "reference", "case.json")
                         self.assertEqual(report, f"{len(clean)} passed, 0 failed, 0 skipped\n")
 
+    def test_so_does_a_narrow_float_with_an_exponent_or_in_upper_case(self):
+        text = (ROOT / "properties/regressions/types/format-1.json").read_text()
+        Path("case.json").write_text(text.replace("1.5", "15e-1").replace("0xc", "0XC"))
+        self.assertEqual(self.tool("eval", "case.json"), self.tool("eval", "-", stdin=text))
+        self.assertIn("1 passed", self.tool("replay", "--subject", "reference", "case.json"))
+
     def test_those_files_hold_each_name_that_the_readers_know(self):
         held = "".join(file.read_text() for file in FORMAT_FILES)
         readers = "".join(file.read_text() for file in (ROOT / "runner/cases").glob("*.[ch]pp"))
