@@ -9,7 +9,7 @@ import sys
 import textwrap
 from pathlib import Path
 
-from support import ROOT, TOOL, ScratchTest
+from support import ROOT, TOOL, ScratchTest, environment_with
 
 README, DOCS = ROOT / "README.md", ROOT / "docs"
 PAGES = [README, ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
@@ -107,13 +107,12 @@ class Shell(ScratchTest):
         """Gives what the commands print. They get a home folder of their own."""
         home = Path(f"{folder}-home").resolve()
         home.mkdir(exist_ok=True)
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("TENSORLAWS_")}
         # Only `~` moves, since pip and ccache keep their settings under the real one.
         script = script_of(commands.replace("~/", f"{home}/"))
         result = subprocess.run(
             ["bash", "-c", script],
             cwd=folder,
-            env=inherited | {"PYTHONDONTWRITEBYTECODE": "1"} | env,
+            env=environment_with(PYTHONDONTWRITEBYTECODE="1", **env),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

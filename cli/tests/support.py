@@ -36,6 +36,10 @@ def as_people_save(path):
     }
 
 
+def environment_with(**env):
+    return {k: v for k, v in os.environ.items() if not k.startswith("TENSORLAWS_")} | env
+
+
 class ScratchTest(unittest.TestCase):
     """Each test runs in an empty folder, and no setting reaches it from outside."""
 
@@ -46,11 +50,10 @@ class ScratchTest(unittest.TestCase):
         os.chdir(folder.name)
 
     def run_command(self, *command, stdin=None, **env):
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("TENSORLAWS_")}
         return subprocess.run(
             command,
             input=stdin,
-            env=inherited | env,
+            env=environment_with(**env),
             capture_output=True,
             text=True,
             check=False,
