@@ -79,7 +79,7 @@ build() {
 # run_scripts FINDINGS LOGS: says which findings in that folder still reproduce. The caller defines
 # `script FILE`, to print the command that runs one.
 run_scripts() {
-  local file command name status
+  local file command name status reason
   mkdir -p "$2"
   for file in "$1"/*.{py,rs,cjs,cpp}; do
     [[ -e $file ]] || continue
@@ -92,8 +92,9 @@ run_scripts() {
     elif ((status == 124)) && ! grep -q 'Kind: hang' "$file"; then
       echo "too slow    $name"
     else
-      # The last line tells the defect from a script that could not run.
-      printf 'reproduces  %s  %.80s\n' "$name" "$(grep . "$2/$name.log" | tail -n 1)"
+      # The last error, or else the last line, tells the defect from a script that could not run.
+      reason=$(grep . "$2/$name.log"; grep '^[[:alnum:]_.]*Error' "$2/$name.log") || true
+      printf 'reproduces  %s  %.80s\n' "$name" "${reason##*$'\n'}"
     fi
   done
 }

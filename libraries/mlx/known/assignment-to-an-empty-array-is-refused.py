@@ -1,4 +1,4 @@
-# Library: MLX 0.31.1
+# Library: MLX 0.32.5
 # Request: `x[no_indices] = zeros(0)` on a `[0]`
 # Gives: ValueError: Updates with shape (0,1) are too large for array with shape (0)
 # Right: nothing changes

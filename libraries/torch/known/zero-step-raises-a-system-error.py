@@ -1,4 +1,4 @@
-# Library: PyTorch 2.10.0
+# Library: PyTorch 2.14.1
 # Request: `zeros(0)[: -(2**62) - 1 : 0]`
 # Gives: SystemError, since it warns while an exception is set
 # Right: ValueError: slice step cannot be zero
