@@ -181,6 +181,26 @@ class FlipDiesOnVolumes(Healthy):
         return super().flip(t, axis)
 
 
+class FlipTrapsOnVolumes(Healthy):
+    def flip(self, t, axis):
+        if t.ndim >= 3 and t.size > 1:
+            self.end()
+        return super().flip(t, axis)
+
+    def end(self):
+        os.kill(os.getpid(), signal.SIGILL)
+
+
+class FlipExitsOnVolumes(FlipTrapsOnVolumes):
+    def end(self):
+        os._exit(1)
+
+
+class FlipRunsOutOfMemoryOnVolumes(FlipTrapsOnVolumes):
+    def end(self):
+        raise MemoryError
+
+
 class FlipDiesAndRollFailsOnce(FlipDiesOnVolumes):
     def roll(self, t, axis, shift):
         rolled = super().roll(t, axis, shift)

@@ -143,6 +143,13 @@ class Excuses(FindingTest):
         text = self.check("FlipDiesAndRollFailsOnce", "--law program.at_end --known known", 1)
         self.assertIn("flaky", text)
 
+    def test_a_crash_is_known_however_the_process_dies(self):
+        self.record("FlipDiesOnVolumes", "flip.step")
+        flags = "--law flip.step --known known"
+        self.check("FlipTrapsOnVolumes", flags, 0)
+        self.check("FlipExitsOnVolumes", flags, 0)
+        self.assertIn("another way", self.check("FlipRunsOutOfMemoryOnVolumes", flags, 1))
+
     def test_any_operation_alone_is_refused(self):
         failure = {"kinds": ["cells"], "op": "roll", "traits": ["any operation"]}
         Path("all.json").write_text(json.dumps({**UNRECORDED, "failure": failure}))

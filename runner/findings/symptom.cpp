@@ -75,7 +75,7 @@ bool is_as_recorded(const Symptom& symptom, const SavedFailure& saved) {
   const bool may_wander = now.is_fatal || saved.repeats > 1 || saved.kinds.size() > 1;
   return symptom.verdict.failure && std::ranges::count(saved.kinds, now.signature.kind) > 0 &&
          (may_wander || saved.op == now.signature.op) &&
-         (saved.says.empty() || saved.says == words_of(now.message)) &&
+         (saved.says.empty() || are_as_recorded(words_of(now.message), saved.says)) &&
          std::ranges::includes(symptom.gave, saved.gave);
 }
 

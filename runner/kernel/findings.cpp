@@ -7,6 +7,7 @@
 #include "runner/isolation/recurrence.hpp"
 #include "runner/kernel/case_words.hpp"
 #include "runner/kernel/shrink_case.hpp"
+#include "runner/model/cause.hpp"
 #include "runner/support/text.hpp"
 
 namespace tensorlaws::detail {
@@ -30,6 +31,12 @@ bool is_worth_keeping(const KernelFinding& finding, const Attempt& passed) {
          finding.cause.is_met_by(passed);
 }
 
+bool is_as_recorded(const KernelFault& fault, const SavedFailure& saved) {
+  return saved.gave.empty() || std::ranges::any_of(saved.gave, [&](const std::string& recorded) {
+           return are_as_recorded(fault.statement, recorded);
+         });
+}
+
 }  // namespace
 
 void KernelFindings::take_known(const ReplayedFile& file, std::ostream& out) {
@@ -50,7 +57,7 @@ void KernelFindings::take_known(const ReplayedFile& file, std::ostream& out) {
         << " To record it: " << command_to_shrink(attempts_.harness(), file.path) << '\n';
   } else if (const auto other = misfit(file.saved.kernel.value(), attempt)) {
     out << dismiss("is skipped, because " + *other) << '\n';
-  } else if (!failure->gave.empty() && !failure->gave.contains(attempt.fault.statement)) {
+  } else if (!is_as_recorded(attempt.fault, *failure)) {
     complaints_ +=
         fmt::format("FAILED: {}\n{}", dismiss("now fails in another way"), account_of(attempt));
   } else {

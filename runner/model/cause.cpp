@@ -57,10 +57,20 @@ bool differ_by_a_word(const std::vector<std::string>& a, const std::vector<std::
          lacking(a, b) <= 1 && lacking(b, a) <= 1;
 }
 
+/// As `Process::ending` puts it.
+bool tell_of_a_death(const std::string& words) {
+  return words.starts_with("it died of") || words.starts_with("it exited with");
+}
+
 }  // namespace
 
 std::string words_of(const std::string& message) {
   return fmt::format("{}", fmt::join(word_list(message), " "));
+}
+
+bool are_as_recorded(const std::string& words, const std::string& recorded) {
+  // The compiler, the allocator or a sanitizer decides how undefined behaviour ends a process.
+  return words == recorded || (tell_of_a_death(words) && tell_of_a_death(recorded));
 }
 
 bool is_same_place(const Diagnosis& a, const Diagnosis& b) {

@@ -11,6 +11,9 @@ namespace tensorlaws::detail {
 /// numbers, paths, punctuation, and any word that has come before.
 std::string words_of(const std::string& message);
 
+/// Whether a failure's words are those that a finding recorded, perhaps of another build.
+bool are_as_recorded(const std::string& words, const std::string& recorded);
+
 /// Whether the two were raised on one line of the subject's source.
 bool is_same_place(const Diagnosis& a, const Diagnosis& b);
 

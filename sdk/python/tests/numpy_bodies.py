@@ -137,6 +137,19 @@ def test_wrong(k, fault):
     k.expect(k.call(WRONG_RESULTS[fault], x), x.model)
 
 
+@tensorlaws.kernel
+def test_dies(k):
+    def kernel(x):
+        if len(x) <= 2:
+            return x
+        if EDIT == "throws":
+            raise ValueError("too long")
+        return os._exit(1) if EDIT == "exits" else os.abort()
+
+    x = k.input("x", [k.extent("n", max=4)], dense_from=0)
+    k.expect(k.call(kernel, x), x.model)
+
+
 @tensorlaws.kernel(dtypes=["f32", "f8e4m3"], nans=False, negative_zero=False, subnormals=False)
 def test_rules_out_values(k):
     x = k.input("x", [k.extent("n")])

@@ -208,6 +208,13 @@ class Files(KernelTest):
         report = self.report("unstated", known="known", EDIT="otherwise", cases=20)
         self.assert_says(report, "now fails in another way")
 
+    def test_a_crash_is_known_however_the_process_dies(self):
+        self.report("dies", cases=10)
+        shutil.move(KNOWN, "known")
+        self.assert_says(self.report("dies", 0, known="known", EDIT="exits", cases=10), "holds")
+        report = self.report("dies", known="known", EDIT="throws", cases=10)
+        self.assert_says(report, "now fails in another way")
+
     def test_a_known_finding_does_not_excuse_what_worked(self):
         self.report("unstated")
         shutil.move(KNOWN, "known")
