@@ -177,26 +177,24 @@ class FlipDiesOnVolumes(Healthy):
         if t.ndim >= 3 and t.size > 1:
             with Path("deaths").open("a") as log:
                 print("once", file=log)
-            os.kill(os.getpid(), signal.SIGSEGV)
-        return super().flip(t, axis)
-
-
-class FlipTrapsOnVolumes(Healthy):
-    def flip(self, t, axis):
-        if t.ndim >= 3 and t.size > 1:
             self.end()
         return super().flip(t, axis)
 
     def end(self):
+        os.kill(os.getpid(), signal.SIGSEGV)
+
+
+class FlipTrapsOnVolumes(FlipDiesOnVolumes):
+    def end(self):
         os.kill(os.getpid(), signal.SIGILL)
 
 
-class FlipExitsOnVolumes(FlipTrapsOnVolumes):
+class FlipExitsOnVolumes(FlipDiesOnVolumes):
     def end(self):
         os._exit(1)
 
 
-class FlipRunsOutOfMemoryOnVolumes(FlipTrapsOnVolumes):
+class FlipRunsOutOfMemoryOnVolumes(FlipDiesOnVolumes):
     def end(self):
         raise MemoryError
 
